@@ -1,0 +1,27 @@
+"""The dashboard: a list of its pages."""
+
+import streamlit as st
+
+from rldm.ui import shell
+
+
+def main() -> None:
+    shell.run(
+        {
+            "For teachers": [
+                shell.page("start", "Start", "home", default=True),
+                shell.page("cohort", "Class", "grid_view"),
+                shell.page("learner", "Learner", "person"),
+                shell.page("questions", "Questions", "quiz"),
+                shell.page("reports", "Reports", "print"),
+            ],
+            "For assessment staff": [
+                shell.page("bank", "Item bank", "table_edit"),
+                shell.page("evidence", "Evidence", "fact_check"),
+            ],
+        }
+    )
+
+
+# Without st.App, a link straight to a page would skip this file.
+app = st.App(main)

@@ -1,0 +1,17 @@
+import streamlit as st
+
+from rldm.ui import class_view, pickers, state, widgets
+
+st.title("Class")
+room = state.require_room()
+rows = pickers.cohort(room)
+class_view.summary(room, rows)
+widgets.tabs(
+    "class",
+    {
+        "Learners": lambda: class_view.grid(room, rows),
+        "Spread of levels": lambda: class_view.spread(room, rows),
+        "Groups for tomorrow": lambda: class_view.groups(room, rows),
+        "Check again": lambda: class_view.check_again(room, rows),
+    },
+)

@@ -1,0 +1,3 @@
+from rldm.cli.main import main
+
+main()

@@ -1,0 +1,126 @@
+"""What may be said of each learner on each concept. A learner's own answers come first."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from rldm.engine.arrays import Bools, Floats, Ints
+from rldm.engine.bands import LEVELS, Bands
+from rldm.model.diagnosis import Diagnosis
+from rldm.words import say
+
+SURE = 0.8
+ONE_SIDED = 0.9
+NONE = len(LEVELS)  # no tested level lies above
+
+
+class Kind(IntEnum):
+    NOT_ASSESSED = 0
+    SURE = 1  # one band
+    BETWEEN = 2  # two neighbouring bands
+    BOUNDED = 3  # one side of some level
+    UNCLEAR = 4
+
+
+class Verdict(IntEnum):
+    NOT_ASSESSED = 0
+    REACHED = 1
+    NOT_YET = 2
+    CHECK = 3
+
+
+def next_tested(bands: Bands) -> Ints:
+    """(concepts, 7): the lowest tested level above each level, or NONE."""
+    above = bands.ceiling_of + 1
+    return np.where(above > bands.top, NONE, above)
+
+
+def _backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
+    """(learners, concepts, 7): a right answer at or above each level; a wrong one at or below."""
+    right = np.flip(np.logical_or.accumulate(np.flip(diagnosis.right_at > 0, 2), axis=2), 2)
+    right[:, :, 0] = True
+    return right, np.logical_or.accumulate(diagnosis.wrong_at > 0, axis=2)
+
+
+def verdicts(diagnosis: Diagnosis, targets: Ints) -> Ints:
+    """(learners, concepts) verdicts on a tested level of each concept."""
+    at = slice(None), np.arange(len(targets)), targets
+    reached, (right, wrong) = diagnosis.reached[at], _backed(diagnosis)
+    return np.select(
+        [~diagnosis.assessed, (reached >= SURE) & right[at], (reached <= 1 - SURE) & wrong[at]],
+        [Verdict.NOT_ASSESSED, Verdict.REACHED, Verdict.NOT_YET],
+        Verdict.CHECK,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Claims:
+    """(learners, concepts) arrays."""
+
+    diagnosis: Diagnosis
+    kind: Ints
+    other: Ints  # the second band's floor, where the kind is BETWEEN
+    at_least: Ints  # the highest level surely reached
+    not_shown: Ints  # the lowest level surely not reached, or NONE
+
+    @classmethod
+    def of(cls, diagnosis: Diagnosis) -> "Claims":
+        bands, level = diagnosis.bands, np.maximum(diagnosis.floor, 0)
+        concepts, following = np.arange(len(diagnosis.concepts)), next_tested(bands)
+        right, wrong = _backed(diagnosis)
+
+        def pick(table: Floats | Bools, at: Ints, beyond: float) -> Floats:
+            inside = np.take_along_axis(table, at.clip(0, NONE - 1)[:, :, None], axis=2)[:, :, 0]
+            return np.where((at < 0) | (at >= NONE), beyond, inside)
+
+        above = following[concepts, level]
+        below = np.where(level > 0, bands.floor_of[concepts, level - 1], -1)
+        own, up, down = (pick(diagnosis.on_floors, at, 0) for at in (level, above, below))
+        backed = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
+        other = np.where(up > down, above, below)
+        second = np.maximum(up, down)
+        tested = bands.is_floor & (LEVELS > 0)
+        at_least = (LEVELS * (tested & right & (diagnosis.reached >= ONE_SIDED))).max(axis=2)
+        denied = tested & wrong & (diagnosis.reached <= 1 - ONE_SIDED)
+        not_shown = np.where(denied, LEVELS, NONE).min(axis=2)
+        kind = np.select(
+            [
+                ~diagnosis.assessed,
+                backed & (own >= SURE),
+                backed & (own + second >= SURE) & (own >= second),
+                (at_least > 0) | (not_shown < NONE),
+            ],
+            [Kind.NOT_ASSESSED, Kind.SURE, Kind.BETWEEN, Kind.BOUNDED],
+            Kind.UNCLEAR,
+        )
+        return cls(diagnosis, kind, other, at_least, not_shown)
+
+    def sentence(self, learner: int, concept: int) -> str:
+        at, scale = (learner, concept), self.diagnosis.bank.scale
+        kind, level, name = self.kind[at], self.diagnosis.floor[at], scale.name
+        if kind == Kind.NOT_ASSESSED:
+            return say("level.not_assessed")
+        if kind == Kind.SURE:
+            return self._sure(level, self.diagnosis.bands.ceiling_of[concept, level] + 1)
+        if kind == Kind.BETWEEN and scale.is_binary:
+            return say("claim.between_shown" if level else "claim.between_unshown")
+        if kind == Kind.BETWEEN:
+            form = "between_low" if level == 0 else "between" if self.other[at] else "between_high"
+            return say(f"claim.{form}", level=name(level), other=name(self.other[at]))
+        low, high = self.at_least[at], self.not_shown[at]
+        if low and high < NONE:
+            return say("claim.within", level=name(low), other=name(high))
+        if low:
+            return say("claim.at_least", level=name(low))
+        return say("claim.not_shown", level=name(high)) if high < NONE else say("claim.unclear")
+
+    def _sure(self, level: int, above: int) -> str:
+        """`above` is the first level past the band."""
+        scale = self.diagnosis.bank.scale
+        if above == level + 1 or level == len(scale.levels):
+            return say("claim.sure", level=scale.name(level))
+        if level == 0:
+            return say("claim.bottom", level=scale.name(above))
+        form = "top" if above > scale.top else "sure_gap"
+        return say(f"claim.{form}", level=scale.name(level), next=scale.name(level + 1))

@@ -1,0 +1,53 @@
+"""A class in three or four plain sentences."""
+
+import numpy as np
+
+from rldm.analysis.claims import SURE, Verdict
+from rldm.analysis.classroom import Classroom
+from rldm.analysis.groups import groups
+from rldm.engine.arrays import Ints
+from rldm.words import listed, say
+
+
+def headlines(room: Classroom, rows: Ints) -> list[str]:
+    def about(key: str, concept: int, **fields: object) -> str:
+        share = round(shares[concept] * 20) / 20  # the estimate is no finer than this
+        name, target = room.concepts[concept], room.target_name(concept)
+        return say(f"headline.{key}", concept=name, share=share, target=target, **fields)
+
+    def names(learners: Ints) -> str:
+        return listed([room.labels[row] for row in learners], most=4)
+
+    shares, lines = room.share_reached(rows), []
+    if not np.isnan(shares).all():
+        best, worst = int(np.nanargmax(shares)), int(np.nanargmin(shares))
+        if best != worst:
+            lines.append(about("strong" if shares[best] >= 0.5 else "nearest", best))
+        if shares[worst] >= SURE:
+            lines.append(about("only", worst) if best == worst else say("headline.no_reteach"))
+        else:
+            lines.append(
+                about("only" if best == worst else "reteach", worst) + _start(room, rows, worst)
+            )
+        unsettled = room.verdict[rows] == Verdict.CHECK
+        concept = int(unsettled.sum(axis=0).argmax())
+        if len(learners := rows[unsettled[:, concept]]):
+            key = "check_binary" if room.scale.is_binary else "check"
+            lines.append(about(key, concept, count=len(learners), names=names(learners)))
+        else:
+            lines.append(say("headline.no_check"))
+    if len(absent := rows[~room.diagnosis.present[rows] & ~room.known[rows].any(axis=1)]):
+        lines.append(say("headline.absent", count=len(absent), names=names(absent)))
+    return lines
+
+
+def _start(room: Classroom, rows: Ints, concept: int) -> str:
+    below = [
+        each for each in groups(room, rows, concept) if (each.level or 9) <= room.targets[concept]
+    ]
+    if not below or room.scale.is_binary:
+        return ""
+    largest = max(below, key=lambda group: len(group.learners))
+    return say(
+        "headline.start", level=room.scale.name(largest.level or 1), count=len(largest.learners)
+    )

@@ -1,0 +1,33 @@
+"""One learner's profile, as the radar and the ladder both draw it."""
+
+from typing import NamedTuple
+
+from rldm.analysis.classroom import Classroom
+
+RADAR_CONCEPTS = range(3, 11)  # with fewer or more, a radar misleads
+
+
+class Spoke(NamedTuple):
+    """The range stops at the hardest question: above it, the concept was not tested."""
+
+    concept: str
+    level: int
+    low: int
+    high: int
+    hardest: int
+
+
+def spoke(room: Classroom, learner: int, concept: int) -> Spoke:
+    """The range is the model's, around the teacher's level where there is one."""
+    hardest = max(room.tested(concept), default=0)
+    low, high = (min(int(end[learner, concept]), hardest) for end in room.diagnosis.interval)
+    level = int(room.level[learner, concept])
+    low, high = (level, level) if low < 0 else (low, high)
+    return Spoke(room.concepts[concept], level, low, high, hardest)
+
+
+def radar_spokes(room: Classroom, learner: int) -> tuple[Spoke, ...]:
+    """The assessed concepts; or none, where they do not suit a radar."""
+    known = room.known[learner].nonzero()[0].tolist()
+    suits = len(known) in RADAR_CONCEPTS
+    return tuple(spoke(room, learner, concept) for concept in known) if suits else ()

@@ -1,0 +1,33 @@
+"""The `rldm` command."""
+
+import io
+import sys
+
+import typer
+
+from rldm.cli import console, launch, results
+from rldm.errors import ChoiceNeededError, RldmError
+
+cli = typer.Typer(
+    help="Which level each learner has shown, how sure that is, and what to teach next.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (launch.app, results.check, results.diagnose, results.reports):
+    cli.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot carry every name
+            stream.reconfigure(errors="replace")
+    try:
+        cli(arguments, prog_name="rldm")
+    except RldmError as error:
+        message = str(error)
+        if isinstance(error, ChoiceNeededError):
+            message += f" The option --{error.choice.replace('_', '-')} settles this."
+        console.warn([message], "Error")
+        sys.exit(2)

@@ -1,0 +1,109 @@
+"""The commands that read a bank and results: check, diagnose and reports."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+import rldm
+from rldm.cli import console
+from rldm.cli.options import Items, Out, Results, fits, reads
+from rldm.errors import RldmError
+from rldm.output import write_files
+
+PREVIEW_ROWS = 5
+
+
+@reads
+def check(
+    items: Items,
+    responses: Results = None,
+    out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write the scored matrix.")] = None,
+    **options: Any,
+) -> None:
+    """Show how the files are read, before any diagnosis."""
+    from rldm.analysis.tables import answers_table
+    from rldm.reports.sheets import bank_csv, csv_bytes
+
+    reading = rldm.check(items, responses, **options)
+    console.tell(*reading.summary())
+    for file in reading.files:
+        if matching := file.matching():
+            console.tell("", f"Questions in {file.name}:")
+            console.tell(
+                *(f"  {item or '-':<10} {by:<12} {heading}" for heading, item, by in matching)
+            )
+        if file.aside:
+            console.tell("", f"Set aside in {file.name}:")
+            console.tell(*(f"  {where}: {why}" for where, why in file.aside))
+    console.warn(reading.notes())
+    if reading.assessment().responses is None:
+        content = bank_csv(reading.bank)
+    else:
+        assert reading.responses is not None
+        table = answers_table(reading.responses.roster, reading.scored)
+        console.warn(reading.scored.notes)
+        preview = table.head(PREVIEW_ROWS).astype("string").fillna("")
+        console.tell("", "The first rows, scored:", preview.to_string(index=False, max_cols=30))
+        content = csv_bytes(table) if out else b""
+    if out:
+        _write(out.parent, {out.name: content}, [items, *(responses or [])])
+
+
+@fits
+def diagnose(items: Items, out: Out, responses: Results = None, **options: Any) -> None:
+    """Write each learner's levels, the items' slip and guess, and a calibration."""
+    with console.progress_bar() as progress:
+        result = rldm.diagnose(items, responses, progress=progress, **options)
+        progress(1, "Writing the tables")
+        files = result.files()
+    _tell_reading(result)
+    _write(out, files, [items, *(responses or [])])
+
+
+@fits
+def reports(
+    items: Items,
+    out: Out,
+    responses: Results = None,
+    format: Annotated[Literal["pdf", "html", "xlsx", "csv"], Option()] = "pdf",
+    by_class: Annotated[bool, Option("--by-class", help="A folder for each class.")] = False,
+    separate: Annotated[bool, Option("--separate", help="A PDF for each learner.")] = False,
+    audience: Annotated[Literal["learner", "family"], Option(help="Who reads it.")] = "learner",
+    paper: Annotated[Literal["a4", "letter"], Option()] = "a4",
+    **options: Any,
+) -> None:
+    """Write the learners' reports and the class report."""
+    with console.progress_bar() as progress:
+        result = rldm.diagnose(items, responses, progress=progress, **options)
+        warnings = result.write_reports(
+            out,
+            format,
+            by_class=by_class,
+            separate=separate,
+            audience=audience,
+            paper=paper,
+            progress=progress,
+        )
+    _tell_reading(result)
+    console.warn(warnings)
+    console.tell(f"Wrote the reports in {out}.")
+
+
+def _tell_reading(result: "rldm.Result") -> None:
+    if result.reading:
+        console.tell(*result.reading.summary())
+        if aside := sum(len(file.aside) for file in result.reading.files):
+            console.tell(f"Rows and columns set aside: {aside:,}. `rldm check` lists them.")
+    console.warn(result.summary["notes"])
+
+
+def _write(folder: Path, files: dict[str, bytes], inputs: list[Path]) -> None:
+    """A bank is often called items.csv, and so is one of the outputs."""
+    for path in (folder / name for name in files):
+        if path.exists() and any(path.samefile(each) for each in inputs):
+            raise RldmError(
+                f"Writing {path} would replace a file that was read. Choose another --out."
+            )
+    write_files(folder, files)
+    console.tell(f"Wrote {', '.join(files)} in {folder}.")

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: bands, classes of profiles, EM, posteriors and sampling."""

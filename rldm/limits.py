@@ -1,0 +1,23 @@
+"""The largest input that rldm accepts. docs/limits.md lists the same figures."""
+
+from rldm.errors import TooLargeError
+
+LEARNERS = 200_000
+ITEMS = 1_000
+CONCEPTS = 60
+ANSWERS = 50_000_000
+UPLOAD_MEGABYTES = 50
+FILE_MEGABYTES = 250
+UNPACKED_MEGABYTES = 200
+SHEET_CELLS = 8_000_000
+TEXT_CELLS = 60_000_000
+COLUMNS = 6_100
+
+
+def require_within(count: float, limit: int, what: str, where: str) -> None:
+    """Refuse `count` things of the kind `what` when that is more than `limit`."""
+    if count > limit:
+        raise TooLargeError(
+            f"{where}: {count:,.0f} {what} is more than the limit of {limit:,}. "
+            "Split it into smaller parts."
+        )

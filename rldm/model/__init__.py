@@ -1,0 +1,1 @@
+"""Named, frozen values, checked once on the way in."""

@@ -1,0 +1,140 @@
+"""The item bank: which level each item needs on each concept (the paper's EKC tensor)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rldm import limits
+from rldm.engine.arrays import Bools, Floats, Ints
+from rldm.errors import RldmError
+from rldm.model.scale import BLOOM, Scale
+from rldm.model.text import digest, folded, repeated
+
+DETAILS = ("step", "text", "points", "key", "alias", "options", "category")
+
+
+class Item(NamedTuple):
+    question: str  # the id that the results use
+    step: float | None = None  # the mark that this row stands for, where a question has several
+    text: str = ""
+    points: float | None = None
+    key: str = ""
+    alias: str = ""
+    options: int | None = None
+    category: str = ""  # an outside classification, for construct validity
+
+    @property
+    def id(self) -> str:
+        return self.question if self.step is None else f"{self.question} (mark {self.step:g})"
+
+    def completed_by(self, other: "Item") -> "Item":
+        return self._make(own or theirs for own, theirs in zip(self, other, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class ItemBank:
+    """An item that is still being tagged has no level on any concept, and is not diagnosed."""
+
+    items: tuple[Item, ...]
+    concepts: tuple[str, ...]
+    required: Ints  # (items, concepts)
+    scale: Scale = BLOOM
+
+    def __post_init__(self) -> None:
+        limits.require_within(len(self.items), limits.ITEMS, "items", "The item bank")
+        limits.require_within(len(self.concepts), limits.CONCEPTS, "concepts", "The item bank")
+        shape = len(self.items), len(self.concepts)
+        if self.required.shape != shape:
+            raise RldmError(f"Expected levels of shape {shape}, but got {self.required.shape}.")
+        questions = [item.question for item in self.items]
+        if not all(name.strip() for name in (*questions, *self.concepts)):
+            raise RldmError("Every item needs an id, and every concept a name.")
+        for kind, names in ("item", self.ids), ("concept", map(folded, self.concepts)):
+            if twice := repeated(names):
+                raise RldmError(f'The {kind} "{twice[0]}" is there twice. Rename or remove one.')
+        highest = len(self.scale.levels)
+        if self.required.size and not 0 <= self.required.min() <= self.required.max() <= highest:
+            raise RldmError(f"Levels on the scale {self.scale.title} run from 0 to {highest}.")
+        stepped = {item.question for item in self.items if item.step is not None}
+        for item in self.items:
+            _check(item, item.question in stepped)
+        required = self.required.astype(np.int8)
+        required.flags.writeable = False
+        object.__setattr__(self, "required", required)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(item.id for item in self.items)
+
+    @cached_property
+    def questions(self) -> dict[str, Item]:
+        """Each question's details, which any one of its steps may give."""
+        questions: dict[str, Item] = {}
+        for item in self.items:
+            first = questions.get(item.question)
+            questions[item.question] = first.completed_by(item) if first else item
+        return questions
+
+    @property
+    def tagged(self) -> Bools:
+        return np.asarray(self.required.any(axis=1))
+
+    @property
+    def chance(self) -> Floats:
+        """(items,) the chance of a blind guess being right; NaN without a number of options."""
+        return np.array([1 / item.options if item.options else np.nan for item in self.items])
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that scoring and fitting read, so that rewording a question refits nothing."""
+        marking = [item._replace(text="", alias="", category="") for item in self.items]
+        return digest(marking, self.concepts, self.required, self.scale.key)
+
+    def only(self, items: Bools | Ints) -> "ItemBank":
+        """These items, and the concepts that they use."""
+        rows = np.arange(len(self))[items]
+        used = np.flatnonzero(self.required[rows].any(axis=0))
+        return ItemBank(
+            tuple(self.items[row] for row in rows),
+            tuple(self.concepts[column] for column in used),
+            self.required[rows][:, used],
+            self.scale,
+        )
+
+    def retagged(self, item: str, levels: Sequence[int]) -> "ItemBank":
+        required = self.required.copy()
+        required[self.ids.index(item)] = levels
+        return replace(self, required=required)
+
+    def needs(self, row: int) -> str:
+        """What an item needs, in words: "Fractions: Apply; Decimals: Remember"."""
+        return "; ".join(
+            concept if self.scale.is_binary else f"{concept}: {self.scale.name(level)}"
+            for concept, level in zip(self.concepts, self.required[row], strict=True)
+            if level
+        )
+
+    def table(self) -> pd.DataFrame:
+        """The bank in its clean layout, without the details that no item has."""
+        details = pd.DataFrame(self.items, columns=["item", *DETAILS])
+        given = [name for name in DETAILS if any(getattr(item, name) for item in self.items)]
+        levels = pd.DataFrame(self.required, columns=list(self.concepts))
+        return pd.concat([details[["item", *given]], levels], axis=1)
+
+
+def _check(item: Item, has_steps: bool) -> None:
+    if has_steps and not (item.step and item.step > 0):
+        raise RldmError(f'"{item.question}" has steps, so each of its rows needs a mark above 0.')
+    if item.points is not None and not item.points > 0:
+        raise RldmError(f'"{item.id}" needs points above 0, or none.')
+    if item.step and item.points and item.step > item.points:
+        raise RldmError(f'"{item.id}" is a step above the question\'s {item.points:g} points.')
+    if item.options is not None and item.options < 2:
+        raise RldmError(f'"{item.id}" needs two or more options, or none if it is open.')

@@ -1,0 +1,128 @@
+"""A bank as a table to edit, and the changes that an editor makes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.bank import DETAILS, Item, ItemBank
+from rldm.model.scale import Scale
+from rldm.model.text import bare
+
+FEWEST_ITEMS = 4  # on a concept, to say much
+_NUMBERS = "step", "points", "options"
+_RESERVED = {"item", "question", "concept", "level", "learner", "name", "marks", "answer", *DETAILS}
+
+
+def level_column(concept: int) -> str:
+    return f"level {concept}"
+
+
+def to_frame(bank: ItemBank) -> pd.DataFrame:
+    """A row for each item, with its levels by name."""
+    frame = pd.DataFrame(bank.items, columns=list(Item._fields), dtype=object)
+    frame = frame.astype({name: float if name in _NUMBERS else "str" for name in Item._fields})
+    names = np.array([None, *bank.scale.names[1:]], dtype=object)
+    for concept, levels in enumerate(bank.required.T):
+        frame[level_column(concept)] = pd.array(names[levels], dtype="str")
+    return frame
+
+
+def from_frame(frame: pd.DataFrame, like: ItemBank) -> ItemBank:
+    """The bank that an edited table describes. A row without an id yet gets the next free one."""
+    cells = frame.astype(object).where(frame.notna(), None)
+    taken = set(cells["question"])
+    free = (name for number in range(len(frame), 10**4) if (name := f"Q{number}") not in taken)
+    items = []
+    for row in cells.to_dict("records"):
+        values: dict[str, Any] = {
+            name: row[name] if name in _NUMBERS else (row[name] or "").strip()
+            for name in Item._fields
+        }
+        values["options"] = values["options"] and int(values["options"])
+        items.append(Item(**values | {"question": values["question"] or next(free)}))
+    number = {name: level for level, name in enumerate(like.scale.names)}
+    columns = cells[[level_column(concept) for concept in range(len(like.concepts))]].to_numpy()
+    required = np.array([[number.get(name, 0) for name in row] for row in columns], dtype=np.int8)
+    return replace(like, items=tuple(items), required=required.reshape(columns.shape))
+
+
+def same_bank(one: ItemBank, other: ItemBank) -> bool:
+    return one.items == other.items and one.digest == other.digest
+
+
+def with_bank(assessment: Assessment, bank: ItemBank, renamed: Mapping[str, str]) -> Assessment:
+    """With an edited bank. Results follow the questions that were `renamed`."""
+    responses = assessment.responses
+    renamed = {old: new for old, new in renamed.items() if old not in bank.questions}
+    if responses is not None and renamed.keys() & responses.column.keys():
+        renamed = {old: new for old, new in renamed.items() if new not in responses.column}
+        responses = replace(
+            responses,
+            questions=tuple(renamed.get(question, question) for question in responses.questions),
+            given={
+                renamed.get(question, question): each for question, each in responses.given.items()
+            },
+        )
+    left_out = frozenset(renamed.get(item, item) for item in assessment.left_out)
+    return replace(assessment, bank=bank, responses=responses, left_out=left_out)
+
+
+def _concept_name(name: str) -> str:
+    if bare(name) in _RESERVED:
+        raise RldmError(f'A bank uses "{name}" as a heading, so a concept needs another name.')
+    return " ".join(name.split())
+
+
+def with_concepts(bank: ItemBank, names: list[str]) -> ItemBank:
+    added = tuple(_concept_name(name) for name in names if name.strip())
+    required = np.pad(bank.required, ((0, 0), (0, len(added))))
+    return replace(bank, concepts=bank.concepts + added, required=required)
+
+
+def without_concept(bank: ItemBank, concept: str) -> ItemBank:
+    kept = [at for at, name in enumerate(bank.concepts) if name != concept]
+    return replace(
+        bank, concepts=tuple(bank.concepts[at] for at in kept), required=bank.required[:, kept]
+    )
+
+
+def with_concept_renamed(assessment: Assessment, old: str, new: str) -> Assessment:
+    def name(concept: str) -> str:
+        return _concept_name(new) if concept == old else concept
+
+    return replace(
+        assessment,
+        bank=replace(assessment.bank, concepts=tuple(map(name, assessment.bank.concepts))),
+        targets={name(concept): level for concept, level in assessment.targets.items()},
+        judgements={
+            (who, name(concept)): each for (who, concept), each in assessment.judgements.items()
+        },
+    )
+
+
+def with_key(bank: ItemBank, question: str, key: str) -> ItemBank:
+    items = (item._replace(key=key) if item.question == question else item for item in bank.items)
+    return replace(bank, items=tuple(items))
+
+
+def with_scale(bank: ItemBank, scale: Scale) -> ItemBank:
+    if (highest := bank.required.max(initial=0)) > len(scale.levels):
+        raise RldmError(
+            f"{scale.title} has no level {highest}, which this bank uses. Lower those tags first."
+        )
+    return replace(bank, scale=scale)
+
+
+def thin_concepts(bank: ItemBank) -> list[str]:
+    """Concepts with too few questions to say much."""
+    counts = np.count_nonzero(bank.required, axis=0)
+    return [
+        concept
+        for concept, count in zip(bank.concepts, counts, strict=True)
+        if count < FEWEST_ITEMS
+    ]

@@ -1,0 +1,163 @@
+"""Who answered, and their raw marks or answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rldm import limits
+from rldm.engine.arrays import Bools, Floats, Ints
+from rldm.errors import RldmError
+from rldm.model.text import digest, repeated
+
+TICK = np.inf
+"""The mark of a tick: full marks, whatever those turn out to be."""
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Learners, in order. A name or a cohort that is not known is empty."""
+
+    ids: tuple[str, ...]
+    names: tuple[str, ...]
+    cohorts: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not len(self.ids) == len(self.names) == len(self.cohorts):
+            raise RldmError("Every learner needs an id, a name and a class, even if empty.")
+        if len(set(self.ids)) < len(self.ids):
+            raise RldmError(f'The learner "{repeated(self.ids)[0]}" is there twice.')
+
+    @classmethod
+    def of(cls, ids: Sequence[str]) -> "Roster":
+        return cls(tuple(ids), ("",) * len(ids), ("",) * len(ids))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def row(self) -> dict[str, int]:
+        return {learner: row for row, learner in enumerate(self.ids)}
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """What to call each learner: the name, with the id where two share it."""
+        shared = set(repeated(name or id_ for id_, name in zip(self.ids, self.names, strict=True)))
+        return tuple(
+            f"{name} ({id_})" if name in shared and not id_.startswith(name) else
+            id_ if not name or name in shared else name
+            for id_, name in zip(self.ids, self.names, strict=True)
+        )  # fmt: skip
+
+    @cached_property
+    def cohort_rows(self) -> dict[str, Ints]:
+        """The rows of each cohort, in order of first appearance."""
+        codes, cohorts = pd.factorize(np.array(self.cohorts, dtype=object))
+        rows = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+        return dict(zip(cohorts, rows, strict=False))
+
+    def only(self, rows: Sequence[int] | Ints) -> "Roster":
+        parts = self.ids, self.names, self.cohorts
+        return Roster(*(tuple(part[row] for row in rows) for part in parts))
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The rule that turns marks into right and wrong."""
+
+    pass_mark: float = 1.0  # as a share of full marks
+    blanks: Literal["unanswered", "wrong"] = "unanswered"
+    key_from: Literal["file", "bank"] = "file"  # where both have one
+    full_marks: float | None = None  # for questions whose full marks nothing else states
+
+    def __post_init__(self) -> None:
+        if not 0 < self.pass_mark <= 1:
+            raise RldmError(
+                f"The pass mark is a share of full marks, above 0 and at most 1, such as 0.5; "
+                f"not {self.pass_mark:g}."
+            )
+        if self.full_marks is not None and not self.full_marks > 0:
+            raise RldmError(f"Full marks must be above 0, not {self.full_marks:g}.")
+        if self.blanks not in ("unanswered", "wrong") or self.key_from not in ("file", "bank"):
+            raise RldmError('Blanks are "unanswered" or "wrong"; keys come from "file" or "bank".')
+
+
+class Given(NamedTuple):
+    """The answers to a question that the file did not mark."""
+
+    choice: Ints  # (learners,) a position in `texts`, or -1
+    texts: tuple[str, ...]
+    key: str = ""  # the file's own
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    roster: Roster
+    questions: tuple[str, ...]
+    marks: Floats  # (learners, questions), NaN without a mark
+    full: Floats  # (questions,) full marks as the file states them, else NaN
+    blank: Bools  # (learners, questions): asked, and left blank
+    given: Mapping[str, Given] = field(default_factory=dict)
+    scoring: Scoring = Scoring()
+    source: str = "The results"  # for messages
+
+    def __post_init__(self) -> None:
+        shape = len(self.roster), len(self.questions)
+        require_size(*shape, self.source)
+        if not self.marks.shape == self.blank.shape == shape or self.full.shape != shape[1:]:
+            raise RldmError(f"Expected marks of shape {shape}, but got {self.marks.shape}.")
+        for array in self.marks, self.full, self.blank:
+            array.flags.writeable = False
+
+    @classmethod
+    def scored(cls, roster: Roster, questions: Sequence[str], answers: Ints) -> "Responses":
+        """From a matrix of 1, 0 and EMPTY."""
+        marks = np.where(answers < 0, np.nan, answers).astype(np.float32)
+        return cls(roster, tuple(questions), marks, np.ones(len(questions)), answers < 0)
+
+    @cached_property
+    def column(self) -> dict[str, int]:
+        return {question: column for column, question in enumerate(self.questions)}
+
+    @cached_property
+    def answered(self) -> Bools:
+        answered = ~np.isnan(self.marks)
+        for question, given in self.given.items():
+            answered[:, self.column[question]] |= given.choice >= 0
+        return answered
+
+    @cached_property
+    def digest(self) -> str:
+        given = [part for question, each in self.given.items() for part in (question, *each)]
+        return digest(
+            self.roster.ids, self.questions, self.marks, self.full, self.blank, self.scoring, *given
+        )
+
+    def only(self, rows: Sequence[int] | Ints) -> "Responses":
+        """These learners, with no trace of the others' written answers."""
+        given = {}
+        for question, each in self.given.items():
+            kept, choice = np.unique(np.append(-1, each.choice[rows]), return_inverse=True)
+            given[question] = Given(
+                choice[1:] - 1, tuple(each.texts[i] for i in kept[1:]), each.key
+            )
+        marks, blank = self.marks[rows], self.blank[rows]
+        return Responses(
+            self.roster.only(rows),
+            self.questions,
+            marks,
+            self.full,
+            blank,
+            given,
+            self.scoring,
+            self.source,
+        )
+
+
+def require_size(learners: int, questions: int, where: str) -> None:
+    limits.require_within(learners, limits.LEARNERS, "learners", where)
+    limits.require_within(questions, limits.ITEMS, "questions", where)
+    limits.require_within(learners * questions, limits.ANSWERS, "answers", where)

@@ -1,0 +1,148 @@
+"""The one scorer: raw marks and answers to right, wrong or empty."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.engine.arrays import EMPTY, Floats, Ints
+from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.bank import Item, ItemBank
+from rldm.model.keys import is_right, letters
+from rldm.model.responses import TICK, Given, Responses
+from rldm.words import counted, listed
+
+ROUNDING = 0.0051  # tools write marks to two decimals
+FAR_ABOVE = 1.5  # times full marks
+
+
+class Scored(NamedTuple):
+    bank: ItemBank  # the tagged items that the results cover, in the bank's order
+    answers: Ints  # (learners, items): 1, 0 or EMPTY
+    notes: tuple[str, ...]  # what the user should know about the scoring
+
+
+def score(bank: ItemBank, responses: Responses) -> Scored:
+    covered = np.array([item.question in responses.column for item in bank.items], dtype=bool)
+    asked = bank if covered.all() and bank.tagged.all() else bank.only(covered & bank.tagged)
+    if not len(asked):
+        raise RldmError(f"{responses.source}: no question has a level in the item bank yet.")
+    questions = [bank.questions[item.question] for item in asked.items]
+    columns = [responses.column[item.question] for item in asked.items]
+    marks = responses.marks.take(columns, axis=1)
+    full, notes = _full_marks(questions, marks, responses.full[columns], responses)
+    for position, item in enumerate(questions):
+        if given := responses.given.get(item.question):
+            right = _marked(item, given, responses, notes)
+            marks[:, position] = np.where(
+                given.choice < 0, marks[:, position], right * full[position]
+            )
+    if responses.scoring.blanks == "wrong":
+        sat = responses.answered.any(axis=1, keepdims=True)
+        marks[responses.blank.take(columns, axis=1) & sat] = 0
+    needed = full * responses.scoring.pass_mark
+    steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
+    for at, item in steps:
+        needed[at] = _step_mark(item, questions[at], full[at], responses.source)
+    passed = marks >= (needed - np.minimum(ROUNDING, needed / 50)).astype(np.float32)
+    answers = passed.astype(np.int8) + np.isnan(marks).view(np.int8) * np.int8(EMPTY)
+    for at, item in steps:  # a step is only attempted once those before it are passed
+        for before, other in steps:
+            if other.question == item.question and needed[before] < needed[at]:
+                answers[~passed[:, before], at] = EMPTY
+    return Scored(asked, answers, tuple(dict.fromkeys(notes)))
+
+
+def _step_mark(step: Item, question: Item, full: float, source: str) -> float:
+    """The mark in the file's own units, which a tool may have rescaled from the bank's points."""
+    assert step.step is not None
+    mark = step.step * full / (question.points or full)
+    if mark > full + ROUNDING:
+        raise RldmError(
+            f"{source}: {step.question} is out of {full:g}, but the bank has a step at "
+            f"{step.step:g}. Give the question's points in the bank."
+        )
+    return mark
+
+
+def _full_marks(
+    questions: list[Item], marks: Floats, stated: Floats, responses: Responses
+) -> tuple[Floats, list[str]]:
+    """From the file, else the bank, else the user. Never from the highest mark seen."""
+    fallback = responses.scoring.full_marks or np.nan
+    full = np.where(np.isnan(stated), [item.points or fallback for item in questions], stated)
+    highest = np.max(marks, axis=0, initial=0, where=marks < TICK)
+    names = np.array([item.question for item in questions])
+    unknown = np.isnan(full)
+    if (unknown & (highest > 1)).any():
+        raise ChoiceNeededError(
+            f"{responses.source}: marks go above 1 in "
+            f"{listed(list(dict.fromkeys(names[unknown & (highest > 1)].tolist())))}, and neither "
+            'the file nor the bank gives full marks. Add a "points" column to the bank, or say '
+            "what these questions are out of.",
+            "full_marks",
+        )
+    notes = []
+    if unknown.any() and highest.max() > 1:
+        notes.append(f"No full marks are given for {listed(names[unknown].tolist())}: 1 is used.")
+    full[unknown] = 1
+    if (negative := (marks < 0).any(axis=0)).any():
+        notes.append(
+            f"Marks below 0, in {listed(names[negative].tolist())}, count as wrong. If they stand "
+            "for no answer, empty those cells."
+        )
+    for at in np.flatnonzero(highest > FAR_ABOVE * full):
+        rows = np.flatnonzero((marks[:, at] > FAR_ABOVE * full[at]) & (marks[:, at] < TICK))
+        who = listed([responses.roster.labels[row] for row in rows], most=3)
+        notes.append(
+            f"{names[at]} is out of {full[at]:g}, but has {counted(len(rows), 'mark')} of up to "
+            f"{highest[at]:g} ({who}). Such a mark counts as right: check it and the full marks."
+        )
+    return full, notes
+
+
+def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) -> Floats:
+    """(learners,) 1 where the answer is the key, else 0."""
+    prefer_file = responses.scoring.key_from == "file"
+    key = (given.key or item.key) if prefer_file else (item.key or given.key)
+    where = f"{responses.source}: {item.question}"
+    if not given.texts:
+        return np.zeros(len(given.choice))
+    if not key:
+        raise RldmError(
+            f'{where} holds answers, such as "{given.texts[0]}", and no marks. Neither the file nor '
+            'the bank has its key. Give the right answer in the bank\'s "key" column, or export '
+            "the marks."
+        )
+    right = np.array([is_right(text, key) for text in given.texts])
+    counts = np.bincount(given.choice[given.choice >= 0], minlength=len(right))
+    in_letters = np.array([letters(text) is not None or text == "*" for text in given.texts])
+    if not right.any():
+        common = given.texts[counts.argmax()]
+        if (letters(key) is not None) != (counts[in_letters].sum() * 2 > counts.sum()):
+            raise RldmError(
+                f'{where} has the key "{key}", but answers such as "{common}". A letter and an '
+                "answer in words cannot be compared, so all would be marked wrong. Write the key "
+                "as the answers are written, or export the marks."
+            )
+        notes.append(f'Nobody gave the key of {item.question}, "{key}". Check the key.')
+    comparable = (letters(given.key) is None) == (letters(item.key) is None)
+    if given.key and item.key and comparable and not is_right(given.key, item.key):
+        notes.append(
+            f'The keys of {item.question} disagree: "{given.key}" in the file and "{item.key}" in '
+            f"the bank. The {responses.scoring.key_from}'s is used."
+        )
+    return np.asarray(right[given.choice], dtype=float)
+
+
+def total_marks(bank: ItemBank, responses: Responses) -> Floats:
+    """(learners,) the sum by which attempts are compared; NaN for one without any answer."""
+    items = [bank.questions[question] for question in responses.questions]
+    points = np.where(
+        np.isnan(responses.full), [item.points or 1 for item in items], responses.full
+    )
+    totals = np.nansum(np.where(responses.marks == TICK, points, responses.marks), axis=1)
+    for question, given in responses.given.items():
+        key = given.key or bank.questions[question].key
+        right = np.array([*(is_right(text, key) for text in given.texts), False])
+        totals += right[given.choice] * points[responses.column[question]]
+    return np.where(responses.answered.any(axis=1), totals, np.nan)

@@ -1,0 +1,44 @@
+"""Comparing text as people type it."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+_NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~‘’“”–—º°]+")
+
+
+def folded(text: str) -> str:
+    """Without letter case, typographic variants or uneven spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def bare(text: str) -> str:
+    """As `folded`, and without spaces or punctuation: "Student_ID" is "studentid"."""
+    return _NOT_A_LETTER.sub("", folded(text))
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    """Comma-separated words, to be compared with `bare` text."""
+    return frozenset(bare(word) for word in words.split(","))
+
+
+def repeated(things: Iterable[str]) -> list[str]:
+    return [thing for thing, count in Counter(things).items() if count > 1]
+
+
+def digest(*parts: object) -> str:
+    """A fingerprint of the whole content of arrays and plain values."""
+    fingerprint = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            fingerprint.update(f"{part.dtype}{part.shape}".encode())
+            fingerprint.update(part.tobytes())
+        elif isinstance(part, bytes):
+            fingerprint.update(part)
+        else:
+            fingerprint.update(ascii(part).encode())
+    return fingerprint.hexdigest()

@@ -1,0 +1,45 @@
+"""The choices that settle how a file is read."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rldm.errors import RldmError
+from rldm.readers.source import Input
+
+ALL_SHEETS = "all"
+
+
+@dataclass(frozen=True)
+class Choices:
+    encoding: str | None = None  # of the results, where they are text; detected by default
+    sheet: str | None = None  # of the results, or ALL_SHEETS for a class on each
+    bank_encoding: str | None = None
+    bank_sheet: str | None = None
+    scale: str | None = None
+    learner_column: str | None = None
+    class_column: str | None = None
+    class_from_file: bool = False
+    class_list: Input | None = None
+    attempt: Literal["first", "last", "best"] | None = None
+    cells: Literal["marks", "answers"] | None = None  # what a plain table holds
+    match: Mapping[str, str] = field(default_factory=dict)  # heading to item id
+    ignore: Collection[str] = ()  # headings
+    by_position: bool = False
+    skip_unmatched: bool = False
+
+    def __post_init__(self) -> None:
+        if self.attempt not in (None, "first", "last", "best"):
+            raise RldmError(f'The attempt is "first", "last" or "best", not "{self.attempt}".')
+        if self.cells not in (None, "marks", "answers"):
+            raise RldmError(f'The cells hold "marks" or "answers", not "{self.cells}".')
+        if isinstance(self.ignore, str):
+            object.__setattr__(self, "ignore", (self.ignore,))
+
+    def made(self) -> list[str]:
+        """The choices that differ from the defaults, in words."""
+        chosen = {name.replace("_", " "): value for name, value in vars(self).items()}
+        chosen["class list"] = self.class_list is not None
+        return [
+            name if value is True else f"{name}: {value}" for name, value in chosen.items() if value
+        ]

@@ -1,0 +1,185 @@
+"""A table of text. Each cell is a code for one of its distinct words, so each is parsed once."""
+
+import datetime
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rldm import limits
+from rldm.engine.arrays import Ints
+from rldm.model.text import bare
+
+HEADER_WITHIN = 40  # rows that are not empty
+# What spreadsheets write to keep a cell as text: ="007", and '=1+1.
+_KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([=+\-@].*)""", re.DOTALL)
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x00\x1a"
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column >= 0:
+        column, place = divmod(column, 26)
+        letters, column = chr(ord("A") + place) + letters, column - 1
+    return letters
+
+
+def quoted(text: str) -> str:
+    """A cell's text for a message, on one line and cut short."""
+    text = " ".join(text.split())
+    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A position is row × width + column; -1 is a cell that is not there, and reads as empty."""
+
+    name: str  # the file's, with the sheet's where there are several
+    codes: NDArray[np.int32]  # (rows, columns); 0 is an empty cell
+    words: NDArray[np.object_]
+    encoding: str = ""
+    turned: bool = False
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    @cached_property
+    def filled_rows(self) -> Ints:
+        return np.flatnonzero(self.codes.any(axis=1))
+
+    def row(self, row: int) -> list[str]:
+        return list(self.words[self.codes[row]])
+
+    def column(self, column: int, rows: Ints) -> list[str]:
+        return list(self.words[self.codes[rows, column]].tolist())
+
+    def at(self, positions: Ints) -> Ints:
+        codes = self.codes.take(positions)
+        codes[positions < 0] = 0
+        return codes
+
+    def parse(self, codes: Ints, parser: Callable[[str], Any], dtype: Any = float) -> NDArray[Any]:
+        """A table, indexed by code, of what `parser` makes of each word among `codes`."""
+        used = np.zeros(len(self.words), dtype=bool)
+        used[codes] = used[0] = True
+        parsed = np.array([parser(word) for word in self.words[used]], dtype=dtype)
+        table = np.zeros((len(self.words), *parsed.shape[1:]), dtype=dtype)
+        table[used] = parsed
+        return table
+
+    def cell(self, row: int, column: int) -> str:
+        row, column = (column, row) if self.turned else (row, column)
+        return f"{self.name}, cell {column_letters(column)}{row + 1}"
+
+    def row_label(self, row: int) -> str:
+        return f"column {column_letters(row)}" if self.turned else f"row {row + 1}"
+
+    def column_label(self, column: int) -> str:
+        return f"row {column + 1}" if self.turned else f"column {column_letters(column)}"
+
+    def transposed(self) -> "Grid":
+        return replace(self, codes=np.ascontiguousarray(self.codes.T), turned=not self.turned)
+
+    def headers(self) -> Iterator["Header"]:
+        """The rows that could hold the headings, as titles may stand above them."""
+        for row in self.filled_rows[:HEADER_WITHIN].tolist():
+            if np.count_nonzero(self.codes[row]) > 1:
+                headings = self.row(row)
+                yield Header(self, row, headings, [bare(heading) for heading in headings])
+
+
+class Header(NamedTuple):
+    grid: Grid
+    row: int
+    headings: list[str]
+    names: list[str]  # the headings, bare
+
+    @property
+    def body(self) -> Ints:
+        """The rows below that are not empty, and do not repeat the headings."""
+        codes = self.grid.codes
+        rows = self.grid.filled_rows[self.grid.filled_rows > self.row]
+        first = int(np.flatnonzero(codes[self.row])[0])
+        suspects = rows[codes[rows, first] == codes[self.row, first]]
+        repeats = suspects[(codes[suspects] == codes[self.row]).all(axis=1)]
+        return np.setdiff1d(rows, repeats) if len(repeats) else rows
+
+    def find(self, names: Iterable[str]) -> int | None:
+        """The column of the first of these bare names that is a heading."""
+        return next((self.names.index(name) for name in names if name in self.names), None)
+
+    def matching(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
+        found = (re.fullmatch(pattern, each, re.IGNORECASE | re.DOTALL) for each in self.headings)
+        return [(column, match) for column, match in enumerate(found) if match]
+
+
+def as_text(value: object) -> str:
+    """A cell as its author typed it: 7 and not 7.0, and without stray spaces."""
+    if isinstance(value, str):
+        text = value.strip()
+        if not text.isalnum():
+            text = text.strip(_INVISIBLE).strip().replace("\r\n", "\n")
+            if kept := _KEPT_AS_TEXT.fullmatch(text):
+                return kept[1] or kept[2] or ""
+        return text
+    if value is None or value is pd.NA or value is pd.NaT or value != value:
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.15g}"
+    return value.isoformat(" ") if isinstance(value, datetime.datetime) else str(value)
+
+
+def _grid(name: str, codes: Ints, values: Iterable[object], encoding: str = "") -> Grid:
+    """From codes into `values`, of which the first is empty and several may be the same text."""
+    code_of: dict[str, int] = defaultdict(count().__next__)
+    recode = np.array([code_of[as_text(value)] for value in values], dtype=np.int32)
+    return Grid(name, recode.take(codes), np.array(list(code_of), dtype=object), encoding)
+
+
+def grid_of_rows(name: str, rows: Iterable[Sequence[object]], encoding: str = "") -> Grid:
+    code_of: dict[object, int] = defaultdict(count().__next__)
+    cells, lengths, width = array("i", [code_of[""]]), array("i"), 1
+    for row in rows:
+        cells.extend(map(code_of.__getitem__, row))
+        lengths.append(len(row))
+        if len(row) > width or not len(lengths) % 4096:
+            width = max(width, len(row))
+            limits.require_within(width, limits.COLUMNS, "columns", name)
+            limits.require_within(len(lengths) * width, limits.TEXT_CELLS, "cells", name)
+    codes = np.zeros((len(lengths), width), dtype=np.int32)
+    codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.intc)[1:]
+    return _grid(name, codes, code_of, encoding)
+
+
+def grid_of_frame(name: str, frame: pd.DataFrame) -> Grid:
+    """The index becomes the first column. A bare one of whole numbers only counts rows."""
+    limits.require_within(frame.size, limits.TEXT_CELLS, "cells", name)
+    if frame.index.nlevels > 1:
+        frame = frame.reset_index()
+    counts_rows = frame.index.name is None and frame.index.dtype.kind in "iu"
+    values: list[object] = ["", "row" if counts_rows else frame.index.name, *frame.columns]
+    codes = np.zeros((len(frame) + 1, frame.shape[1] + 1), dtype=np.int32)
+    codes[0] = np.arange(1, len(values))
+
+    def add(columns: Any, block: NDArray[Any]) -> None:
+        found, distinct = pd.factorize(block.ravel("F"))
+        found = np.append(np.arange(len(distinct)) + len(values), 0).take(found)
+        codes[1:, columns] = found.reshape(block.shape, order="F")
+        values.extend(distinct.tolist())
+
+    add(0, frame.index.to_numpy(dtype=object))
+    kinds = np.array([dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in frame.dtypes])
+    for kind in set(kinds):
+        columns = np.flatnonzero(kinds == kind)
+        part = frame if len(columns) == len(kinds) else frame.iloc[:, columns]
+        add(columns + 1, part.to_numpy(dtype=None if kind in "iuf" else object))
+    return _grid(name, codes, values)

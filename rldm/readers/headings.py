@@ -1,0 +1,85 @@
+"""The headings and row labels that people and tools use, as `bare` text, the surest first."""
+
+from rldm.model.text import bare
+
+
+def _words(words: str) -> tuple[str, ...]:
+    return tuple(bare(word) for word in words.split(","))
+
+
+IDS = _words(
+    "learner, learner id, sis id, sis user id, id number, id-nummer, sid, external id, custom id,"
+    "student id, student number, student no, pupil id, candidate number, candidate no,"
+    "admission number, roll no, roll number, matrikelnummer, user id, person id, examinee id,"
+    "zipgrade id, id, username, login, player, person, examinee, subject id, respondent"
+)
+EMAILS = _words("email, email address, e-mail-adresse, adresse de courriel, correo electrónico")
+NAMES = _words(
+    "name, full name, student name, learner name, pupil name, your name, what is your name,"
+    "student, pupil, candidate, child, first and last name, schüler, élève, alumno, player"
+)
+FIRST_NAMES = _words("first name, first, given name, forename, vorname, prénom, nombre, voornaam")
+LAST_NAMES = _words(
+    "last name, surname, last, family name, nachname, nom, nom de famille, apellido, apellidos,"
+    "apellido(s), achternaam"
+)
+CLASSES = _words(
+    "class, class name, your class, cohort, section names, section, sections, quiz class, group,"
+    "groups, form, period, homeroom, set, klasse, classe, clase, grupo"
+)
+COUNTERS = _words("no, nr, number, num, row, index, s/n, sl no")
+ATTEMPTS = _words("attempt, attempt number, attempt no, versuch")
+TIMES = _words(
+    "order id, timestamp, started, started on, start time, submitted, submission time,"
+    "completion time, completed, date, time, datetime, begonnen, zeitstempel, horodateur"
+)
+STATES = _words("state, status, état, estado")
+UNFINISHED = _words(
+    "never submitted, in progress, overdue, not started, abandoned, incomplete, nie abgegeben,"
+    "in bearbeitung, überfällig, jamais remis, en cours, nunca presentó, en curso"
+)
+TOTALS = _words(
+    "total, total score, total marks, total points, sum, score, mark, marks, points, grade,"
+    "percent, percentage, pct, prop, proportion, average, mean, rank, result, raw score,"
+    "n correct, num correct, number correct, correct, incorrect, out of, summe, gesamt, note"
+)
+PERSONAL = _words(
+    "comment, comments, notes, remarks, feedback, gender, sex, age, date of birth, dob, teacher,"
+    "school, year, version, key version, present, absent, attendance, duration, time taken"
+)
+NOT_QUESTIONS = frozenset(
+    (*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES)
+    + (*STATES, *TOTALS, *PERSONAL)
+)
+
+ITEMS = _words(
+    "item, item id, question id, problem id, exercise id, item name, item no, item number,"
+    "question no, question number, question, q, problem, exercise, task, frage, aufgabe"
+)
+CONCEPTS = _words("concept, skill, attribute, topic, kc, knowledge component, standard")
+LEVELS = _words(
+    "level, bloom, bloom level, blooms level, cognitive level, required level, rating, dok,"
+    "dok level, solo level"
+)
+
+_SUMMARIES = [
+    "average", "averages", "avg", "mean", "median", "total", "totals", "sum", "percent",
+    "percentage", "%", "facility", "difficulty", "sd", "std dev", "standard deviation", "count",
+    "minimum", "number", "durchschnitt", "mittelwert", "gesamtdurchschnitt", "summe", "moyenne",
+    "promedio",
+]  # fmt: skip
+# Row labels are many, so these are compared in lower case only.
+SUMMARY_ROWS = frozenset(
+    f"{before}{word}{after}"
+    for before in ("", "class ", "overall ", "group ", "question ", "item ", "grand ")
+    for word in _SUMMARIES
+    for after in ("", " score", " mark", " correct", " right", " %")
+)
+FULL_MARKS_ROWS = frozenset(
+    ("points possible", "possible points", "points", "max points", "max marks", "max mark")
+    + ("max score", "maximum", "maximum marks", "maximum points", "maximum score", "out of")
+    + ("full marks", "marks available", "marks", "possible", "max")
+)
+KEY_ROWS = frozenset(
+    ("key", "answer key", "answers", "correct answer", "correct answers", "right answer")
+)

@@ -1,0 +1,41 @@
+"""One recogniser for each tool's layout. Each takes a row of headings, and gives a Sheet or None."""
+
+from collections.abc import Callable
+
+from rldm.readers.grid import Grid, Header
+from rldm.readers.layouts import (
+    blackboard,
+    canvas,
+    google_forms,
+    gradescope,
+    kahoot,
+    long,
+    microsoft_forms,
+    moodle,
+    zipgrade,
+)
+from rldm.readers.sheet import Sheet
+
+RECOGNISERS: tuple[Callable[[Header], Sheet | None], ...] = (
+    canvas.classic,
+    canvas.new_quizzes,
+    moodle.grades,
+    moodle.responses,
+    google_forms.recognise,
+    microsoft_forms.recognise,
+    blackboard.recognise,
+    zipgrade.full,
+    zipgrade.standard,
+    gradescope.recognise,
+    kahoot.recognise,
+    long.recognise,
+)
+HEADINGS_WITHIN = 12  # rows: a tool writes no title, but its user may add one
+
+
+def recognise(grid: Grid) -> Sheet | None:
+    for header, _ in zip(grid.headers(), range(HEADINGS_WITHIN), strict=False):
+        for recogniser in RECOGNISERS:
+            if sheet := recogniser(header):
+                return sheet
+    return None

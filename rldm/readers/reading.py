@@ -1,0 +1,154 @@
+"""Reading a bank and results together, with the account that the user checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.bank import ItemBank
+from rldm.model.responses import Responses, Scoring
+from rldm.model.scoring import Scored, score
+from rldm.readers.account import FileAccount
+from rldm.readers.bank import read_bank
+from rldm.readers.choices import Choices
+from rldm.readers.class_list import with_classes
+from rldm.readers.merge import merge
+from rldm.readers.results_file import Part, read_results_file
+from rldm.readers.source import Input, as_source
+from rldm.words import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    bank: ItemBank
+    responses: Responses | None
+    files: Sequence[FileAccount]
+    remarks: Sequence[str]  # on the files together
+    doubt: ChoiceNeededError | None
+    title: str
+    choices: Choices
+
+    @cached_property
+    def scored(self) -> Scored:
+        if self.responses is None:
+            raise self.doubt or RldmError("No question was found in the results.")
+        return score(self.bank, self.responses)
+
+    def summary(self, names: bool = True) -> list[str]:
+        """What was found, in a few lines."""
+        lines = [f"{file.name}: {file.layout}." for file in self.files]
+        if (responses := self.responses) is None:
+            return lines
+        present = responses.answered.any(axis=1)
+        found = (
+            f"{counted(len(present), 'learner')}, {counted(len(responses.questions), 'question')}"
+        )
+        if len(cohorts := set(responses.roster.cohorts) - {""}) > 1:
+            found += f", {counted(len(cohorts), 'class')}"
+        lines.append(f"{found}.")
+        if names and not present.all():
+            absent = [responses.roster.labels[row] for row in np.flatnonzero(~present)]
+            lines.append(f"Absent, so not diagnosed: {listed(absent)}.")
+        if blanks := int(responses.blank[present].sum()):
+            rule = "wrong" if responses.scoring.blanks == "wrong" else "not answered"
+            lines.append(f"{counted(blanks, 'blank')}, counted as {rule}.")
+        if (share := responses.scoring.pass_mark) < 1:
+            lines.append(f"An answer is right with {share:.0%} of full marks or more.")
+        return lines
+
+    def notes(self) -> list[str]:
+        """What the user should look at before trusting the reading."""
+        notes = [*(note for file in self.files for note in file.notes), *self.remarks]
+        if self.responses is not None:
+            if unused := [
+                each for each in self.bank.questions if each not in self.responses.column
+            ]:
+                notes.append(f"In the item bank, but not in the results: {listed(unused, 30)}.")
+        return notes
+
+    def assessment(self) -> Assessment:
+        """The test as read. It is refused while the user has something to settle."""
+        if self.doubt:
+            raise self.doubt
+        how = [f"{file.name}: {file.layout}." for file in self.files]
+        how += [f"Chosen: {choice}." for choice in self.choices.made()]
+        return Assessment(self.bank, self.responses, self.title, tuple(how))
+
+
+def read(
+    items: Input | ItemBank | None,
+    results: Sequence[Input],
+    choices: Choices = Choices(),
+    scoring: Scoring = Scoring(),
+) -> Reading:
+    """Without `items`, the bank is an untagged list of the questions found in the results."""
+    sources = [as_source(each, "The responses") for each in results]
+    files: list[FileAccount] = []
+    bank = items if isinstance(items, ItemBank) else None
+    title = PurePath(sources[0].name).stem if sources else ""
+    if items is not None and not isinstance(items, ItemBank):
+        source = as_source(items, "The item bank")
+        try:
+            bank, account = read_bank(source, choices)
+        except RldmError as error:
+            if len(sources) == 1 and _are_swapped(source, sources[0]):
+                raise RldmError(
+                    f"{source.name} holds results, and {sources[0].name} an item bank. The two "
+                    "files are swapped: give the item bank first."
+                ) from error
+            raise
+        files.append(account)
+        title = title or PurePath(source.name).stem
+    parts: list[Part] = []
+    for source in sources:
+        parts += read_results_file(source, bank, choices, scoring)
+        bank = parts[-1].bank
+    if bank is None:
+        raise RldmError("Give an item bank, results, or both.")
+    files += [part.account for part in parts]
+    doubt = next((part.doubt for part in parts if part.doubt), None)
+    responses, remarks = _joined(parts, bank, choices)
+    return Reading(bank, responses, files, remarks, doubt, title, choices)
+
+
+def _are_swapped(items: Input, results: Input) -> bool:
+    try:
+        bank, _ = read_bank(as_source(results), Choices())
+        return (
+            read_results_file(as_source(items), bank, Choices(), Scoring())[0].responses is not None
+        )
+    except RldmError:
+        return False
+
+
+def _joined(
+    parts: list[Part], bank: ItemBank, choices: Choices
+) -> tuple[Responses | None, list[str]]:
+    found, remarks = [], []
+    for part in parts:
+        if (responses := part.responses) is None:
+            return None, []
+        roster = responses.roster
+        if choices.class_from_file or (len(parts) > 1 and not any(roster.cohorts)):
+            responses = replace(
+                responses, roster=replace(roster, cohorts=(part.label,) * len(roster))
+            )
+        found.append(responses)
+    if not found:
+        return None, []
+    responses = found[0]
+    if len(found) > 1:
+        labels = pd.Series([part.label for part in parts])
+        numbered = labels.where(~labels.duplicated(), labels + " " + (labels.index + 1).astype(str))
+        responses, remarks = merge(found, numbered.tolist(), bank, choices.attempt)
+    if choices.class_list is not None:
+        roster, notes = with_classes(
+            responses.roster, as_source(choices.class_list, "The class list")
+        )
+        responses, remarks = replace(responses, roster=roster), remarks + notes
+    return responses, remarks

@@ -1,0 +1,101 @@
+"""What every layout's recogniser yields: sittings by questions, as positions in the grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rldm.engine.arrays import Bools, Ints
+from rldm.model.responses import require_size
+from rldm.readers import headings
+from rldm.readers.grid import Header
+from rldm.readers.times import time_order
+
+
+class Question(NamedTuple):
+    """What a file says of a question. Any of it may match an item."""
+
+    heading: str
+    column: int
+    name: str = ""  # an id or an alias
+    text: str = ""
+    number: int | None = None
+    full: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A sitting is one attempt by one learner. Positions are (sittings, questions) arrays."""
+
+    layout: str
+    header: Header
+    rows: Ints  # (sittings,) the row that says who sat
+    questions: Sequence[Question]
+    marks: Ints | None = None
+    answers: Ints | None = None  # with marks as well, these only show what was left blank
+    keys: Ints | None = None
+    full: Ints | None = None
+    used: frozenset[int] = frozenset()  # the columns that describe questions or answers
+    undecided: bool = False  # `marks` may turn out to be answers
+    plain: bool = (
+        False  # no tool wrote it, so an id that repeats is more likely a slip than a resit
+    )
+    in_order: bool = False  # a learner's sittings already stand earliest first
+    finished: Bools | None = None  # (sittings,)
+    not_ids: frozenset[int] = frozenset()  # columns that only look like a learner's id
+    aside: Sequence[tuple[str, str]] = field(default_factory=tuple)  # where, and why
+
+
+def across(header: Header, rows: Ints, columns: Sequence[int]) -> Ints:
+    """The positions of a wide table: a row for each sitting, and a column for each question."""
+    return np.asarray(rows[:, None] * header.grid.width + np.array(columns, dtype=np.intp))
+
+
+def spanning(columns: Sequence[int], before: int, after: int) -> frozenset[int]:
+    return frozenset(column + step for column in columns for step in range(-before, after + 1))
+
+
+class Pivot(NamedTuple):
+    """A long table, one answer a row, arranged as sittings by questions."""
+
+    rows: Ints  # (sittings,) a row of each sitting
+    firsts: Ints  # (questions,) each question's first position
+    anchors: Ints  # (sittings, questions) positions, or -1
+
+    def at(self, offset: int) -> Ints:
+        """The positions this many columns right of each answer's question cell."""
+        return np.where(self.anchors < 0, -1, self.anchors + offset)
+
+
+def pivot(header: Header, anchors: Ints, who: Sequence[int], event: int | None = None) -> Pivot:
+    """Arrange answers, given the positions of their question cells and the learner's columns.
+
+    A question that a learner meets again starts a later sitting, unless the rows share an `event`.
+    """
+    grid = header.grid
+    anchors = anchors[grid.at(anchors) > 0]
+    rows = anchors // grid.width
+    attempt = header.find(headings.ATTEMPTS)
+    table = pd.DataFrame({"question": pd.factorize(grid.at(anchors))[0]})
+    by = [*who] if attempt is None else [*who, attempt]
+    table["who"] = (
+        pd.DataFrame(grid.codes[:, by][rows]).groupby([*range(len(by))], sort=False).ngroup()
+    )
+    firsts = anchors[table.drop_duplicates("question").index]
+    if event is not None:
+        table = table[~table.assign(event=grid.codes[rows, event]).duplicated()]
+    table = table.assign(again=0)
+    if table.duplicated(["who", "question"]).any():
+        repeats = table[table.duplicated(["who", "question"], keep=False)]
+        when = time_order(header, rows[repeats.index], repeats["who"].to_numpy())
+        table.update(repeats.iloc[when].groupby(["who", "question"]).cumcount().rename("again"))
+    sitting = table.groupby(["who", "again"]).ngroup().to_numpy()
+    sittings = table.assign(sitting=sitting).drop_duplicates("sitting").sort_values("sitting")
+    require_size(len(sittings), len(firsts), grid.name)
+    placed = np.full((len(sittings), len(firsts)), -1)
+    placed[sitting, table["question"]] = anchors[table.index]
+    for later in np.flatnonzero(sittings["again"]):  # what was not met again stands as it was
+        placed[later] = np.where(placed[later] < 0, placed[later - 1], placed[later])
+    return Pivot(rows[sittings.index], firsts, placed)

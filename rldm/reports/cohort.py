@@ -1,0 +1,170 @@
+"""The report model for a class. The Class page shows the same parts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.analysis.cautions import cautions
+from rldm.analysis.check_again import misfits, open_cases
+from rldm.analysis.classroom import Classroom
+from rldm.analysis.groups import groups
+from rldm.analysis.headlines import headlines
+from rldm.charts import palette
+from rldm.engine.arrays import Ints
+from rldm.progress import Progress, silent
+from rldm.words import counted, listed, say
+
+MOST_NAMES = 60  # in one group
+
+
+class Cell(NamedTuple):
+    word: str
+    fill: str
+    ink: str
+    sure: bool
+    sign: str  # of the verdict on the target
+    detail: str
+
+
+class GridRow(NamedTuple):
+    learner: int
+    name: str
+    cells: list[Cell]
+
+
+class Grid(NamedTuple):
+    concepts: list[tuple[str, str]]  # each with its target
+    rows: list[GridRow]
+
+
+class Slice(NamedTuple):
+    name: str
+    share: float
+    fill: str
+    ink: str
+
+
+class Bar(NamedTuple):
+    label: str
+    slices: list[Slice]
+    reached: str
+
+
+class Card(NamedTuple):
+    title: str
+    names: str
+    lines: list[str]
+
+
+class Section(NamedTuple):
+    title: str
+    cards: list[Card]
+
+
+class ClassReport(NamedTuple):
+    title: str
+    subtitle: str
+    headlines: list[str]
+    cautions: list[str]
+    grid: Grid
+    spread: list[Bar]
+    groups: list[Section]
+    check: list[Section]
+
+
+def _cell(room: Classroom, learner: int, concept: int, by_target: bool) -> Cell:
+    at = learner, concept
+    verdict, star, detail = room.verdict[at], " ★" * bool(room.judged[at]), room.sentence(*at)
+    if star:
+        detail += ". " + say("claim.quiz_alone", sentence=room.claims.sentence(*at))
+    if by_target:
+        word, colour, sure = room.verdict_word(*at), palette.VERDICTS[verdict], True
+    else:
+        word, colour = room.word(*at), palette.level_colour(room.scale, room.level[at])
+        sure = bool(room.sure[at] or not room.known[at])
+    return Cell(word + star, *colour, sure, palette.SIGNS[verdict], detail)
+
+
+def grid(room: Classroom, rows: Ints, by_target: bool = False, progress: Progress = silent) -> Grid:
+    concepts = range(len(room.concepts))
+    targets = [
+        "" if room.scale.is_binary else say("report.target", level=room.target_name(at))
+        for at in concepts
+    ]
+    lines = []
+    for done, row in enumerate(rows.tolist()):
+        progress(done / len(rows), "Writing the grid")
+        lines.append(
+            GridRow(row, room.labels[row], [_cell(room, row, at, by_target) for at in concepts])
+        )
+    return Grid(list(zip(room.concepts, targets, strict=True)), lines)
+
+
+def bar(room: Classroom, rows: Ints, concept: int, label: str) -> Bar:
+    learners, target = room.spread(rows, concept), room.targets[concept]
+    if not learners.any():
+        return Bar(label, [], say("level.not_assessed"))
+    shares, tested = learners / learners.sum(), room.tested(concept)
+    slices = []
+    for floor in [0, *tested]:
+        name = room.band_name(concept, floor)
+        if floor == max(tested, default=0) < len(room.scale.levels):
+            name = say("claim.or_above", level=name)
+        slices.append(Slice(name, float(shares[floor]), *palette.level_colour(room.scale, floor)))
+    reached = say(
+        "report.share_reached", share=shares[target:].sum(), target=room.target_name(concept)
+    )
+    return Bar(label, slices, reached)
+
+
+def _names(room: Classroom, rows: Ints, unsure: int | None = None) -> str:
+    """With a question mark after those whose level on the concept `unsure` is not sure."""
+    marked = np.zeros(len(rows), dtype=bool) if unsure is None else ~room.sure[rows, unsure]
+    return listed(
+        [room.labels[row] + " (?)" * mark for row, mark in zip(rows, marked.tolist(), strict=True)],
+        MOST_NAMES,
+    )
+
+
+def group_cards(room: Classroom, rows: Ints, concept: int) -> Section:
+    cards = []
+    for group in groups(room, rows, concept):
+        lines = [group.activity]
+        for position, count in group.missed[:3]:
+            item = room.item(position)
+            lines.append(
+                say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
+            )
+        title = f"{group.title} · {counted(len(group.learners), 'learner')}"
+        cards.append(Card(title, _names(room, group.learners, concept), lines))
+    return Section(room.concepts[concept], cards)
+
+
+def check_cards(room: Classroom, rows: Ints) -> list[Section]:
+    sections = []
+    key = "report.check_concept_binary" if room.scale.is_binary else "report.check_concept"
+    for at, concept in enumerate(room.concepts):
+        cases = open_cases(room, rows, at).items()
+        if cards := [Card(leaning.capitalize(), _names(room, who), []) for leaning, who in cases]:
+            sections.append(Section(say(key, concept=concept, target=room.target_name(at)), cards))
+    if odd := [
+        Card(room.labels[each.learner], "", [each.sentence]) for each in misfits(room, rows)
+    ]:
+        sections.append(Section(say("report.misfits"), odd))
+    return sections
+
+
+def class_report(
+    room: Classroom, rows: Ints, cohort: str = "", progress: Progress = silent
+) -> ClassReport:
+    concepts = list(enumerate(room.concepts))
+    return ClassReport(
+        say("report.class_title"),
+        " · ".join(filter(None, [room.assessment.title, cohort, counted(len(rows), "learner")])),
+        headlines(room, rows),
+        cautions(room.diagnosis),
+        grid(room, rows, progress=progress),
+        [bar(room, rows, at, concept) for at, concept in concepts],
+        [group_cards(room, rows, at) for at, _ in concepts],
+        check_cards(room, rows),
+    )

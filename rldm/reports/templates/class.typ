@@ -1,0 +1,76 @@
+#import "common.typ": *
+#let report = data.report
+#show: sheet.with(report.subtitle)
+#set page(footer: context text(size: 8.5pt, fill: soft, words.one_day + h(1fr) + counter(page).display()))
+
+#masthead(report.title, report.subtitle)
+#list(..report.headlines)
+#for caution in report.cautions { panel(words.caution, caution) }
+
+== #words.grid
+#text(size: 8.5pt, fill: soft, words.grid_key)
+#let count = report.grid.concepts.len()
+#let across = calc.ceil(count / calc.ceil(count / 6))
+#for columns in range(count).chunks(across) {
+  set text(size: 8.5pt)
+  table(
+    columns: (38mm, ..(if across > 2 { 1fr } else { 40mm },) * columns.len()),
+    stroke: 1pt + white, inset: (x: 4pt, y: 4.5pt), align: horizon,
+    table.header(
+      table.cell(align: bottom, strong(words.learner)),
+      ..columns.map(at => {
+        let (concept, target) = report.grid.concepts.at(at)
+        table.cell(align: bottom, strong(concept) + linebreak() + text(size: 7.5pt, fill: soft, target))
+      }),
+    ),
+    ..report.grid.rows.map(row => (
+      row.name,
+      ..columns.map(at => row.cells.at(at)).map(cell => table.cell(
+        fill: rgb(cell.fill),
+        text(fill: rgb(cell.ink), style: if cell.sure { "normal" } else { "italic" }, cell.word + h(1fr) + cell.sign),
+      )),
+    )).flatten(),
+  )
+}
+
+== #words.spread
+#for bar in report.spread {
+  block(breakable: false, above: 9pt, {
+    strong(bar.label) + h(1fr) + text(fill: soft, bar.reached)
+    v(-2pt)
+    stack(dir: ltr, ..bar.slices.map(slice => rect(
+      width: slice.share * 100%, height: 10pt, fill: rgb(slice.fill), stroke: 0.4pt + soft,
+    )))
+    v(-2pt)
+    text(size: 8pt, bar.slices.map(slice => box({
+      box(width: 6pt, height: 6pt, fill: rgb(slice.fill), stroke: 0.4pt + soft)
+      " " + slice.name + " " + str(calc.round(slice.share * 100)) + "%"
+    })).join(h(9pt)))
+  })
+}
+
+#let sections(parts) = for section in parts.filter(each => each.cards.len() > 0) {
+  heading(level: 3, section.title)
+  set text(size: 8.5pt)
+  grid(
+    columns: (44mm, 1fr), inset: (y: 4pt, right: 6pt), stroke: (top: 0.4pt + rule),
+    ..section.cards.map(card => (
+      strong(card.title),
+      ((card.names,).filter(names => names != "") + card.lines.map(line => text(fill: soft, line))).join(linebreak()),
+    )).flatten().map(grid.cell.with(breakable: false)),
+  )
+}
+
+== #words.groups
+#sections(report.groups)
+
+#if report.check.len() > 0 {
+  heading(level: 2, words.check)
+  sections(report.check)
+}
+
+#block(breakable: false, above: 1.8em, {
+  heading(level: 2, words.questions)
+  text(size: 8.5pt, fill: soft, words.questions_key)
+  picture(data.rates, words.questions, width: 100%)
+})

@@ -1,0 +1,66 @@
+"""HTML through Jinja2: whole self-contained reports, and the parts that the dashboard shows."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rldm.charts import paper as charts
+from rldm.model.scale import Scale
+from rldm.reports.cohort import ClassReport
+from rldm.reports.learner import LearnerReport
+from rldm.words import book
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("rldm.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["words"] = book("sentences")["report"]
+    return environment
+
+
+@cache
+def style_sheet() -> str:
+    return _environment().get_template("parts.css").render()
+
+
+def part(name: str, *values: Any, **options: Any) -> str:
+    """One macro of parts.html."""
+    return str(getattr(_environment().get_template("parts.html").module, name)(*values, **options))
+
+
+def _image(svg: str) -> str:
+    """As an image, an SVG keeps its styles to itself and can run nothing."""
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def document(
+    learners: Iterable[LearnerReport],
+    scale: Scale,
+    title: str,
+    cohort: ClassReport | None = None,
+    rates_chart: str = "",
+    anchors: Sequence[int] = (),
+) -> bytes:
+    """Learners' reports, after the class's if there is one. The grid links to their `anchors`."""
+    radar = cache(lambda spokes: _image(charts.radar(spokes, scale)) if spokes else "")
+    page = (
+        _environment()
+        .get_template("report.html")
+        .render(
+            title=title or "rldm",
+            cohort=cohort,
+            rates=_image(rates_chart),
+            learners=[(report, radar(report.spokes)) for report in learners],
+            anchors=anchors,
+        )
+    )
+    return page.encode()

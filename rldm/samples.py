@@ -1,0 +1,164 @@
+"""The invented samples: what they are, and the seeded simulation that makes their results."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rldm import folders
+from rldm.engine import simulate
+from rldm.model.assessment import Assessment
+from rldm.model.bank import ItemBank
+from rldm.output import write_files
+from rldm.readers.reading import read
+from rldm.reports.sheets import csv_bytes
+
+_FIRST_NAMES = """Ada Amir Anika Ben Carmen Chidi Dara Diego Elif Emre Esme Farah Finn Grace Hana
+Hugo Idris Imani Ines Jonas Kai Keiko Lars Leila Luca Maya Mei Milo Nadia Nia Noor Omar Oscar Pia
+Quinn Rafa Rosa Sami Sofia Tariq Tess Theo Uma Vera Wen Yara Yusuf Zoë"""
+_LAST_NAMES = """Alder Aspen Birch Bramble Cedar Clover Elm Fennel Fern Hazel Heather Holly Juniper
+Larch Laurel Linden Maple Moss Myrtle Olive Poplar Reed Rowan Sage Sorrel Tansy Thyme Willow"""
+
+
+class Sample(NamedTuple):
+    title: str
+    about: str
+    bank: str
+    results: str
+    simulate: Callable[[ItemBank], pd.DataFrame]
+
+    def open(self) -> Assessment:
+        reading = read(folders.SAMPLES / self.bank, [folders.SAMPLES / self.results])
+        return replace(reading.assessment(), title=f"{self.title} (invented)")
+
+
+def _learners(rng: np.random.Generator, cohort: str, count: int) -> pd.DataFrame:
+    first = sorted(rng.choice(_FIRST_NAMES.split(), count, replace=False))
+    names = [f"{name} {rng.choice(_LAST_NAMES.split())}" for name in first]
+    ids = [f"invented-{cohort}-{number:02}" for number in range(1, count + 1)]
+    return pd.DataFrame({"learner": ids, "name": names, "class": cohort})
+
+
+def _answers(
+    bank: ItemBank, count: int, means: list[float], seed: int, sitting: int = 0, guess: float = 0.06
+) -> pd.DataFrame:
+    """One `seed` gives the same learners and questions at every `sitting`."""
+    rng = np.random.default_rng(seed)
+    slip, guesses = (
+        np.random.default_rng(0)
+        .uniform((0.04, guess - 0.04), (0.13, guess + 0.04), (len(bank), 2))
+        .T
+    )
+    standing = simulate.draw_standing(rng, count, len(means), correlation=0.5)
+    levels = simulate.to_levels(standing, simulate.normal_thresholds(np.array(means), 1.2))
+    answers = simulate.draw_answers(
+        np.random.default_rng([seed, sitting]), levels, bank.required, slip, guesses
+    )
+    return pd.DataFrame(answers, columns=list(bank.ids), dtype="Int8")
+
+
+def _maths(
+    bank: ItemBank, cohort: str, count: int, means: list[float], sitting: int = 0
+) -> pd.DataFrame:
+    seed = ord(cohort[-1])
+    quiz = bank.only(np.array([not item.startswith("X") for item in bank.ids]))
+    answers = _answers(quiz, count, means, seed, sitting)
+    answers = answers.mask(np.random.default_rng([seed, sitting, 1]).random(answers.shape) < 0.01)
+    return pd.concat([_learners(np.random.default_rng(seed), cohort, count), answers], axis=1)
+
+
+def _autumn(bank: ItemBank) -> pd.DataFrame:
+    table = _maths(bank, "4B", 28, [3.4, 2.9, 1.8, 2.6])
+    table.iloc[17, 3:] = None  # someone is always absent
+    return table
+
+
+def _spring(bank: ItemBank) -> pd.DataFrame:
+    return _maths(bank, "4B", 28, [3.5, 3.2, 3.2, 2.7], sitting=1)
+
+
+def _year_group(bank: ItemBank) -> pd.DataFrame:
+    cohorts = {
+        "4C": [3.3, 3.0, 2.0, 2.6],
+        "4D": [3.0, 2.2, 2.1, 2.4],
+        "4E": [3.6, 3.3, 3.0, 3.0],
+        "4F": [2.9, 2.8, 1.5, 2.7],
+        "4G": [3.2, 2.9, 2.2, 1.8],
+    }
+    return pd.concat(
+        _maths(bank, name, 25 + at, means) for at, (name, means) in enumerate(cohorts.items())
+    )
+
+
+def _science(bank: ItemBank) -> pd.DataFrame:
+    """The bank's faults: S14's key, S07's tag, and no Apply question on Matter."""
+    rng = np.random.default_rng(6)
+    truth = bank.retagged("S07", [0, 0, 4])
+    right = _answers(truth, 150, [2.8, 2.5, 2.8], seed=6, guess=0.25).to_numpy(dtype=bool)
+    keys = np.array(["ABCD".index("D" if item.id == "S14" else item.key) for item in bank.items])
+    chosen = (keys + np.where(right, 0, rng.integers(1, 4, right.shape))) % 4
+    learners = pd.concat(
+        [_learners(rng, f"6{letter}", 30) for letter in "ABCDE"], ignore_index=True
+    )
+    letters = pd.DataFrame(np.array(list("ABCD"))[chosen], columns=list(bank.ids))
+    return pd.concat([learners, letters], axis=1)
+
+
+def _problems(bank: ItemBank) -> pd.DataFrame:
+    """A question's mark is the number of its steps passed before the first that is not."""
+    passed = _answers(bank, 26, [2.9, 2.4, 2.0], seed=8).T
+    question = [item.question for item in bank.items]
+    marks = passed.groupby(question).cumprod().groupby(question).sum().T
+    return pd.concat([_learners(np.random.default_rng(8), "8A", 26), marks], axis=1)
+
+
+SAMPLES = {
+    "class": Sample(
+        "Grade 4 mathematics",
+        "One class of 28, and a quiz of 36 questions on four concepts.",
+        "maths_items.csv",
+        "maths_class.csv",
+        _autumn,
+    ),
+    "year": Sample(
+        "Grade 4 year group",
+        "Five classes on the same quiz, side by side.",
+        "maths_items.csv",
+        "maths_year_group.csv",
+        _year_group,
+    ),
+    "science": Sample(
+        "Grade 6 science",
+        "A test with three faults planted in it, to find in a workshop.",
+        "science_items.csv",
+        "science_class.csv",
+        _science,
+    ),
+    "problems": Sample(
+        "Grade 8 written problems",
+        "Nine questions of three marks each, with partial credit.",
+        "problems_items.csv",
+        "problems_class.csv",
+        _problems,
+    ),
+    "spring": Sample(
+        "Grade 4 mathematics, a term later",
+        "The first class again, to show progress.",
+        "maths_items.csv",
+        "maths_class_spring.csv",
+        _spring,
+    ),
+}
+
+
+def simulated_files() -> dict[str, bytes]:
+    return {
+        sample.results: csv_bytes(sample.simulate(read(folders.SAMPLES / sample.bank, []).bank))
+        for sample in SAMPLES.values()
+    }
+
+
+if __name__ == "__main__":
+    write_files(folders.SAMPLES, simulated_files())

@@ -1,0 +1,1 @@
+"""Session state, caching and widgets. The pages only arrange what is here."""

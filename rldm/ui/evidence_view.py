@@ -1,0 +1,44 @@
+"""The Evidence page: how well the answers tell levels apart."""
+
+import pandas as pd
+import streamlit as st
+
+from rldm.analysis import separability as analysis
+from rldm.analysis.accuracy import expected_accuracy
+from rldm.ui import state, widgets
+
+
+def separability() -> None:
+    room = state.require_room()
+    found, scale = state.about_fit(room, analysis.separability), room.scale
+    accuracy = pd.Series(expected_accuracy(room.diagnosis), room.concepts)
+    st.write("For each concept, whether the answers tell each level from the next.")
+    with st.expander("What the columns mean"):
+        st.markdown(
+            "- **Gate**: Strong with at least two items at each of the two levels.\n"
+            "- **Items**: at the lower level, and at the upper.\n"
+            "- **Learners**: those reported at either level. The next three columns are about them.\n"
+            "- **Spans both**: the share whose 95% interval holds both levels.\n"
+            "- **Log odds**: the median size of the log odds between the two. Higher is clearer.\n"
+            "- **Near tie**: the share whose two probabilities are within 0.10."
+        )
+    formats = {"Spans both": ".0%", "Log odds": ".2f", "Near tie": ".0%", "Learners": ","}
+    for concept, rows in found[found["lower"] < len(scale.levels)].groupby("concept", sort=False):
+        sure = (
+            ""
+            if pd.isna(accuracy[concept])
+            else f": expect {accuracy[concept]:.0%} of its levels to be right"
+        )
+        widgets.part("title", f"{concept}{sure}")
+        shown = {
+            "Levels": [f"{scale.name(lower)} / {scale.name(lower + 1)}" for lower in rows["lower"]],
+            "Gate": rows["gate"].str.capitalize(),
+            "Items": rows["items_lower"].astype(str) + ", " + rows["items_upper"].astype(str),
+            "Learners": rows["learners"],
+            "Spans both": rows["indeterminate"],
+            "Log odds": rows["median_log_odds"],
+            "Near tie": rows["near_tie"],
+            "Verdict": rows["verdict"],
+        }
+        widgets.table(pd.DataFrame(shown), f"Separability of {concept}", formats)
+    widgets.download_table("These tables (CSV)", "separability.csv", found)

@@ -1,0 +1,72 @@
+"""Choosing a class, a learner or a concept."""
+
+import numpy as np
+import streamlit as st
+
+from rldm.analysis.classroom import Classroom
+from rldm.engine.arrays import Ints
+from rldm.ui import state, widgets
+
+LISTED_LEARNERS = 3000  # in one drop-down list
+
+
+def cohort(room: Classroom) -> Ints:
+    """The rows of the class chosen in the sidebar, or of everyone."""
+    if len(room.cohorts) > 1:
+        everyone = f"All {len(room.cohorts):,} classes"
+        key = state.key("cohort")
+        st.sidebar.selectbox("Show", [everyone, *room.cohorts], key=key, persist_state="session")
+    return room.cohorts.get(cohort_name(room), room.by_name)
+
+
+def cohort_name(room: Classroom) -> str:
+    """The chosen class, or nothing where several are shown."""
+    chosen = st.session_state.get(state.key("cohort"), "")
+    return chosen if chosen in room.cohorts else room.roster.cohorts[0] * (len(room.cohorts) == 1)
+
+
+def show_learner(room: Classroom, row: int) -> None:
+    st.session_state[state.key("learner")] = room.roster.ids[row]
+    st.switch_page(widgets.page_file("learner"))
+
+
+def learner(room: Classroom, rows: Ints) -> int:
+    """One of `rows`, with buttons for the one before and the one after."""
+    remembered = state.key("learner")
+    at = int(np.argmax(rows == room.roster.row.get(st.session_state.get(remembered, ""), -1)))
+    start = max(0, at - LISTED_LEARNERS // 2)
+    listed, box = (
+        rows[start : start + LISTED_LEARNERS].tolist(),
+        state.key(f"learner box {room.hide_names}"),
+    )
+
+    def choose(row: int | None = None) -> None:
+        st.session_state[remembered] = room.roster.ids[
+            st.session_state[box] if row is None else row
+        ]
+
+    st.session_state[box] = int(rows[at])
+    st.selectbox(
+        "Learner",
+        listed,
+        format_func=room.labels.__getitem__,
+        key=box,
+        on_change=choose,
+        label_visibility="collapsed",
+        width=340,
+    )
+    for label, icon, to in ("Previous", "arrow_back", at - 1), ("Next", "arrow_forward", at + 1):
+        inside = 0 <= to < len(rows)
+        st.button(
+            label,
+            icon=f":material/{icon}:",
+            disabled=not inside,
+            on_click=choose,
+            args=[int(rows[to * inside])],
+        )
+    return int(rows[at])
+
+
+def concept(room: Classroom, name: str) -> int:
+    chosen = st.selectbox("Concept", room.concepts, key=state.key(f"{name} concept"), width=340)
+    return room.concepts.index(chosen)

@@ -1,0 +1,140 @@
+"""Bringing files in: the upload form, and the step from a reading to an open test."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.bank import ItemBank
+from rldm.model.responses import Scoring
+from rldm.model.text import digest
+from rldm.readers.reading import Reading, read
+from rldm.readers.source import Source
+from rldm.reports import blanks
+from rldm.ui import opening, preview, reading_choices, state, widgets
+
+NEW, REPLACE = "Start a new test", "Replace the results"
+TOOLS = "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, ZipGrade, Gradescope, Kahoot"
+
+
+def form() -> None:
+    purpose = _purpose()
+    results, items = _files(purpose)
+    if not results and items is None:
+        return
+    st.divider()
+    st.subheader(
+        "Here is how I read your file" + "s" * (len(results) + isinstance(items, Source) > 1)
+    )
+    content = [
+        (each.name, digest(each.content)) for each in [*results, items] if isinstance(each, Source)
+    ]
+    files = digest(content, purpose)
+    open_test = state.current()
+    usual = (
+        open_test.responses.scoring
+        if purpose != NEW and open_test and open_test.responses
+        else Scoring()
+    )
+    reading, error = None, None
+    try:
+        choices, scoring = reading_choices.chosen(files, usual)
+        settings = files, digest(choices), scoring, isinstance(items, ItemBank) and items
+        with st.spinner("Reading…"):
+            reading = state.remember(
+                "reading", settings, lambda _: read(items, results, choices, scoring)
+            )
+        preview.show(reading)
+        reading.assessment()
+        if reading.bank.tagged.any() and reading.responses is not None:
+            preview.scored(reading)
+    except RldmError as found:
+        error = found
+        widgets.problem(error)
+    needed = error if isinstance(error, ChoiceNeededError) else None
+    reading_choices.show(files, usual, reading, needed, has_results=bool(results))
+    if reading and not (error and reading.doubt):
+        _confirm(reading, purpose, needs_editing=error is not None)
+
+
+def _purpose() -> str:
+    if not (assessment := state.current()):
+        return NEW
+    again = REPLACE if assessment.responses is not None else "Add results to the open item bank"
+    captions = ["", "For late sitters or corrections. Tags, targets and comments stay."]
+    chosen = st.radio(
+        "What are these files for?",
+        [NEW, again],
+        index=int(assessment.responses is None),
+        captions=captions,
+        horizontal=True,
+        key=state.key("purpose"),
+    )
+    return NEW if chosen == NEW else REPLACE
+
+
+def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
+    round_ = st.session_state.get("uploads", 0)
+    left, right = st.columns(2, gap="large")
+    with left:
+        uploaded = st.file_uploader(
+            "**Results**", accept_multiple_files=True, key=state.key(f"results {round_}")
+        )
+        st.caption(f"As exported from {TOOLS}, or your own mark book. Several files make one test.")
+        with st.expander("Or paste cells from a spreadsheet"):
+            pasted = st.text_area(
+                "The cells, with their headings", key=state.key(f"pasted {round_}")
+            )
+    results = [Source(file.name, file.getvalue()) for file in uploaded]
+    results += [Source("Pasted cells", pasted.encode("utf-8-sig"))] if pasted.strip() else []
+    if purpose != NEW:
+        return results, state.require_assessment().bank if results else None
+    with right:
+        bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
+        st.caption(
+            "It says which level each question needs on each concept (the EKC tensor). Without one, you tag the questions next."
+        )
+        with st.container(horizontal=True):
+            widgets.download("Bank template", "item bank.csv", blanks.bank_template)
+            widgets.download("Results template", "results.csv", blanks.results_template)
+    return results, bank and Source(bank.name, bank.getvalue())
+
+
+def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
+    assessment = reading.assessment()
+    if assessment.responses is None:
+        label = "Open the item bank"
+    elif needs_editing:
+        label = "Mend it in the bank editor"
+    else:
+        label = "Show the class" if assessment.bank.tagged.any() else "Next: tag the questions"
+    if purpose == REPLACE:
+        assessment = _replaced(state.require_assessment(), assessment)
+    if not st.button(
+        label, type="secondary" if needs_editing else "primary", icon=":material/arrow_forward:"
+    ):
+        return
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    state.forget("reading")
+    if purpose == NEW:
+        state.open_assessment(assessment)
+    else:
+        state.update(assessment)
+    if needs_editing:
+        st.switch_page(widgets.page_file("bank"))
+    opening.show_next_page(assessment)
+
+
+def _replaced(old: Assessment, new: Assessment) -> Assessment:
+    replaced = replace(old.with_responses(new.require_responses()), reading=new.reading)
+    if (
+        lost := len(old.comments)
+        + len(old.judgements)
+        - len(replaced.comments)
+        - len(replaced.judgements)
+    ):
+        st.warning(
+            f"{lost} of your comments and levels are for learners who are not in the new results. They will be removed."
+        )
+    return replaced

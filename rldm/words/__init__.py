@@ -1,0 +1,38 @@
+"""Every sentence of the reports, in one place so that it can be translated.
+
+`sentences.toml` holds the sentences and `scales.toml` the names and guides of the levels.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def book(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def say(key: str, /, **fields: object) -> str:
+    """The sentence `section.name`. A pair of sentences is chosen by `count`: one, or many."""
+    section, name = key.split(".")
+    sentence = book("sentences")[section][name]
+    if isinstance(sentence, list):
+        sentence = sentence[fields["count"] != 1]
+    return str(sentence.format(**fields))
+
+
+def listed(things: Sequence[str], most: int = 8) -> str:
+    """Things in running text: "a, b and c", or "a, b and 5 more"."""
+    if len(things) > most:
+        things = [*things[: most - 1], say("list.more", count=len(things) - most + 1)]
+    if len(things) < 2:
+        return "".join(things)
+    return say("list.last", first=say("list.comma").join(things[:-1]), last=things[-1])
+
+
+def counted(count: int, thing: str) -> str:
+    """A number with its noun: "1 learner", "2,000 learners"."""
+    return say(f"count.{thing}", count=count)
