@@ -42,13 +42,13 @@ def _learners(rng: np.random.Generator, cohort: str, count: int) -> pd.DataFrame
 
 
 def _answers(
-    bank: ItemBank, count: int, means: list[float], seed: int, sitting: int = 0, guess: float = 0.06
+    bank: ItemBank, count: int, means: list[float], seed: int, sitting: int = 0, guess: float = 0.1
 ) -> pd.DataFrame:
     """One `seed` gives the same learners and questions at every `sitting`."""
     rng = np.random.default_rng(seed)
     slip, guesses = (
         np.random.default_rng(0)
-        .uniform((0.04, guess - 0.04), (0.13, guess + 0.04), (len(bank), 2))
+        .uniform((0.05, guess - 0.04), (0.17, guess + 0.04), (len(bank), 2))
         .T
     )
     standing = simulate.draw_standing(rng, count, len(means), correlation=0.5)

@@ -11,9 +11,8 @@ from rldm.words import listed, say
 
 def headlines(room: Classroom, rows: Ints) -> list[str]:
     def about(key: str, concept: int, **fields: object) -> str:
-        share = round(shares[concept] * 20) / 20  # the estimate is no finer than this
         name, target = room.concepts[concept], room.target_name(concept)
-        return say(f"headline.{key}", concept=name, share=share, target=target, **fields)
+        return say(f"headline.{key}", concept=name, share=shares[concept], target=target, **fields)
 
     def names(learners: Ints) -> str:
         return listed([room.labels[row] for row in learners], most=4)

@@ -12,7 +12,7 @@ from pygal.etree import etree
 from pygal.style import Style
 
 from rldm.charts import palette
-from rldm.charts.profile import Spoke
+from rldm.charts.profile import Spoke, rings
 from rldm.model.scale import Scale
 from rldm.words import say
 
@@ -29,7 +29,7 @@ def _chart(kind: Any, colours: Sequence[str], css: str, **settings: Any) -> Any:
         f".background{{fill:none}}.axis path{{fill:none;stroke:{_RULE}}}"
         ".tooltip,.axis .line.hidden{display:none}.line{fill:none}"
     )
-    style = Style(colors=colours, label_font_size=12, major_label_font_size=12, legend_font_size=12)
+    style = Style(font_family="sans-serif", colors=colours, label_font_size=12, major_label_font_size=12, legend_font_size=12)
     return kind(js=[], css=[f"inline:{sheet}{css}"], style=style, no_prefix=True, **settings)
 
 
@@ -44,7 +44,8 @@ def _short(text: str, width: int, lines: int = 1) -> list[str]:
 def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
     """Levels are drawn one ring out, so that level 0 is not the centre."""
     ordered = [spokes[0], *spokes[:0:-1]]  # pygal runs anticlockwise
-    top = len(scale.levels)
+    names = rings(spokes, scale)
+    top = len(names) - 1
     chart = _chart(
         pygal.Radar,
         [palette.ACCENT],
@@ -80,7 +81,7 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
         ):
             shape = {"d": ring(outer) + ring(inner), "fill": colour, "fill-opacity": opacity}
             plot.insert(1, etree.Element("path", shape | {"fill-rule": "evenodd"}))
-        for level, name in enumerate(scale.names):
+        for level, name in enumerate(names):
             x, y = point(0, level)
             _text(overlay, x + 5, y + 3, _short(name, 18), "font-size:8.5px;fill:#47515c")
         for at, each in enumerate(ordered):
@@ -95,7 +96,7 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
                 * (0.5 - 0.5 * (y - centre_y) / math.hypot(x - centre_x, y - centre_y))
             )
             _text(overlay, x, y + 4 - rise + (y - centre_y) / 30, lines, f"text-anchor:{anchor}")
-        root.set("viewBox", "-70 -14 440 308")
+        root.set("viewBox", "-100 -14 500 308")
         return root
 
     chart.add_xml_filter(draw)
@@ -116,7 +117,7 @@ def slip_and_guess(rates: pd.DataFrame) -> str:
             [(palette.SLIP, ""), (palette.GUESS, "stroke-dasharray:5 3")]
         )
     )
-    css += ".axis.y text{text-anchor:end}.axis.x path{stroke:none}.ci{opacity:.4}.legend text{stroke:none}"
+    css += ".axis.y text{text-anchor:end}.axis.x path{stroke:none}.ci{opacity:.45;fill:none}.legend text{stroke:none}"
     highest = rates[["slip", "guess", "slip_high", "guess_high"]].max().max()
     chart = _chart(
         pygal.Line,

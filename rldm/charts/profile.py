@@ -1,8 +1,10 @@
 """One learner's profile, as the radar and the ladder both draw it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rldm.analysis.classroom import Classroom
+from rldm.model.scale import Scale
 
 RADAR_CONCEPTS = range(3, 11)  # with fewer or more, a radar misleads
 
@@ -31,3 +33,9 @@ def radar_spokes(room: Classroom, learner: int) -> tuple[Spoke, ...]:
     known = room.known[learner].nonzero()[0].tolist()
     suits = len(known) in RADAR_CONCEPTS
     return tuple(spoke(room, learner, concept) for concept in known) if suits else ()
+
+
+def rings(spokes: Sequence[Spoke], scale: Scale) -> tuple[str, ...]:
+    """The radar's levels by name, up to the first that no question tested. Level 0 has no label."""
+    outermost = max(max(each.hardest + 1, each.level) for each in spokes)
+    return ("", *scale.names[1 : outermost + 1])

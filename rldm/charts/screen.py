@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.charts import palette
-from rldm.charts.profile import Spoke
+from rldm.charts.profile import Spoke, rings
 from rldm.model.bank import ItemBank
 from rldm.model.scale import Scale
 
@@ -48,7 +48,8 @@ def named_axis(names: Sequence[str], width: int = 16, **more: Any) -> Figure:
 def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     ring = [*spokes, spokes[0]]
     angles = [360 * at / len(spokes) for at in range(len(spokes))]
-    theta, top = [*angles, 0], len(scale.levels)
+    names = rings(spokes, scale)
+    theta, top = [*angles, 0], len(names) - 1
 
     def between(name: str, outer: list[int], inner: list[int], colour: str) -> Figure:
         return {
@@ -66,7 +67,7 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     _, level, low, high, hardest = map(list, zip(*ring, strict=True))
     traces = [
         between("Not tested", [top] * len(ring), hardest, faded(palette.UNTESTED, 0.2)),
-        between("Could also be (95%)", high, low, faded(palette.BAND, 0.45)),
+        between("Could also be", high, low, faded(palette.BAND, 0.45)),
         {
             "type": "scatterpolar",
             "name": "Level shown",
@@ -84,13 +85,13 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     polar = {
         "bgcolor": _CLEAR,
         "gridshape": "linear",
-        "radialaxis": named_axis(scale.names, 20, range=[-1, top], gridcolor=_GRID, showline=False)
+        "radialaxis": named_axis(names, 20, range=[-1, top], gridcolor=_GRID, showline=False)
         | {"angle": 90, "tickangle": 90, "tickfont": {"size": 11}, "ticks": ""},
         "angularaxis": {
             "type": "category",
             "categoryarray": [str(angle) for angle in angles],
             "tickvals": [str(angle) for angle in angles],
-            "ticktext": [label(each.concept, 13) for each in spokes],
+            "ticktext": [label(each.concept, 15) for each in spokes],
             "direction": "clockwise",
             "gridcolor": _GRID,
             "linecolor": _GRID,
@@ -100,12 +101,12 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
         trace["theta"] = [str(float(angle)) for angle in trace["theta"]]
     legend = {
         "orientation": "h",
-        "y": -0.12,
+        "y": -0.08,
         "x": 0.5,
         "xanchor": "center",
         "traceorder": "reversed",
     }
-    margin = {"l": 85, "r": 85, "t": 50, "b": 30}
+    margin = {"l": 95, "r": 95, "t": 50, "b": 30}
     return figure(traces, 410, polar=polar, legend=legend, margin=margin)
 
 

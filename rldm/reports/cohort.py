@@ -135,7 +135,7 @@ def group_cards(room: Classroom, rows: Ints, concept: int) -> Section:
             lines.append(
                 say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
             )
-        title = f"{group.title} · {counted(len(group.learners), 'learner')}"
+        title = f"{group.title} ({len(group.learners):,})"
         cards.append(Card(title, _names(room, group.learners, concept), lines))
     return Section(room.concepts[concept], cards)
 
