@@ -11,4 +11,4 @@ def expected_accuracy(diagnosis: Diagnosis) -> Floats:
     floors = np.maximum(diagnosis.floor, 0)[:, :, None]
     right = np.take_along_axis(diagnosis.on_floors, floors, axis=2)[:, :, 0] * diagnosis.assessed
     assessed = diagnosis.assessed.sum(axis=0)
-    return np.asarray(right.sum(axis=0) / np.where(assessed, assessed, np.nan))
+    return right.sum(axis=0) / np.where(assessed, assessed, np.nan)

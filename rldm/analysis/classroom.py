@@ -120,11 +120,11 @@ class Classroom:
 
     @cached_property
     def known(self) -> Bools:
-        return np.asarray(self.level != NOT_ASSESSED)
+        return self.level != NOT_ASSESSED
 
     @cached_property
     def sure(self) -> Bools:
-        return np.asarray(self.judged | (self.claims.kind == Kind.SURE))
+        return self.judged | (self.claims.kind == Kind.SURE)
 
     @cached_property
     def verdict(self) -> Ints:
@@ -150,14 +150,14 @@ class Classroom:
     def share_reached(self, rows: Ints) -> Floats:
         """(concepts,) the share of these learners at the target; NaN where none is assessed."""
         known = self.known[rows].sum(axis=0)
-        return np.asarray(self.reached[rows].sum(axis=0) / np.where(known, known, np.nan))
+        return self.reached[rows].sum(axis=0) / np.where(known, known, np.nan)
 
     def spread(self, rows: Ints, concept: int) -> Floats:
         """(7,) the expected number of these learners in each band, at its floor."""
         judged, known = self.judged[rows, concept], self.known[rows, concept]
         floors = self.diagnosis.bands.floor_of[concept, self.level[rows[judged], concept]]
         model = self.diagnosis.on_floors[rows[known & ~judged], concept].sum(axis=0)
-        return np.asarray(model + np.bincount(floors, minlength=len(LEVELS)))
+        return model + np.bincount(floors, minlength=len(LEVELS))
 
     def band_name(self, concept: int, floor: int) -> str:
         """A band in a word or two, claiming no level that was not tested."""

@@ -36,7 +36,7 @@ def _log_prior(guess: float, master: float, sound: bool) -> Floats:
     for rate, centre in (_GUESS, guess), (_MASTER, master):
         density += 3 * (centre * np.log(rate) + (1 - centre) * np.log1p(-rate))
     density[(_MASTER >= _GUESS) != sound] = -np.inf
-    return np.asarray(density - logsumexp(density))
+    return density - logsumexp(density)
 
 
 def _log_likelihood(evidence: ItemEvidence) -> Floats:
@@ -51,7 +51,7 @@ def _log_likelihood(evidence: ItemEvidence) -> Floats:
     )
     chance = _GUESS + (total / np.maximum(answered, 1))[:, :, None] * (_MASTER - _GUESS)
     terms = right[:, :, None] * np.log(chance) + (answered - right)[:, :, None] * np.log1p(-chance)
-    return np.asarray(terms.sum(axis=1))
+    return terms.sum(axis=1)
 
 
 def flags(diagnosis: Diagnosis) -> list[Flag]:

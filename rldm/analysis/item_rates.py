@@ -63,4 +63,4 @@ def _answers_worth(diagnosis: Diagnosis) -> Floats:
     own = np.arange(rates.size)
     information[own, own] = np.maximum(information[own, own], scale * expected)
     variance = np.diag(np.linalg.inv(information + np.diag(ridge)))
-    return np.asarray(1 / variance[: rates.size].reshape(rates.shape))
+    return 1 / variance[: rates.size].reshape(rates.shape)

@@ -29,7 +29,13 @@ def _chart(kind: Any, colours: Sequence[str], css: str, **settings: Any) -> Any:
         f".background{{fill:none}}.axis path{{fill:none;stroke:{_RULE}}}"
         ".tooltip,.axis .line.hidden{display:none}.line{fill:none}"
     )
-    style = Style(font_family="sans-serif", colors=colours, label_font_size=12, major_label_font_size=12, legend_font_size=12)
+    style = Style(
+        font_family="sans-serif",
+        colors=colours,
+        label_font_size=12,
+        major_label_font_size=12,
+        legend_font_size=12,
+    )
     return kind(js=[], css=[f"inline:{sheet}{css}"], style=style, no_prefix=True, **settings)
 
 

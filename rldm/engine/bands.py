@@ -66,10 +66,10 @@ class Bands:
     def gather(self, by_level: Floats) -> Floats:
         """Move (..., concepts, 7) probabilities down to the floors of these bands."""
         moves = (self.floor_of[:, :, None] == LEVELS).astype(float)
-        return np.asarray(np.einsum("...kl,klf->...kf", by_level, moves))
+        return np.einsum("...kl,klf->...kf", by_level, moves)
 
     def spread(self, on_floors: Floats) -> Floats:
         """Share each band's probability evenly among its levels: (..., concepts, 7)."""
         concepts = np.arange(len(self.is_floor))[:, None]
         share = (self.top >= LEVELS) / (self.ceiling_of - self.floor_of + 1)
-        return np.asarray(on_floors[..., concepts, self.floor_of] * share)
+        return on_floors[..., concepts, self.floor_of] * share

@@ -34,7 +34,7 @@ class Layer:
     def advance(self, mass: Floats, weights: Floats) -> Floats:
         """(states before, columns) and (bands, columns) to (states after, columns)."""
         flow = (weights[:, None] * mass).reshape(self.leads_to.size, -1)
-        return np.asarray(self._merge @ flow)
+        return self._merge @ flow
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Block:
 
         The last entry is the prior of each class at each node.
         """
-        masses = [np.ones((1, table.shape[1]))]
+        masses: list[Floats] = [np.ones((1, table.shape[1]))]
         for layer in self.layers:
             masses.append(layer.advance(masses[-1], table[layer.bands]))
         return masses

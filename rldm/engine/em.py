@@ -108,7 +108,7 @@ class Curvature:
         first = self._inverse @ (self._moves @ point.gradient)
         rest = point.step - first @ self._steps
         second = (self._bends * first - self._gradients @ rest) @ self._inverse
-        return np.asarray(rest + second @ self._moves)
+        return rest + second @ self._moves
 
     @property
     def known(self) -> bool:
@@ -141,10 +141,10 @@ def climb(
     plain = 0 if curvature.known else PLAIN_STEPS
     while calm < CALM_STEPS and steps < most_steps:
         direction = point.step if steps <= plain else curvature.direction(point)
-        promise = point.gradient @ direction
+        promise = float(point.gradient @ direction)
         if promise <= 0:
             curvature.forget()
-            direction, promise = point.step, point.gradient @ point.step
+            direction, promise = point.step, float(point.gradient @ point.step)
         length = LONGEST_STEP / max(np.abs(direction).max(), LONGEST_STEP)
         trial = em_step(point.coordinates + length * direction)
         steps += 1

@@ -119,7 +119,7 @@ class Exact:
     def pull(self, rates: Floats, shares: Floats) -> Floats:
         """The factor by which EM would multiply each free share, the empty ones included."""
         _, _, (pull,) = self._sweep(rates, self._meets, [shares[:, None]], np.ones(1))
-        return np.asarray(pull[:, 0] / self.patterns.weight.sum())
+        return pull[:, 0] / self.patterns.weight.sum()
 
     def _sweep(
         self, rates: Floats, meets: list[Floats], priors: list[Floats], nodes: Floats
@@ -172,7 +172,7 @@ class Exact:
 
         With `best_only`, profiles count only where they tie for the highest likelihood.
         """
-        meets = [block.meets.astype(float) for block in self.blocks]
+        meets: list[Floats] = [block.meets.astype(float) for block in self.blocks]
         joints = [block.joint(prior.table) for block in self.blocks]
         priors = [
             joint[:, : len(block.layers[0].leads_to)].sum(axis=1)

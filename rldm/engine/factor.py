@@ -73,7 +73,7 @@ class CommonFactor:
         level = self.bands.floor[self._above]
         # A plain Q-matrix says nothing of depth: shown and not shown start out even.
         top = self.bands.top if level.max() > 1 else 1
-        return np.asarray(ndtri(level / (top + 1)))
+        return ndtri(level / (top + 1))
 
     @cached_property
     def _precision(self) -> Floats:
@@ -114,7 +114,7 @@ class CommonFactor:
     @staticmethod
     def _margins(thresholds: Floats, slope: float) -> Floats:
         """(thresholds, nodes): how far each node stands above each threshold."""
-        return np.asarray(slope * NODES - np.hypot(1, slope) * thresholds[:, None])
+        return slope * NODES - np.hypot(1, slope) * thresholds[:, None]
 
     def _to_bands(self, passing: Floats, lowest: float) -> Floats:
         """From the chance of passing each threshold to the chance of each band."""

@@ -62,7 +62,7 @@ class Fit:
         if self.case_predictions is not None:
             return self.case_predictions[self.pattern_of]
         guess, master = self.parameters.rates
-        return np.asarray(guess + (master - guess) * self.posterior.mastery[self.pattern_of])
+        return guess + (master - guess) * self.posterior.mastery[self.pattern_of]
 
 
 def _plan(required: Ints, bands: Bands, patterns: int, method: Method, budget: int | None) -> Plan:

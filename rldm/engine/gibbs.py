@@ -77,7 +77,7 @@ class _Chains:
     def evidence(self, odds: Floats) -> Floats:
         """(items, chains): the log odds that each answer gives for its item's need being met."""
         for_right, for_wrong = odds.astype(np.float32)[:, :, None]
-        return np.asarray(for_right * self.right + for_wrong * self.wrong)
+        return for_right * self.right + for_wrong * self.wrong
 
     def draw(self, chances: Floats) -> Ints:
         left = self.rng.random(self.count, dtype=np.float32)
@@ -115,7 +115,7 @@ class _Chains:
     def log_priors(self, prior: Prior) -> Floats:
         """(nodes, chains): the log prior of each chain's profile together with each node."""
         log_table = np.log(prior.table.T, dtype=np.float32)
-        return np.asarray(log_table @ self.held() + np.log(prior.nodes[:, None], dtype=np.float32))
+        return log_table @ self.held() + np.log(prior.nodes[:, None], dtype=np.float32)
 
     def by_pattern(self, values: Floats) -> Floats:
         """(..., chains) to (..., copies, patterns)."""
@@ -207,7 +207,7 @@ class Gibbs:
             apart += part_apart
             progress(done / len(chunks), "Scoring learners")
         cuts = len(self.patterns) * np.count_nonzero(self._bands.floor)
-        return Posterior(loglik, bands.T, mastery.T, apart / cuts <= AGREEMENT)
+        return Posterior(loglik, bands.T, mastery.T, bool(apart / cuts <= AGREEMENT))
 
 
 def _log_evidence(chains: _Chains, evidence: Floats, prior: Prior, bands: Floats) -> Floats:
@@ -227,4 +227,4 @@ def _log_evidence(chains: _Chains, evidence: Floats, prior: Prior, bands: Floats
         weight += (evidence * (chains.unmet == 0)).sum(axis=0)
         weight -= (log_proposal * chains.held()).sum(axis=0)
     draws = weights.reshape(LIKELIHOOD_DRAWS * chains.copies, -1)
-    return np.asarray(logsumexp(draws, axis=0) - np.log(len(draws)))
+    return logsumexp(draws, axis=0) - np.log(len(draws))

@@ -40,11 +40,11 @@ def log_rates(rates: Floats) -> tuple[Floats, Floats]:
 
 
 def _share(angle: Floats) -> Floats:
-    return np.asarray((0.5 - MARGIN) * -np.cos(2 * angle) + 0.5)
+    return (0.5 - MARGIN) * -np.cos(2 * angle) + 0.5
 
 
 def _angle(share: Floats) -> Floats:
-    return np.asarray(np.arcsin(np.sqrt(share)))
+    return np.arcsin(np.sqrt(share))
 
 
 def _answers(masters: Floats, totals: Floats) -> Floats:
@@ -96,9 +96,7 @@ class Fixed:
 
 
 def _divergence(centre: Floats, rates: Floats) -> Floats:
-    return np.asarray(
-        centre * np.log(centre / rates) + (1 - centre) * np.log((1 - centre) / (1 - rates))
-    )
+    return centre * np.log(centre / rates) + (1 - centre) * np.log((1 - centre) / (1 - rates))
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,12 @@ def answers_at(answered: Bools, required: Ints) -> Ints:
 
 def highest(counts: Ints) -> Ints:
     """The highest level with a count, or 0."""
-    return np.asarray(((counts > 0) * LEVELS.astype(np.int8)).max(axis=-1))
+    return ((counts > 0) * LEVELS.astype(np.int8)).max(axis=-1)
 
 
 def reached(on_floors: Floats) -> Floats:
     """(..., 7): the chance of standing in a band that starts at or above each level."""
-    return np.asarray(np.flip(np.flip(on_floors, -1).cumsum(axis=-1), -1))
+    return np.flip(np.flip(on_floors, -1).cumsum(axis=-1), -1)
 
 
 def interval(on_floors: Floats, bands: Bands) -> tuple[Ints, Ints]:
@@ -36,7 +36,7 @@ def interval(on_floors: Floats, bands: Bands) -> tuple[Ints, Ints]:
 
 def likeliest_floor(on_floors: Floats) -> Ints:
     """The floor of the most probable band; of tied bands, the lowest."""
-    return np.asarray((on_floors >= on_floors.max(axis=-1, keepdims=True) - SLACK).argmax(axis=-1))
+    return (on_floors >= on_floors.max(axis=-1, keepdims=True) - SLACK).argmax(axis=-1)
 
 
 def mean_level(on_floors: Floats, bands: Bands) -> Ints:

@@ -30,7 +30,7 @@ def draw_bank(
 
 def normal_thresholds(means: Floats, spread: float) -> Floats:
     """(concepts, 7) thresholds of levels that are normal numbers, rounded and kept in 0..6."""
-    return np.asarray((LEVELS - 0.5 - means[:, None]) / spread)
+    return (LEVELS - 0.5 - means[:, None]) / spread
 
 
 def draw_standing(
@@ -38,12 +38,12 @@ def draw_standing(
 ) -> Floats:
     """(learners, concepts) standard normal standings that correlate through one factor."""
     common = np.sqrt(correlation) * rng.standard_normal((learners, 1))
-    return np.asarray(common + np.sqrt(1 - correlation) * rng.standard_normal((learners, concepts)))
+    return common + np.sqrt(1 - correlation) * rng.standard_normal((learners, concepts))
 
 
 def to_levels(standing: Floats, thresholds: Floats) -> Ints:
     """(learners, concepts): how many of the thresholds of levels 1 to 6 each standing passes."""
-    return np.asarray((standing[:, :, None] >= thresholds[:, 1:]).sum(axis=2, dtype=np.int8))
+    return (standing[:, :, None] >= thresholds[:, 1:]).sum(axis=2, dtype=np.int8)
 
 
 def meets_needs(levels: Ints, required: Ints) -> Bools:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,8 @@ class Item(NamedTuple):
         return self.question if self.step is None else f"{self.question} (mark {self.step:g})"
 
     def completed_by(self, other: "Item") -> "Item":
-        return self._make(own or theirs for own, theirs in zip(self, other, strict=True))
+        details: list[Any] = [own or theirs for own, theirs in zip(self, other, strict=True)]
+        return Item(*details)
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,7 +47,7 @@ class Diagnosis:
     @cached_property
     def required(self) -> Ints:
         """(items, concepts), with 0 throughout for items that took no part."""
-        return np.asarray(self.bank.required * self.counted[:, None])
+        return self.bank.required * self.counted[:, None]
 
     @cached_property
     def bands(self) -> Bands:

@@ -44,7 +44,8 @@ def from_frame(frame: pd.DataFrame, like: ItemBank) -> ItemBank:
             for name in Item._fields
         }
         values["options"] = values["options"] and int(values["options"])
-        items.append(Item(**values | {"question": values["question"] or next(free)}))
+        values["question"] = values["question"] or next(free)
+        items.append(Item(**values))
     number = {name: level for level, name in enumerate(like.scale.names)}
     columns = cells[[level_column(concept) for concept in range(len(like.concepts))]].to_numpy()
     required = np.array([[number.get(name, 0) for name in row] for row in columns], dtype=np.int8)

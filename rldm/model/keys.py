@@ -12,12 +12,13 @@ _TRUTH = {"t": "true", "f": "false"}
 
 def number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma."""
-    text = text.strip().lower().replace("−", "-")
+    text = folded(text).replace("−", "-")
     return float(text.replace(",", ".")) if len(text) < 40 and _NUMBER.fullmatch(text) else None
 
 
 def letters(text: str) -> frozenset[str] | None:
     """The options chosen in "B", "ac", "A, C" or "b) seven"; None for an answer in words."""
+    text = text.removesuffix(".")
     plain = folded(text)
     if labelled := _LABELLED.fullmatch(plain):
         return frozenset(labelled[1])
@@ -30,7 +31,7 @@ def letters(text: str) -> frozenset[str] | None:
 
 
 def _parts(text: str) -> frozenset[str | float]:
-    parts = (part.strip() for part in folded(text).split(";"))
+    parts = (part.strip().removesuffix(".") for part in folded(text).split(";"))
     return frozenset(
         _TRUTH.get(part, part) if (value := number(part)) is None else value
         for part in parts

@@ -129,6 +129,11 @@ class Responses:
             answered[:, self.column[question]] |= given.choice >= 0
         return answered
 
+    @property
+    def present(self) -> Bools:
+        """(learners,) those who answered anything."""
+        return np.asarray(self.answered.any(axis=1))
+
     @cached_property
     def digest(self) -> str:
         given = [part for question, each in self.given.items() for part in (question, *each)]

@@ -37,7 +37,7 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
                 given.choice < 0, marks[:, position], right * full[position]
             )
     if responses.scoring.blanks == "wrong":
-        sat = responses.answered.any(axis=1, keepdims=True)
+        sat = responses.present[:, None]
         marks[responses.blank.take(columns, axis=1) & sat] = 0
     needed = full * responses.scoring.pass_mark
     steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
@@ -145,4 +145,4 @@ def total_marks(bank: ItemBank, responses: Responses) -> Floats:
         key = given.key or bank.questions[question].key
         right = np.array([*(is_right(text, key) for text in given.texts), False])
         totals += right[given.choice] * points[responses.column[question]]
-    return np.where(responses.answered.any(axis=1), totals, np.nan)
+    return np.where(responses.present, totals, np.nan)

@@ -90,7 +90,7 @@ def _finished(sheet: Sheet) -> Bools:
     unfinished = sheet.header.grid.parse(
         codes, lambda text: bare(text) in headings.UNFINISHED, bool
     )
-    return np.asarray(finished & ~unfinished[codes])
+    return finished & ~unfinished[codes]
 
 
 def _fill_ids(
@@ -113,7 +113,7 @@ def _fill_ids(
         if not name and np.isnan(totals[at]):
             kept[at] = False
             aside.append((ids[at], "no learner and no answers"))
-        nameless += kept[at] and not name
+        nameless += bool(kept[at] and not name)
         taken[ids[at]] += 1
         if taken[ids[at]] > 1 and not (choices.attempt or numbered):
             namesakes.append(name)

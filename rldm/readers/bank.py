@@ -19,7 +19,7 @@ from rldm.readers.choices import Choices
 from rldm.readers.decode import read_grids
 from rldm.readers.grid import Grid, Header, quoted
 from rldm.readers.item_details import detail_columns, read_items
-from rldm.readers.levels import NOT_A_LEVEL, level_of, read_levels, scale_of
+from rldm.readers.levels import NOT_A_LEVEL, level_of, near_a_level, read_levels, scale_of
 from rldm.readers.sheet import across
 from rldm.readers.source import Source
 from rldm.words import listed
@@ -65,7 +65,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     items = read_items(header, rows, item_column, details)
     items, required = _joined(header, rows, item_column, items, tags)
     limits.require_within(len(items), limits.ITEMS, "items", grid.name)
-    used = required.any(axis=0)
+    used = required.max(axis=0) > 0
     concepts = [concept for concept, is_used in zip(tags.concepts, used, strict=True) if is_used]
     unused = [concept for concept in tags.concepts if concept not in concepts]
     notes = [f"No item uses the concept {listed(unused)}."] if unused else []
@@ -96,7 +96,7 @@ def _described(layout: str, bank: ItemBank) -> str:
 
 def _only_numbers(header: Header, rows: Ints, columns: Sequence[int]) -> bool:
     """A bank that says "Remember", or has a column of levels, is not a plain Q-matrix."""
-    words = header.grid.words[np.unique(header.grid.codes[np.ix_(rows, columns)])]
+    words = header.grid.words[np.unique(header.grid.codes[rows][:, columns])]
     named = any(bare(word) in BLOOM.spellings for word in words)
     return not named and header.find(headings.LEVELS) is None
 
@@ -200,8 +200,9 @@ def _tags(
     def is_prose(column: int) -> bool:
         words = set(grid.words[np.unique(grid.codes[rows, column])]) - {""}
         scales = [stated] if stated else SCALES.values()
-        is_level = (level_of(word, scale) != NOT_A_LEVEL for word in words for scale in scales)
-        return bool(words) and not any(is_level) and not any(word[0].isdigit() for word in words)
+        return bool(words) and not any(
+            near_a_level(word, each) for word in words for each in scales
+        )
 
     def drop(column: int) -> None:
         if header.headings[column] and header.names[column] != "row":
@@ -209,7 +210,12 @@ def _tags(
                 (f"{grid.column_label(column)}, {quoted(header.headings[column])}", "not a concept")
             )
 
-    if concept in columns and concept is not None and is_prose(concept):
+    if (
+        concept in columns
+        and concept is not None
+        and (level is not None or is_prose(concept))
+        and _names_concepts(header, rows, concept)
+    ):
         rest = [at for at in columns if at not in (concept, level)]
         if level is not None or all(map(is_prose, rest)):
             for column in rest:
@@ -226,12 +232,10 @@ def _tags(
         if column == level or not (heading or grid.codes[rows, column].any()):
             continue
         counts_rows = (
-            ((not heading or name in headings.COUNTERS)
-            and len(set(grid.column(column, rows))) == len(rows) > 6)
-            or name in ("row", "no")
-        )
-        long_words = is_prose(column) and max(map(len, grid.column(column, rows))) > 14
-        if name in _NOT_CONCEPTS or counts_rows or long_words:
+            (not heading or name in headings.COUNTERS)
+            and len(set(grid.column(column, rows))) == len(rows) > 6
+        ) or name in ("row", "no")
+        if name in _NOT_CONCEPTS or counts_rows or is_prose(column):
             drop(column)
         elif not heading:
             raise RldmError(
@@ -270,9 +274,19 @@ def _tags(
     return _Tags("a table of items by concepts", names, *levels_in(concepts, stated))
 
 
+def _names_concepts(header: Header, rows: Ints, column: int) -> bool:
+    """A concept may itself be called "Skill": then its column holds levels, and not names."""
+    return any(
+        level_of(word, BLOOM) == NOT_A_LEVEL for word in set(header.grid.column(column, rows))
+    )
+
+
 def _long(header: Header, rows: Ints, column: int, own: Ints, scale: Scale) -> _Tags:
     spelling: dict[str, str] = {}
-    named = [spelling.setdefault(folded(text), text) for text in header.grid.column(column, rows)]
+    named = [
+        spelling.setdefault(folded(text).rstrip("."), text)
+        for text in header.grid.column(column, rows)
+    ]
     concepts = [concept for concept in spelling.values() if concept]
     limits.require_within(len(concepts), limits.CONCEPTS, "concepts", header.grid.name)
     if lacking := [

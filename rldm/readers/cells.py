@@ -149,7 +149,7 @@ def _hold_answers(
     if 3 * (in_words | like_key | in_file).sum() >= count:
         letter_for_marks = (key_kind == TEXT) & ~too_high & ~(kinds > NUMBER).any(axis=0)
         lettered = letter_for_marks & np.array([len(key) < 3 for key in own])
-        return np.asarray(in_words | (keyed & ~lettered) | (items is None and keys is None))
+        return in_words | (keyed & ~lettered) | (items is None and keys is None)
     if items is None and 2 * in_truth.sum() > count:
         raise ChoiceNeededError(
             f"{grid.name}: the cells say true or false. That may be the answer given, or whether "

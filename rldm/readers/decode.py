@@ -37,7 +37,9 @@ def read_grids(
                 "its encoding.",
                 encoding_choice,
             ) from error
-        grids = {"": grid_of_rows(name, _rows(name, text.lstrip("\ufeff")), encoding)}
+        grids = {
+            "": grid_of_rows(name, _rows(name, text.lstrip("\ufeff").replace("\0", "")), encoding)
+        }
     grids = {sheet: grid for sheet, grid in grids.items() if len(grid.filled_rows)}
     if not grids:
         raise RldmError(f"{name} is empty. Choose the file that holds the table.")

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,7 +22,7 @@ from rldm.model.text import bare
 HEADER_WITHIN = 40  # rows that are not empty
 # What spreadsheets write to keep a cell as text: ="007", and '=1+1.
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([=+\-@].*)""", re.DOTALL)
-_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x00\x1a"
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 
 
 def column_letters(column: int) -> str:
@@ -126,8 +127,10 @@ def as_text(value: object) -> str:
     """A cell as its author typed it: 7 and not 7.0, and without stray spaces."""
     if isinstance(value, str):
         text = value.strip()
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text)
         if not text.isalnum():
-            text = text.strip(_INVISIBLE).strip().replace("\r\n", "\n")
+            text = text.strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\xa0", " ")
             if kept := _KEPT_AS_TEXT.fullmatch(text):
                 return kept[1] or kept[2] or ""
         return text

@@ -23,6 +23,8 @@ LAST_NAMES = _words(
     "last name, surname, last, family name, nachname, nom, nom de famille, apellido, apellidos,"
     "apellido(s), achternaam"
 )
+ANY_NAME = *NAMES, *FIRST_NAMES, *LAST_NAMES
+WHO = *IDS, *EMAILS, *ANY_NAME
 CLASSES = _words(
     "class, class name, your class, cohort, section names, section, sections, quiz class, group,"
     "groups, form, period, homeroom, set, klasse, classe, clase, grupo"
@@ -48,8 +50,7 @@ PERSONAL = _words(
     "school, year, version, key version, present, absent, attendance, duration, time taken"
 )
 NOT_QUESTIONS = frozenset(
-    (*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES)
-    + (*STATES, *TOTALS, *PERSONAL)
+    (*WHO, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES, *STATES, *TOTALS, *PERSONAL)
 )
 
 ITEMS = _words(
@@ -75,11 +76,11 @@ SUMMARY_ROWS = frozenset(
     for word in _SUMMARIES
     for after in ("", " score", " mark", " correct", " right", " %")
 )
-FULL_MARKS_ROWS = frozenset(
-    ("points possible", "possible points", "points", "max points", "max marks", "max mark")
-    + ("max score", "maximum", "maximum marks", "maximum points", "maximum score", "out of")
-    + ("full marks", "marks available", "marks", "possible", "max")
-)
+FULL_MARKS_ROWS = frozenset({
+    "points possible", "possible points", "points", "max points", "max marks", "max mark",
+    "max score", "maximum", "maximum marks", "maximum points", "maximum score", "out of",
+    "full marks", "marks available", "marks", "possible", "max",
+})  # fmt: skip
 KEY_ROWS = frozenset(
     ("key", "answer key", "answers", "correct answer", "correct answers", "right answer")
 )

@@ -1,5 +1,7 @@
 """The columns of a bank that describe an item: its id, wording, points, key and so on."""
 
+import numpy as np
+
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
 from rldm.model.bank import Item
@@ -41,7 +43,7 @@ def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
     """The column of ids, and that of each detail that the bank gives."""
     item = header.find([name for name in headings.ITEMS if name != "question"] + ["id", "code"])
     if item is None:
-        filled = header.grid.codes[header.row :].any(axis=0).nonzero()[0].tolist()
+        filled = np.flatnonzero(header.grid.codes[header.row :].any(axis=0)).tolist()
         item = filled[0]
         if header.names[item] == "row" and len(filled) > 2:  # a DataFrame's own count of its rows
             ids = header.grid.column(filled[1], header.body)
@@ -66,7 +68,7 @@ def read_items(header: Header, rows: Ints, item_column: int, details: dict[str, 
 
 
 def _number(detail: str, text: str, where: str) -> float | None:
-    if text.lower() in ("", "-", "na") or (detail == "options" and text == "0"):
+    if text.lower() in ("", "-", "na", "n/a", "nan") or (detail == "options" and text == "0"):
         return None
     value = number(text)
     if detail == "options" and value is not None:

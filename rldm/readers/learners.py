@@ -94,9 +94,11 @@ def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
     if not candidates and sheet.plain:
         unknown = [
             at
-            for at in range(min(sheet.used, default=0))
-            if header.names[at] not in headings.NOT_QUESTIONS
+            for at, name in enumerate(header.names)
+            if at not in sheet.used and name not in headings.NOT_QUESTIONS and at != cohort
         ]
+        if name_columns:  # only what stands before the questions may be an id beside a name
+            unknown = [at for at in unknown if at < min(sheet.used, default=0)]
         candidates = [at for at in unknown if header.grid.codes[rows, at].any()]
         if not name_columns:
             candidates += find(headings.COUNTERS)

@@ -31,7 +31,9 @@ def level_of(text: str, scale: Scale) -> int:
             return NOT_A_LEVEL
     if level is None and scale.is_binary and word in _TICKED:
         return 1
-    return int(level) if level in range(len(scale.levels) + 1) else NOT_A_LEVEL
+    return (
+        int(level) if level is not None and level in range(len(scale.levels) + 1) else NOT_A_LEVEL
+    )
 
 
 def scale_of(words: Iterable[str]) -> Scale:
@@ -44,6 +46,16 @@ def scale_of(words: Iterable[str]) -> Scale:
     if named(BLOOM) == len(distinct):
         return BLOOM
     return max(SCALES.values(), key=named)
+
+
+def _closest(text: str, scale: Scale) -> int | None:
+    close = get_close_matches(bare(text), scale.spellings, n=1, cutoff=0.75)
+    return scale.spellings[close[0]] if close else None
+
+
+def near_a_level(text: str, scale: Scale) -> bool:
+    """Whether `text` is a level, or could be a slip for one."""
+    return level_of(text, scale) != NOT_A_LEVEL or text[0].isdigit() or bool(_closest(text, scale))
 
 
 def read_levels(grid: Grid, positions: Ints, scale: Scale) -> Ints:
@@ -59,8 +71,8 @@ def read_levels(grid: Grid, positions: Ints, scale: Scale) -> Ints:
             f"{grid.cell(row, column)}: {quoted(text)} gives two levels for one item and concept. "
             "Keep the highest that the question needs."
         )
-    close = get_close_matches(bare(text), scale.spellings, n=1, cutoff=0.7)
-    hint = f' Did you mean "{scale.name(scale.spellings[close[0]])}"?' if close else ""
+    meant = _closest(text, scale)
+    hint = f' Did you mean "{scale.name(meant)}"?' if meant else ""
     raise RldmError(
         f"{grid.cell(row, column)}: {quoted(text)} is not a level. Use 0 to {len(scale.levels)} "
         f"or a level's name.{hint}"

@@ -35,6 +35,12 @@ def _wording(text: str) -> str:
     return folded(plain_text(text)).translate(_TYPOGRAPHY).rstrip(".?!:")
 
 
+def _alias(name: str) -> str:
+    """A spreadsheet may dress the id 481207 as 481207.0 or 481,207."""
+    dressed = re.fullmatch(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:\.0)?", folded(name))
+    return re.sub(r"\D", "", dressed[1]) if dressed else folded(name)
+
+
 def _as_r_writes(name: str) -> str:
     return re.sub(r"\W|_", ".", folded(name)).removeprefix("x")
 
@@ -61,7 +67,7 @@ class Matcher:
         self._ways: Sequence[tuple[str, Callable[[Question], str | None]]] = (
             ("id", lambda question: question.name if question.name in self.items else None),
             ("id", lambda question: self._look("question", folded, question.name)),
-            ("alias", lambda question: self._look("alias", folded, question.name)),
+            ("alias", lambda question: self._look("alias", _alias, question.name)),
             ("wording", self._by_wording),
             ("id", lambda question: self._look("question", _as_r_writes, question.name)),
             ("number", self._by_number),

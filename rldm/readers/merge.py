@@ -117,7 +117,7 @@ def merge(
 def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
     """One row for each id. Each question comes from the first sitting, in `order`, that asked it."""
     learner, distinct = pd.factorize(np.array(ids, dtype=object))
-    asked = (stacked.answered | stacked.blank) & stacked.answered.any(axis=1, keepdims=True)
+    asked = (stacked.answered | stacked.blank) & stacked.present[:, None]
     firsts = np.unique(learner, return_index=True)[1]
     source = np.tile(firsts[:, None], len(stacked.questions))
     again = np.bincount(learner)[learner] > 1

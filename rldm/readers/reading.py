@@ -44,7 +44,7 @@ class Reading:
         lines = [f"{file.name}: {file.layout}." for file in self.files]
         if (responses := self.responses) is None:
             return lines
-        present = responses.answered.any(axis=1)
+        present = responses.present
         found = (
             f"{counted(len(present), 'learner')}, {counted(len(responses.questions), 'question')}"
         )
@@ -64,11 +64,9 @@ class Reading:
     def notes(self) -> list[str]:
         """What the user should look at before trusting the reading."""
         notes = [*(note for file in self.files for note in file.notes), *self.remarks]
-        if self.responses is not None:
-            if unused := [
-                each for each in self.bank.questions if each not in self.responses.column
-            ]:
-                notes.append(f"In the item bank, but not in the results: {listed(unused, 30)}.")
+        covered = self.responses.column if self.responses else self.bank.questions
+        if unused := [each for each in self.bank.questions if each not in covered]:
+            notes.append(f"In the item bank, but not in the results: {listed(unused, 30)}.")
         return notes
 
     def assessment(self) -> Assessment:
@@ -129,7 +127,8 @@ def _are_swapped(items: Input, results: Input) -> bool:
 def _joined(
     parts: list[Part], bank: ItemBank, choices: Choices
 ) -> tuple[Responses | None, list[str]]:
-    found, remarks = [], []
+    found: list[Responses] = []
+    remarks: list[str] = []
     for part in parts:
         if (responses := part.responses) is None:
             return None, []

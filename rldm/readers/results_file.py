@@ -117,10 +117,12 @@ def _require_not_a_bank(grid: Grid, bank: ItemBank | None) -> None:
     header = table.best_header(upright, None)[1]
     if header is None or header.find((*headings.IDS, *headings.NAMES)) is not None:
         return
-    has_concepts = bank and bank.concepts and set(map(bare, bank.concepts)) <= set(header.names)
-    if has_concepts and not grid.turned and len(set(map(bare, bank.ids)) & set(header.names)):
-        return
-    if has_concepts or (not grid.turned and header.find(["item"]) is not None):
+    names = set(header.names)
+    concepts, items = (
+        (set(map(bare, each)) for each in (bank.concepts, bank.ids)) if bank else (set(), set())
+    )
+    has_concepts = bool(concepts) and concepts <= names and not items & names
+    if has_concepts or (not grid.turned and "item" in names):
         raise RldmError(
             f"{grid.name} looks like an item bank, not results: it has a row for each item. "
             "Are the two files swapped?"

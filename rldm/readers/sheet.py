@@ -1,7 +1,7 @@
 """What every layout's recogniser yields: sittings by questions, as positions in the grid."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,10 +47,23 @@ class Sheet:
     not_ids: frozenset[int] = frozenset()  # columns that only look like a learner's id
     aside: Sequence[tuple[str, str]] = field(default_factory=tuple)  # where, and why
 
+    def without(self, reasons: Mapping[int, str]) -> "Sheet":
+        """With the sittings of these rows set aside."""
+        if not reasons:
+            return self
+        kept = ~np.isin(self.rows, list(reasons))
+        parts = {
+            part: values[kept]
+            for part in ("rows", "marks", "answers", "keys", "full", "finished")
+            if (values := getattr(self, part)) is not None
+        }
+        aside = [(self.header.grid.row_label(row), why) for row, why in sorted(reasons.items())]
+        return replace(self, aside=[*self.aside, *aside], **parts)
+
 
 def across(header: Header, rows: Ints, columns: Sequence[int]) -> Ints:
     """The positions of a wide table: a row for each sitting, and a column for each question."""
-    return np.asarray(rows[:, None] * header.grid.width + np.array(columns, dtype=np.intp))
+    return rows[:, None] * header.grid.width + np.array(columns, dtype=np.intp)
 
 
 def spanning(columns: Sequence[int], before: int, after: int) -> frozenset[int]:
@@ -67,6 +80,22 @@ class Pivot(NamedTuple):
     def at(self, offset: int) -> Ints:
         """The positions this many columns right of each answer's question cell."""
         return np.where(self.anchors < 0, -1, self.anchors + offset)
+
+
+def who_columns(header: Header, not_ids: frozenset[int] = frozenset()) -> list[int]:
+    """The columns that tell a long table's learners apart: the fullest id, else the names."""
+    codes = header.grid.codes[header.row + 1 :]
+    ids = [
+        header.names.index(name)
+        for name in (*headings.IDS, *headings.EMAILS)
+        if name in header.names
+    ]
+    names = [at for at, name in enumerate(header.names) if name in headings.ANY_NAME]
+    ids = [at for at in ids if at not in not_ids]
+    fullest = max(ids, key=lambda at: np.count_nonzero(codes[:, at]), default=None)
+    if fullest is None or (codes[:, names].any(axis=1) & (codes[:, fullest] == 0)).any():
+        return ids + names
+    return [fullest]
 
 
 def pivot(header: Header, anchors: Ints, who: Sequence[int], event: int | None = None) -> Pivot:

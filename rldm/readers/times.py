@@ -36,5 +36,5 @@ def _times(texts: list[str], learners: Ints) -> Floats | None:
         if times.isna().any():
             return None
         readings.append(times.rank(method="first").to_numpy())
-    agreed = np.array_equal(*(np.lexsort((each, learners)) for each in (readings[0], readings[-1])))
-    return readings[0] if agreed else None
+    one, other = (np.lexsort((each, learners)) for each in (readings[0], readings[-1]))
+    return readings[0] if np.array_equal(one, other) else None

@@ -147,7 +147,8 @@ class Press:
         self, format: Format = "pdf", separate: bool = False, progress: Progress = silent
     ) -> Files:
         """A folder for each class, whose files hold no other class."""
-        cohorts, packs = self.room.cohorts, {}
+        cohorts = self.room.cohorts
+        packs: Files = {}
         for at, (folder, (cohort, rows)) in enumerate(
             zip(file_names(cohorts), cohorts.items(), strict=True)
         ):

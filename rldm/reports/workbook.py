@@ -16,7 +16,8 @@ def class_tables(
     """The tables by name, and the colours of the words in them."""
     ids = room.labels if room.hide_names else room.roster.ids
     about = {row: [room.labels[row], ids[row], room.roster.cohorts[row]] for row in rows.tolist()}
-    who, tables, fills = ["Learner", "Id", "Class"], {}, {}
+    who, tables = ["Learner", "Id", "Class"], {}
+    fills: dict[str, tuple[str, str]] = {}
     for name, by_target in ("Levels", False), ("Targets", True):
         concepts, found = grid(
             room, rows, by_target, part_of(progress, 0.3 * by_target, 0.3 + 0.3 * by_target)

@@ -1,6 +1,6 @@
 """The controls that change how files are read. They start afresh for each set of files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -98,7 +98,7 @@ def show(
     headings = [*dict.fromkeys(heading for file in results for heading, _ in file.about_learners)]
     headings += [column.heading for file in results for column in file.columns if not column.match]
     sheets = [sheet for file in results for sheet in file.sheets if len(file.sheets) > 1]
-    controls = {
+    controls: dict[str, Callable[[], object]] = {
         "learner_column": lambda: select("learner_column", "The learner's id is in", headings),
         "class_column": lambda: select(
             "class_column", "The class comes from", [FILE_NAME, *headings]

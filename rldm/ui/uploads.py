@@ -98,7 +98,7 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
         with st.container(horizontal=True):
             widgets.download("Bank template", "item bank.csv", blanks.bank_template)
             widgets.download("Results template", "results.csv", blanks.results_template)
-    return results, bank and Source(bank.name, bank.getvalue())
+    return results, Source(bank.name, bank.getvalue()) if bank else None
 
 
 def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:

@@ -15,6 +15,7 @@ from rldm.readers.layouts import (
     zipgrade,
 )
 from rldm.readers.sheet import Sheet
+from rldm.readers.special_rows import special_rows
 
 RECOGNISERS: tuple[Callable[[Header], Sheet | None], ...] = (
     canvas.classic,
@@ -37,5 +38,14 @@ def recognise(grid: Grid) -> Sheet | None:
     for header, _ in zip(grid.headers(), range(HEADINGS_WITHIN), strict=False):
         for recogniser in RECOGNISERS:
             if sheet := recogniser(header):
-                return sheet
+                return _learners_only(sheet)
     return None
+
+
+def _learners_only(sheet: Sheet) -> Sheet:
+    """A teacher may have added totals below a tool's table."""
+    cells = sheet.answers if sheet.marks is None else sheet.marks
+    if cells is None or not len(cells):
+        return sheet
+    columns = sorted({*(cells[0] % sheet.header.grid.width).tolist()} & sheet.used)
+    return sheet.without(special_rows(sheet.header, sheet.rows, columns).reasons)

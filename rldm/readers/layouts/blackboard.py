@@ -7,25 +7,29 @@ the id is only a position for that learner, and the wording is what names the qu
 import numpy as np
 
 from rldm.readers.grid import Header
-from rldm.readers.sheet import Question, Sheet, across, pivot, spanning
+from rldm.readers.sheet import Question, Sheet, across, pivot, who_columns
 
-_RUN = ["question", "answer", "possiblepoints", "autoscore", "manualscore"]
+_PARTS = "questionid", "answer", "possiblepoints", "autoscore", "manualscore"
 
 
 def recognise(header: Header) -> Sheet | None:
-    names = [name.rstrip("0123456789") for name in header.names]
-    columns = [column for column in range(1, len(names)) if names[column : column + 5] == _RUN]
-    if not columns:
+    runs = [
+        [column, *(header.names.index(part + match[1]) for part in _PARTS)]
+        for column, match in header.matching(r"question[ _]*(\d*)")
+        if all(part + match[1] in header.names for part in _PARTS)
+    ]
+    offsets = {tuple(column - run[0] for column in run[2:]) for run in runs}
+    if len(offsets) != 1:
         return None
-    grid, used = header.grid, spanning(columns, 1, 4)
-    who = [column for column in range(columns[0]) if column not in used]
-    table = pivot(header, across(header, header.body, columns).ravel(), who or [0])
-    texts = grid.words[grid.at(table.firsts)]
+    grid, anchors = header.grid, across(header, header.body, [run[0] for run in runs])
+    table = pivot(header, anchors.ravel(), who_columns(header) or [0])
+    answers, full, automatic, manual = map(table.at, offsets.pop())
     questions = [
         Question(text, int(first) % grid.width, text=text)
-        for first, text in zip(table.firsts, texts, strict=True)
+        for first, text in zip(table.firsts, grid.words[grid.at(table.firsts)], strict=True)
     ]
-    marks = np.where(grid.at(table.at(4)) > 0, table.at(4), table.at(3))
-    return Sheet(
-        "Blackboard", header, table.rows, questions, marks, table.at(1), full=table.at(2), used=used
+    marks, used = (
+        np.where(grid.at(manual) > 0, manual, automatic),
+        frozenset(np.ravel(runs).tolist()),
     )
+    return Sheet("Blackboard", header, table.rows, questions, marks, answers, full=full, used=used)

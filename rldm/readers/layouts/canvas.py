@@ -2,18 +2,18 @@
 
 from rldm.model.keys import number
 from rldm.readers.grid import Header
-from rldm.readers.sheet import Question, Sheet, across, pivot, spanning
+from rldm.readers.sheet import Question, Sheet, across, pivot, spanning, who_columns
 
 
 def classic(header: Header) -> Sheet | None:
     """Pairs of columns: "481207: wording" holds the answer; the next, headed by full marks."""
     after = [*header.headings[1:], ""]
     questions = [
-        Question(match[0], column, name=match[1], text=match[2], full=full)
+        Question(match[0], column, name=match[1], text=match[2], full=number(after[column]))
         for column, match in header.matching(r"(\d+):\s*(.*)")
-        if (full := number(after[column])) is not None
+        if column + 1 < len(header.headings)
     ]
-    if not questions:
+    if 2 * sum(question.full is not None for question in questions) <= len(questions):
         return None
     rows, columns = header.body, [question.column for question in questions]
     answers = across(header, rows, columns)
@@ -33,8 +33,7 @@ def new_quizzes(header: Header) -> Sheet | None:
         return None
     grid, rows = header.grid, header.body
     # The ids are in the cells, and questions drawn from a bank differ from learner to learner.
-    who = [column for column in range(columns[0]) if header.names[column]]
-    table = pivot(header, across(header, rows, columns).ravel(), who or [0])
+    table = pivot(header, across(header, rows, columns).ravel(), who_columns(header) or [0])
     aliases, worded = grid.words[grid.at(table.firsts)], (table.firsts % grid.width + 2).tolist()
     questions = [
         Question(header.headings[column], column, name=alias, text=header.headings[column])

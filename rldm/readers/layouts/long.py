@@ -3,7 +3,7 @@
 from rldm.errors import RldmError
 from rldm.readers import headings
 from rldm.readers.grid import Header
-from rldm.readers.sheet import Question, Sheet, across, pivot
+from rldm.readers.sheet import Question, Sheet, across, pivot, who_columns
 
 _MARKS = (
     "correct",
@@ -18,19 +18,22 @@ _MARKS = (
 )
 _EITHER = "response", "answer", "value"
 _FULL = "maxscore", "maxpoints", "maxmarks", "pointspossible", "possiblepoints", "outof", "max"
-_NAMES = *headings.NAMES, *headings.FIRST_NAMES, *headings.LAST_NAMES
 
 
 def recognise(header: Header) -> Sheet | None:
     item, mark, either = (header.find(names) for names in (headings.ITEMS, _MARKS, _EITHER))
-    learner = header.find((*headings.IDS, *headings.EMAILS))
-    names = [column for column, name in enumerate(header.names) if name in _NAMES]
-    if learner is not None and header.names[learner] == "id" and names:
-        ids = header.grid.codes[header.body, learner]
-        learner = None if len(set(ids.tolist())) == len(ids) else learner  # it counts rows
-    who = names if learner is None else [learner]
+    if item is None:
+        return None
+    # Beside names, a column "id" that never repeats counts the rows.
+    named, body = header.find(headings.ANY_NAME) is not None, header.grid.codes[header.row + 1 :]
+    counters = frozenset(
+        at
+        for at, _ in header.matching("id")
+        if named and len(set(body[:, at].tolist())) == len(body)
+    )
+    who = who_columns(header, counters)
     value = either if mark is None else mark
-    if item is None or value is None or not who:
+    if value is None or not who:
         return None
     grid, rows, full = header.grid, header.body, header.find(_FULL)
     lacking = rows[(grid.codes[rows, item] == 0) & grid.codes[rows][:, who].any(axis=1)]
@@ -57,5 +60,5 @@ def recognise(header: Header) -> Sheet | None:
         used=frozenset(column for column in (item, value, either, full) if column is not None),
         undecided=mark is None,
         in_order=header.find(headings.ATTEMPTS) is None,
-        not_ids=frozenset(column for column, _ in header.matching("id") if column not in who),
+        not_ids=counters,
     )

@@ -14,25 +14,18 @@ _RIGHT_ANSWER = "right answer|richtige antwort|réponse correcte|respuesta corre
 
 
 def _grade_column(header: Header) -> int | None:
-    return next((column for column, _ in header.matching(r"\D+?" + _OUT_OF)), None)
+    """Such as "Grade/10.00": Moodle always writes two decimals."""
+    return next((column for column, _ in header.matching(r"\D+?/\s*\d+[.,]\d+")), None)
 
 
 def _attempts_only(sheet: Sheet, grade: int) -> Sheet:
     """An average has no start time or duration, and an unfinished attempt no grade."""
     grid, rows = sheet.header.grid, sheet.rows
-    about = grid.codes[rows, 1:grade].any(axis=1) | (grade < 4)
-    kept = {
-        part: positions[about]
-        for part in ("marks", "answers", "keys")
-        if (positions := getattr(sheet, part)) is not None
-    }
-    return replace(
-        sheet,
-        rows=rows[about],
-        finished=np.array([text != "-" for text in grid.column(grade, rows[about])], dtype=bool),
-        aside=[(grid.row_label(row), "an average, not a learner") for row in rows[~about]],
-        **kept,
-    )
+    about = grid.codes[:, [at for at in range(grid.width) if at not in sheet.used]][rows]
+    averages = rows[(np.count_nonzero(about, axis=1) <= 2) & (about.shape[1] > 4)]
+    finished = np.array([text != "-" for text in grid.column(grade, rows)], dtype=bool)
+    reasons = dict.fromkeys(averages.tolist(), "an average, not a learner")
+    return replace(sheet, finished=finished).without(reasons)
 
 
 def grades(header: Header) -> Sheet | None:
@@ -42,7 +35,7 @@ def grades(header: Header) -> Sheet | None:
         Question(match[0], column, number=int(match[1]), full=number(match[2]))
         for column, match in header.matching(r"[^\W\d]{1,10}\.?\s*(\d{1,4})" + _OUT_OF)
     ]
-    if grade is None or not questions or grade > questions[0].column:
+    if grade is None or not questions:
         return None
     rows, columns = header.body, [question.column for question in questions]
     marks = across(header, rows, columns)
