@@ -16,7 +16,7 @@ from rldm.engine.fit import Fit, Problem, fit
 from rldm.engine.methods import PA_DINA, PAPER, STANDARD
 from rldm.engine.simulate import World
 
-SEED = 2027
+SEED = 20270
 CLASSES = 100
 
 

@@ -41,9 +41,9 @@ def _likelihood(terms: _Terms, answers: Floats) -> tuple[Floats, Floats]:
     """(classes, patterns) likelihoods relative to each pattern's best, and the log of that."""
     scores = _chain(terms.meets, terms.evidence, answers)
     best = scores.max(axis=0)
-    scores -= best
     if scores.dtype == np.float32:
-        np.maximum(scores, LEAST_LOG_LIKELIHOOD, out=scores)
+        np.maximum(scores, best + LEAST_LOG_LIKELIHOOD, out=scores)
+    scores -= best
     return np.exp(scores, out=scores), best
 
 

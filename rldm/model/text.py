@@ -18,12 +18,9 @@ def folded(text: str) -> str:
 
 def bare(text: str) -> str:
     """As `folded`, and without spaces or punctuation: "Student_ID" is "studentid"."""
+    if text.isalnum() and text.isascii():
+        return text.lower()
     return _NOT_A_LETTER.sub("", folded(text))
-
-
-def vocabulary(words: str) -> frozenset[str]:
-    """Comma-separated words, to be compared with `bare` text."""
-    return frozenset(bare(word) for word in words.split(","))
 
 
 def repeated(things: Iterable[str]) -> list[str]:

@@ -113,12 +113,7 @@ def _header(file: str, grids: dict[str, Grid], sheet: str | None) -> Header:
         grids = chosen
     found = {}
     for name, grid in grids.items():
-        widest = np.count_nonzero(grid.codes[grid.filled_rows[:200]], axis=1).max()
-        full = (
-            each
-            for each in grid.headers()
-            if sum(map(bool, each.headings)) >= min(0.6 * widest, widest - 1)
-        )
+        full = (each for each in grid.headers() if each.is_full)
         if header := next((each for each in full if bare(each.headings[0]) != "scale"), None):
             found[name] = header
     banks = {name: each for name, each in found.items() if not _LEARNER & set(each.names)}

@@ -57,6 +57,11 @@ class Grid:
     def filled_rows(self) -> Ints:
         return np.flatnonzero(self.codes.any(axis=1))
 
+    @cached_property
+    def widest(self) -> int:
+        """The most cells that one of the first rows fills."""
+        return int(np.count_nonzero(self.codes[self.filled_rows[:200]], axis=1).max())
+
     def row(self, row: int) -> list[str]:
         return list(self.words[self.codes[row]])
 
@@ -105,6 +110,11 @@ class Header(NamedTuple):
     names: list[str]  # the headings, bare
 
     @property
+    def is_full(self) -> bool:
+        """As wide as a row of the table, which a title is not."""
+        return sum(map(bool, self.headings)) >= min(0.6 * self.grid.widest, self.grid.widest - 1)
+
+    @property
     def body(self) -> Ints:
         """The rows below that are not empty, and do not repeat the headings."""
         codes = self.grid.codes
@@ -119,21 +129,21 @@ class Header(NamedTuple):
         return next((self.names.index(name) for name in names if name in self.names), None)
 
     def matching(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
-        found = (re.fullmatch(pattern, each, re.IGNORECASE | re.DOTALL) for each in self.headings)
+        found = map(re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch, self.headings)
         return [(column, match) for column, match in enumerate(found) if match]
 
 
 def as_text(value: object) -> str:
     """A cell as its author typed it: 7 and not 7.0, and without stray spaces."""
     if isinstance(value, str):
+        if value.isalnum() and value.isascii():
+            return value
         text = value.strip()
         if not text.isascii():
-            text = unicodedata.normalize("NFC", text)
-        if not text.isalnum():
-            text = text.strip(_INVISIBLE).strip().replace("\r\n", "\n").replace("\xa0", " ")
-            if kept := _KEPT_AS_TEXT.fullmatch(text):
-                return kept[1] or kept[2] or ""
-        return text
+            text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+        text = text.strip(_INVISIBLE).strip().replace("\r\n", "\n")
+        kept = _KEPT_AS_TEXT.fullmatch(text)
+        return (kept[1] or kept[2] or "") if kept else text
     if value is None or value is pd.NA or value is pd.NaT or value != value:
         return ""
     if isinstance(value, float | np.floating):
@@ -144,7 +154,7 @@ def as_text(value: object) -> str:
 def _grid(name: str, codes: Ints, values: Iterable[object], encoding: str = "") -> Grid:
     """From codes into `values`, of which the first is empty and several may be the same text."""
     code_of: dict[str, int] = defaultdict(count().__next__)
-    recode = np.array([code_of[as_text(value)] for value in values], dtype=np.int32)
+    recode = np.array(list(map(code_of.__getitem__, map(as_text, values))), dtype=np.int32)
     return Grid(name, recode.take(codes), np.array(list(code_of), dtype=object), encoding)
 
 

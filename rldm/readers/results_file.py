@@ -20,7 +20,7 @@ from rldm.readers.attempts import choose_sittings
 from rldm.readers.cells import read_cells, worth_nothing
 from rldm.readers.choices import ALL_SHEETS, Choices
 from rldm.readers.decode import read_grids
-from rldm.readers.grid import Grid, quoted
+from rldm.readers.grid import Grid, Header, quoted
 from rldm.readers.layouts import table
 from rldm.readers.learners import named_column, who_sat
 from rldm.readers.matching import Match, Matcher, draft_items, plain_text
@@ -103,7 +103,7 @@ def _tables(
         headers = {name: each for name, each in headers.items() if each.names == largest.names}
     sheets = {}
     for name, header in headers.items():
-        _require_not_a_bank(header.grid, bank)
+        _require_not_a_bank(header, bank)
         chosen = (
             named_column(header, choices.learner_column, "learner_column"),
             named_column(header, choices.class_column, "class_column"),
@@ -112,9 +112,9 @@ def _tables(
     return sheets
 
 
-def _require_not_a_bank(grid: Grid, bank: ItemBank | None) -> None:
-    upright = grid.transposed() if grid.turned else grid
-    header = table.best_header(upright, None)[1]
+def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
+    grid = found.grid
+    header = table.best_header(grid.transposed(), None)[1] if grid.turned else found
     if header is None or header.find((*headings.IDS, *headings.NAMES)) is not None:
         return
     names = set(header.names)

@@ -31,14 +31,17 @@ RECOGNISERS: tuple[Callable[[Header], Sheet | None], ...] = (
     kahoot.recognise,
     long.recognise,
 )
-HEADINGS_WITHIN = 12  # rows: a tool writes no title, but its user may add one
 
 
 def recognise(grid: Grid) -> Sheet | None:
-    for header, _ in zip(grid.headers(), range(HEADINGS_WITHIN), strict=False):
+    """A tool writes its headings first, but its user may add a title, even a wide one."""
+    full_rows = 0
+    for header in grid.headers():
         for recogniser in RECOGNISERS:
             if sheet := recogniser(header):
                 return _learners_only(sheet)
+        if (full_rows := full_rows + header.is_full) == 2:
+            break
     return None
 
 

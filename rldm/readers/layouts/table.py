@@ -37,16 +37,15 @@ def _question(heading: str, column: int) -> Question:
 def best_header(grid: Grid, knows: Knows | None) -> tuple[int, Header | None]:
     """The row that names most of the bank's items, with their number; else the first full row."""
     best, most = None, 0
-    widths = np.count_nonzero(grid.codes[grid.filled_rows[:200]], axis=1)
     for header in grid.headers():
         given = {heading for heading in header.headings if heading}
         found = sum(knows(_question(heading, 0)) for heading in given) if knows else 0
-        is_full = len(given) >= 0.6 * widths.max()
+        is_full = header.is_full
         if found > most and (best is None or is_full or found > 2):
             best, most = header, found
         elif best is None and is_full:
             best = header
-        if best and (not knows or 2 * most >= widths.max()):
+        if best and (not knows or 2 * most >= grid.widest):
             break
     return most, best
 

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rldm.analysis.claims import Claims, Verdict, verdicts
+from rldm.analysis.separability import separability
+from tests.support import bank, room_of, simulated, text
+
+
+def diagnosis_with(asked, answers, by_floor):
+    """One learner on one concept, with the band probabilities set by hand."""
+    items = "Scale: Bloom\nitem,A\n" + "".join(f"Q{at},{level}\n" for at, level in enumerate(asked))
+    heading = ",".join(f"Q{at}" for at in range(len(asked)))
+    rows = f"learner,{heading}\na,{','.join(answers).replace('.', '')}\nb{',1' * len(asked)}"
+    diagnosis = room_of(bank(items), text(rows)).diagnosis
+    bands = diagnosis.fit.posterior.bands.copy()
+    bands[diagnosis.fit.pattern_of[0]] = by_floor
+    posterior = diagnosis.fit.posterior._replace(bands=bands)
+    return replace(diagnosis, fit=replace(diagnosis.fit, posterior=posterior))
+
+
+@pytest.mark.parametrize(
+    ("asked", "answers", "by_floor", "sentence"),
+    [
+        ([2, 3, 4], "110", [0, 0.1, 0.85, 0.05], "Apply"),
+        ([2, 3, 4], "100", [0.05, 0.6, 0.3, 0.05], "Most likely Understand; could be Apply"),
+        ([2, 3], "11", [0, 0.1, 0.9], "At least Apply; the quiz had no harder questions"),
+        ([3, 4], "00", [0.9, 0.1, 0], "Apply not shown yet; the quiz had no easier questions"),
+        ([1, 4], "00", [0.9, 0.1, 0], "Not shown yet"),
+        ([2, 4], "10", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
+        ([2, 3, 4], "110", [0.05, 0.3, 0.35, 0.3], "At least Understand"),
+        ([2, 3, 4], "100", [0.3, 0.35, 0.3, 0.05], "Analyze not shown yet"),
+        ([2, 3, 4], "101", [0.25, 0.25, 0.25, 0.25], "Not enough answers to tell yet"),
+        ([2, 3], "..", [0.3, 0.3, 0.4], "Not assessed"),
+        # Other concepts may outvote a learner's answers, but never in what is said of them.
+        ([2, 3], "00", [0, 0.05, 0.95], "Not enough answers to tell yet"),
+        ([2, 3], "11", [0.95, 0.05, 0], "Not enough answers to tell yet"),
+    ],
+)
+def test_wording_follows_the_evidence(asked, answers, by_floor, sentence):
+    assert Claims.of(diagnosis_with(asked, answers, by_floor)).sentence(0, 0) == sentence
+
+
+@pytest.mark.parametrize(
+    ("answers", "reached", "verdict"),
+    [
+        ("11", 0.81, "REACHED"),
+        ("11", 0.79, "CHECK"),
+        ("10", 0.19, "NOT_YET"),
+        ("10", 0.21, "CHECK"),
+        ("10", 0.99, "CHECK"),
+        ("1.", 0.01, "CHECK"),
+    ],
+)
+def test_a_verdict_needs_the_probability_and_an_answer(answers, reached, verdict):
+    diagnosis = diagnosis_with([2, 3], answers, [0, 1 - reached, reached])
+    assert verdicts(diagnosis, np.array([3]))[0, 0] == Verdict[verdict]
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 1000))
+def test_verdicts_never_contradict_a_learners_own_answers(seed):
+    items, responses = simulated(seed, items=12, correlation=0.9, empty=0.2)
+    room = room_of(items, responses, scale="Bloom")
+    for (row, at), verdict in np.ndenumerate(room.verdict):
+        asked, given = items[room.concepts[at]], responses.iloc[row]
+        assert verdict != Verdict.REACHED or (given[asked >= room.targets[at]] == 1).any()
+        assert verdict != Verdict.NOT_YET or (given[asked.between(1, room.targets[at])] == 0).any()
+
+
+def test_separability_has_the_papers_statistics():
+    diagnosis = diagnosis_with([1, 1, 2, 2, 3], "11100", [0, 0.3, 0.6, 0.1])
+    table = separability(diagnosis).set_index("lower")
+    assert table["gate"].tolist() == ["Strong", "Strong", "Weak", *["not tested"] * 3]
+    row = table.loc[1]
+    assert (row.items_lower, row.items_upper, row.learners, row.indeterminate, row.near_tie) == (
+        2,
+        2,
+        1,
+        1,
+        0,
+    )
+    assert row.median_log_odds == pytest.approx(np.log(2))
+
+
+def test_a_plain_q_matrix_is_never_worded_as_remember():
+    items, responses = simulated(levels=(1,))
+    room = room_of(items, responses)
+    said = {room.sentence(row, at) for row in range(28) for at in range(4)}
+    assert {"Shown", "Not shown yet"} <= said
+    assert not any("Remember" in sentence or "At least" in sentence for sentence in said)

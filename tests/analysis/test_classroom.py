@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rldm.analysis.check_again import misfits
+from rldm.analysis.claims import Verdict
+from rldm.analysis.flags import flags
+from rldm.analysis.groups import groups
+from rldm.analysis.headlines import headlines
+from rldm.model.assessment import Judgement
+from tests.support import room_of, simulated
+
+
+def test_the_spread_counts_only_those_who_sat_and_no_untested_level(sample):
+    spread = sample.spread(sample.by_name, 0)
+    assert spread.sum() == pytest.approx(27)
+    assert spread[5:].tolist() == [0, 0]
+    assert sample.share_reached(sample.by_name)[0] == pytest.approx(spread[3:].sum() / 27)
+
+
+def test_a_target_is_always_a_tested_level(sample):
+    wishes = replace(sample.assessment, targets={"Fractions": 2, "Measurement": 6})
+    assert replace(sample, assessment=wishes).targets.tolist() == [3, 3, 2, 3]
+
+
+def test_headlines_name_what_to_reteach(sample):
+    lines = headlines(sample, sample.by_name)
+    assert lines[1].startswith("Reteach Fractions first")
+    assert lines[-1] == f"{sample.labels[17]} answered nothing, and has no result."
+
+
+def test_groups_share_a_next_level_and_list_what_they_missed(sample):
+    found = groups(sample, sample.by_name, 2)
+    assert sum(len(group.learners) for group in found) == 27
+    for group in found:
+        assert set(sample.level[group.learners, 2]) == {group.level - 1}
+        for item, count in group.missed:
+            assert sample.diagnosis.required[item, 2] == group.level
+            assert count == (sample.diagnosis.answers[group.learners, item] == 0).sum()
+
+
+def test_the_teacher_has_the_last_word_and_the_model_stays_beside_it(sample):
+    row = int(np.argmax(sample.verdict[:, 2] == Verdict.NOT_YET))
+    room = replace(
+        sample,
+        assessment=sample.assessment.judged(sample.roster.ids[row], "Fractions", Judgement(4)),
+    )
+    assert (room.verdict[row, 2], room.sentence(row, 2)) == (
+        Verdict.REACHED,
+        "Analyze (teacher's judgement)",
+    )
+    assert room.claims.sentence(row, 2) == sample.sentence(row, 2)
+    assert row in groups(room, room.by_name, 2)[-1].learners
+
+
+def test_hidden_names_do_not_follow_the_register(sample):
+    labels = replace(sample, hide_names=True).labels
+    assert sorted(labels) == [f"Learner {number:02}" for number in range(1, 29)] != list(labels)
+
+
+def test_hard_right_and_easy_wrong_fits_no_profile():
+    items, responses = simulated(learners=60, items=30, mixed=0, noise=(0.05, 0.15))
+    responses.iloc[5] = (items.max(axis=1) > 3).astype(np.int8)
+    room = room_of(items, responses)
+    found = [each.learner for each in misfits(room, room.by_name)]
+    assert 5 in found
+    assert len(found) < 5
+
+
+@pytest.mark.parametrize(
+    ("spoil", "flag"),
+    [
+        (lambda answers, luck: 1 - answers, "probably the wrong key"),
+        (lambda answers, luck: answers | (luck < 0.6), "high guess"),
+        (lambda answers, luck: answers & (luck < 0.5), "high slip"),
+        (lambda answers, luck: answers | True, "everyone right"),
+    ],
+)
+def test_a_spoilt_item_is_flagged_and_no_other(spoil, flag):
+    items, responses = simulated(
+        learners=800, items=30, concepts=2, levels=(2, 3, 4), noise=(0.05, 0.2)
+    )
+    responses["Q001"] = spoil(responses["Q001"], np.random.default_rng(0).random(800)).astype(int)
+    assert [(each.item, each.flag) for each in flags(room_of(items, responses).diagnosis)] == [
+        ("Q001", flag)
+    ]

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import rldm
+from rldm.model import editing
+from rldm.model.assessment import Judgement
+from rldm.model.scale import SCALES
+from rldm.model.scoring import score
+
+
+def test_only_what_the_fit_reads_changes_its_key(sample):
+    test, bank, responses = sample.assessment, sample.assessment.bank, sample.assessment.responses
+    reworded = replace(bank, items=(bank.items[0]._replace(text="New"), *bank.items[1:]))
+    same = [
+        test.commented("x", "Hi"),
+        replace(test, targets={"Fractions": 2}),
+        replace(test, bank=reworded),
+    ]
+    assert {each.fit_key for each in same} == {test.fit_key}
+    keys = {
+        test.fit_key,
+        replace(test, method="paper").fit_key,
+        replace(test, bank=bank.retagged("Q01", [2, 0, 0, 0])).fit_key,
+    }
+    for cell in range(0, responses.marks.size, 53):
+        marks = responses.marks.copy()
+        marks.flat[cell] = 0.5
+        keys.add(replace(test, responses=replace(responses, marks=marks)).fit_key)
+    assert len(keys) == 3 + len(range(0, responses.marks.size, 53))
+
+
+def test_replacing_results_keeps_what_was_written_of_those_who_stay(sample):
+    first, second = sample.roster.ids[:2]
+    test = (
+        sample.assessment.commented(first, "Well done")
+        .commented(second, "Gone")
+        .judged(first, "Fractions", Judgement(2))
+    )
+    replaced = test.with_responses(test.responses.only([0, 2]))
+    assert (replaced.comments, list(replaced.judgements)) == (
+        {first: "Well done"},
+        [(first, "Fractions")],
+    )
+
+
+def test_an_untouched_table_is_the_same_bank(sample):
+    bank = sample.assessment.bank
+    assert editing.same_bank(editing.from_frame(editing.to_frame(bank), bank), bank)
+
+
+def test_results_follow_a_renamed_question(sample):
+    test, frame = sample.assessment, editing.to_frame(sample.assessment.bank)
+    frame.loc[0, "question"] = "First"
+    renamed = editing.with_bank(test, editing.from_frame(frame, test.bank), {"Q01": "First"})
+    np.testing.assert_array_equal(
+        score(renamed.bank, renamed.responses).answers, sample.diagnosis.answers
+    )
+
+
+def test_targets_follow_a_renamed_concept(sample):
+    renamed = editing.with_concept_renamed(
+        replace(sample.assessment, targets={"Fractions": 2}), "Fractions", "Parts"
+    )
+    assert (renamed.targets, renamed.bank.concepts[2]) == ({"Parts": 2}, "Parts")
+
+
+def test_a_shorter_scale_never_lowers_tags_by_itself(sample):
+    with pytest.raises(rldm.RldmError, match="no level 4"):
+        editing.with_scale(sample.assessment.bank, SCALES["timss"])

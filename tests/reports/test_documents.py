@@ -1,0 +1,126 @@
+import io
+import re
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import typst
+from pypdf import PdfReader
+from python_calamine import CalamineWorkbook
+
+from rldm.analysis.classroom import Classroom
+from rldm.model.assessment import Judgement
+from rldm.model.diagnosis import diagnose
+from rldm.reports import pdf
+from rldm.reports.bundles import Press, file_names
+from rldm.reports.learner import ladder
+from rldm.samples import SAMPLES
+from tests.support import room_of, simulated
+
+AWKWARD = ["=1+1", "<b>x</b>", "![](x)", '#read("x")', "../x", "Zoë Ångström", "Σοφία", "Дарья"]
+
+
+def pages(content):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    items, responses = simulated(learners=len(AWKWARD))
+    responses.insert(0, "name", AWKWARD)
+    return Press(room_of(items.set_axis(AWKWARD[:4], axis=1), responses))
+
+
+def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
+    monkeypatch.setattr(pdf, "BATCH", 10)
+    press = Press(sample, "family")
+    found, rows = pages(press.learners_pdf(sample.by_name)), press.reported(sample.by_name)
+    assert len(found) == len(rows) == 27
+    for page, row in zip(found, rows, strict=True):
+        assert [name for name in sample.labels if name in page] == [sample.labels[row]]
+        assert "%" not in page
+        assert "one quiz on one day" in page
+        assert "How to read this report" in page
+
+
+@pytest.mark.parametrize("concepts", [1, 2, 6])
+@pytest.mark.parametrize(("paper", "height"), [("a4", 842), ("letter", 792)])
+def test_up_to_six_concepts_fit_one_page(concepts, paper, height):
+    room = room_of(*simulated(learners=8, items=30, concepts=concepts, mixed=0))
+    room = replace(room, assessment=room.assessment.commented("L000000", "Keep going. " * 15))
+    found = PdfReader(io.BytesIO(Press(room, "family", paper).learners_pdf(room.by_name))).pages
+    assert (len(found), round(found[0].mediabox.height)) == (8, height)
+
+
+def test_the_teachers_word_is_in_every_format(sample):
+    who = sample.roster.ids[0]
+    test = sample.assessment.judged(who, "Fractions", Judgement(5, "Seen in class")).commented(
+        who, "Well done"
+    )
+    press, rows = Press(replace(sample, assessment=test)), np.array([0])
+    for document in pages(press.learners_pdf(rows))[0], press.learners_html(rows).decode():
+        for said in "Evaluate (teacher", "From the quiz alone", "Seen in class", "Well done":
+            assert said in document
+    assert "Evaluate ★" in pages(press.class_pdf(rows))[0]
+    assert "Evaluate ★" in press.files(rows, "csv")["class-levels.csv"].decode()
+
+
+def test_a_range_never_reaches_an_untested_level(sample):
+    for row in range(17):
+        assert [rung.state for rung in ladder(sample, row, 0)][5:] == ["untested"] * 2
+
+
+def test_names_stay_text_in_pdfs(awkward):
+    rows = np.arange(len(AWKWARD))
+    for name, page in zip(AWKWARD, pages(awkward.learners_pdf(rows)), strict=True):
+        assert f"What {name} has shown" in unicodedata.normalize("NFC", page)
+    assert '#read("x")' in pages(awkward.class_pdf(rows))[0]
+
+
+def test_html_escapes_names_and_needs_nothing_from_outside(awkward):
+    page = awkward.class_html(awkward.room.by_name).decode()
+    assert "<b>x</b>" not in page
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:", "#lear"}
+
+
+def test_spreadsheets_hold_no_formula(awkward):
+    rows = np.arange(len(AWKWARD))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(awkward.files(rows, "xlsx")["class.xlsx"]))
+    assert [row[0] for row in book.get_sheet_by_name("Levels").to_python()[1:]] == AWKWARD
+    heading, first = awkward.files(rows, "csv")["class-levels.csv"].decode().splitlines()[:2]
+    assert ",'=1+1," in heading
+    assert first.startswith("'=1+1,")
+
+
+def test_file_names_are_safe_and_distinct():
+    assert file_names(["../x", "X", "a/b:c", "CON", "", "岑 雨桐"]) == [
+        "x",
+        "X 2",
+        "a b c",
+        "CON_",
+        "unnamed",
+        "岑 雨桐",
+    ]
+
+
+def test_a_name_without_a_font_is_reported(monkeypatch):
+    monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
+    (warning,) = pdf.font_warnings(["Zoë", "Дарья", "岑雨桐"])
+    assert '"岑雨桐"' in warning
+    assert "Дарья" not in warning
+    assert "Noto" in warning
+
+
+def test_a_pack_holds_no_other_class():
+    test = SAMPLES["year"].open()
+    room = Classroom(test, diagnose(test))
+    packs = Press(room).packs("html")
+    assert {name.partition("/")[0] for name in packs} == set(room.cohorts)
+    for cohort, rows in room.cohorts.items():
+        page = packs[f"{cohort}/class.html"].decode()
+        assert {label for label in room.labels if f">{label}<" in page} == {
+            room.labels[row] for row in rows
+        }
+        assert not any(f"· {other}" in page for other in room.cohorts if other != cohort)

@@ -1,0 +1,67 @@
+"""What several test files build their inputs from."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xlsxwriter
+
+import rldm
+from benchmarks.classrooms import Setting, draw
+from benchmarks.common import frames
+from rldm.analysis.classroom import Classroom
+from rldm.readers.source import Source
+
+ROOT = Path(__file__).resolve().parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+SHARED = ROOT.parent / "shared"
+SAMPLE = ROOT / "sample_data" / "maths_items.csv", ROOT / "sample_data" / "maths_class.csv"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared data is not here")
+
+BANK = """item,text,points,key,alias,Fractions,Decimals
+Q1,What is 1/2 + 1/4?,1,B,501,1,0
+Q2,What is 1/2 - 1/4?,2,AC,502,3,0
+Q3,Which is larger?,1,D,503,0,2
+"""
+
+
+def text(content, name="results.csv", encoding="utf-8"):
+    return Source(name, content.encode(encoding))
+
+
+def bank(content=BANK):
+    return text(content, "bank.csv")
+
+
+def workbook(name="results.xlsx", **sheets):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return Source(name, content.getvalue())
+
+
+def scored(results, items=BANK, **choices):
+    """Each learner's answers as text: 1, 0, and a dot for not answered."""
+    reading = rldm.check(
+        bank(items), text(results) if isinstance(results, str) else results, **choices
+    )
+    reading.assessment()
+    rows = ("".join(".01"[answer + 1] for answer in row) for row in reading.scored.answers)
+    return dict(zip(reading.responses.roster.ids, rows, strict=True))
+
+
+def simulated(seed=0, **setting):
+    return frames(draw(Setting(**setting), seed))
+
+
+def room_of(items, responses, **options):
+    result = rldm.diagnose(items, responses, **options)
+    return Classroom(result.assessment, result.diagnosis)
+
+
+def probabilities(result):
+    return np.asarray(result.levels.filter(regex=r"^p\d$"))
