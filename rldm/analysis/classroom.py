@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rldm.analysis.claims import Claims, Kind, Verdict, verdicts
+from rldm.analysis.claims import SURE, Claims, Kind, Verdict, verdicts
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
 from rldm.model.assessment import Assessment, Judgement
@@ -71,8 +71,12 @@ class Classroom:
     def claims(self) -> Claims:
         return Claims.of(self.diagnosis)
 
+    @cached_property
+    def _tested(self) -> list[list[int]]:
+        return [np.flatnonzero(floors)[1:].tolist() for floors in self.diagnosis.bands.is_floor]
+
     def tested(self, concept: int) -> list[int]:
-        return [int(level) for level in np.flatnonzero(self.diagnosis.bands.is_floor[concept])[1:]]
+        return self._tested[concept]
 
     def item(self, position: int) -> Item:
         """With its wording as it stands now, which may be newer than the fit."""
@@ -127,6 +131,14 @@ class Classroom:
         return self.judged | (self.claims.kind == Kind.SURE)
 
     @cached_property
+    def secure(self) -> Ints:
+        """The highest level that counts as reached. Teaching starts from here."""
+        diagnosis = self.diagnosis
+        reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE)
+        model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
+        return np.where(self.judged, self.level, model)
+
+    @cached_property
     def verdict(self) -> Ints:
         judged = np.where(self.level >= self.targets, Verdict.REACHED, Verdict.NOT_YET)
         return np.where(self.judged, judged, verdicts(self.diagnosis, self.targets))
@@ -174,6 +186,8 @@ class Classroom:
         if self.judged[at]:
             return self.scale.name(self.level[at])
         name = self.band_name(concept, self.level[at])
+        if 0 < self.level[at] == self.tested(concept)[-1] < len(self.scale.levels):
+            name = say("claim.no_harder", level=name)
         return name if self.sure[at] else say("claim.unsure", level=name)
 
     def sentence(self, learner: int, concept: int) -> str:

@@ -21,7 +21,7 @@ class Group(NamedTuple):
 
 def next_levels(room: Classroom, rows: Ints, concept: int) -> Ints:
     """The next tested level; else the next on the scale, which may be past its top."""
-    level = room.level[rows, concept]
+    level = room.secure[rows, concept]
     tested = next_tested(room.diagnosis.bands)[concept, level]
     return np.where(tested < NONE, tested, level + 1)
 

@@ -12,6 +12,7 @@ from rldm.charts import palette
 from rldm.charts.profile import Spoke, rings
 from rldm.model.bank import ItemBank
 from rldm.model.scale import Scale
+from rldm.words import say
 
 Figure = dict[str, Any]
 _GRID = "rgba(139,149,161,0.35)"
@@ -66,11 +67,13 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
 
     _, level, low, high, hardest = map(list, zip(*ring, strict=True))
     traces = [
-        between("Not tested", [top] * len(ring), hardest, faded(palette.UNTESTED, 0.2)),
-        between("Could also be", high, low, faded(palette.BAND, 0.45)),
+        between(
+            say("report.key_untested"), [top] * len(ring), hardest, faded(palette.UNTESTED, 0.2)
+        ),
+        between(say("report.key_range"), high, low, faded(palette.BAND, 0.45)),
         {
             "type": "scatterpolar",
-            "name": "Level shown",
+            "name": say("report.key_level"),
             "r": level,
             "theta": theta,
             "mode": "lines+markers",

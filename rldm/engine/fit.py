@@ -115,7 +115,9 @@ def fit(
     bands = Bands.cut_by(required, problem.top)
     patterns, pattern_of = find_patterns(problem.answers)
     plan = _plan(required, bands, len(patterns), method, budget)
-    population = _population(method, bands, plan, patterns.weight.sum())
+    # Shares that are not estimated stand for any number of learners, so none is too small to keep.
+    learners = patterns.weight.sum() if known is None or learn_population else 1e12
+    population = _population(method, bands, plan, learners)
     items = _item_model(method, problem) if known is None else Fixed(known.rates)
     blocks, fitted = plan.blocks, patterns
     if method.items == "saturated":

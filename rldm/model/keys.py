@@ -7,11 +7,14 @@ from rldm.model.text import folded
 _LETTERS = re.compile(r"\(?[a-h][.)]?(?:[\s,;|/+&]*[a-h]){0,7}")
 _LABELLED = re.compile(r"\(?([a-h])[.):]\s+\S.*")
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?")
+_FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 _TRUTH = {"t": "true", "f": "false"}
 
 
 def number(text: str) -> float | None:
     """A number with a decimal point or a decimal comma."""
+    if text[-1:] in _FRACTIONS and (text[:-1].strip() or "0").isdecimal() and len(text) < 9:
+        return int(text[:-1].strip() or 0) + _FRACTIONS[text[-1]]
     text = folded(text).replace("−", "-")
     return float(text.replace(",", ".")) if len(text) < 40 and _NUMBER.fullmatch(text) else None
 
@@ -28,6 +31,10 @@ def letters(text: str) -> frozenset[str] | None:
     if _LETTERS.fullmatch(plain) and len(set(chosen)) == len(chosen) and not is_word:
         return frozenset(chosen)
     return None
+
+
+def is_truth(text: str) -> bool:
+    return folded(text) in (*_TRUTH, *_TRUTH.values())
 
 
 def _parts(text: str) -> frozenset[str | float]:

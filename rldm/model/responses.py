@@ -69,7 +69,7 @@ class Scoring:
     """The rule that turns marks into right and wrong."""
 
     pass_mark: float = 1.0  # as a share of full marks
-    blanks: Literal["unanswered", "wrong"] = "unanswered"
+    blanks: Literal["unanswered", "wrong"] | None = None  # unanswered, unless that is in doubt
     key_from: Literal["file", "bank"] = "file"  # where both have one
     full_marks: float | None = None  # for questions whose full marks nothing else states
 
@@ -81,7 +81,10 @@ class Scoring:
             )
         if self.full_marks is not None and not self.full_marks > 0:
             raise RldmError(f"Full marks must be above 0, not {self.full_marks:g}.")
-        if self.blanks not in ("unanswered", "wrong") or self.key_from not in ("file", "bank"):
+        if self.blanks not in (None, "unanswered", "wrong") or self.key_from not in (
+            "file",
+            "bank",
+        ):
             raise RldmError('Blanks are "unanswered" or "wrong"; keys come from "file" or "bank".')
 
 

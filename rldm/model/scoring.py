@@ -7,7 +7,7 @@ import numpy as np
 from rldm.engine.arrays import EMPTY, Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.keys import is_right, letters
+from rldm.model.keys import is_right, is_truth, letters
 from rldm.model.responses import TICK, Given, Responses
 from rldm.words import counted, listed
 
@@ -49,7 +49,20 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
         for before, other in steps:
             if other.question == item.question and needed[before] < needed[at]:
                 answers[~passed[:, before], at] = EMPTY
+    if responses.scoring.blanks is None and not (answers == 0).any():
+        _require_few_blanks(responses)
     return Scored(asked, answers, tuple(dict.fromkeys(notes)))
+
+
+def _require_few_blanks(responses: Responses) -> None:
+    """Many teachers tick what is right and leave the rest."""
+    blank = responses.blank[responses.present]
+    if len(blank) > 2 and blank.sum() > max(3, 0.1 * blank.size):
+        raise ChoiceNeededError(
+            f"{responses.source} has {counted(int(blank.sum()), 'blank')} and no wrong answer. Say "
+            "whether a blank is wrong or unanswered.",
+            "blanks",
+        )
 
 
 def _step_mark(step: Item, question: Item, full: float, source: str) -> float:
@@ -73,12 +86,14 @@ def _full_marks(
     highest = np.max(marks, axis=0, initial=0, where=marks < TICK)
     names = np.array([item.question for item in questions])
     unknown = np.isnan(full)
-    if (unknown & (highest > 1)).any():
+    if (above := unknown & (highest > 1)).any():
+        at = int(above.argmax())
+        who = responses.roster.labels[int(np.argmax(marks[:, at] == highest[at]))]
         raise ChoiceNeededError(
-            f"{responses.source}: marks go above 1 in "
-            f"{listed(list(dict.fromkeys(names[unknown & (highest > 1)].tolist())))}, and neither "
-            'the file nor the bank gives full marks. Add a "points" column to the bank, or say '
-            "what these questions are out of.",
+            f"{responses.source}: marks go above 1 in {listed([*dict.fromkeys(names[above])])} "
+            f"({who} has {highest[at]:g} in {names[at]}), and neither the file nor the bank gives "
+            'full marks. Mend the mark if it is a slip. Otherwise add a "points" column to the '
+            "bank, or say what the questions are out of.",
             "full_marks",
         )
     notes = []
@@ -118,7 +133,8 @@ def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) ->
     in_letters = np.array([letters(text) is not None or text == "*" for text in given.texts])
     if not right.any():
         common = given.texts[counts.argmax()]
-        if (letters(key) is not None) != (counts[in_letters].sum() * 2 > counts.sum()):
+        lettered = counts[in_letters].sum() * 2 > counts.sum()
+        if (letters(key) is not None) != lettered and not (is_truth(key) and is_truth(common)):
             raise RldmError(
                 f'{where} has the key "{key}", but answers such as "{common}". A letter and an '
                 "answer in words cannot be compared, so all would be marked wrong. Write the key "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -26,16 +27,9 @@ from rldm.words import listed
 
 _ONE_HOT = re.compile(r"(.*\S)\s*[:_.@|-]\s*(L?\d|[^\W\d_]{4,})", re.IGNORECASE)
 _NOT_CONCEPTS = {
-    "notes",
-    "note",
-    "comment",
-    "comments",
-    "type",
-    "difficulty",
-    "source",
-    "total",
-    "author",
-}
+    "notes", "note", "comment", "comments", "type", "difficulty", "source", "total", "author",
+    "week", "lesson", "unit", "page", "term", "year", "version", "order", "position",
+}  # fmt: skip
 _LEARNER = {"learner", "learnerid", "student", "studentid", "studentname", "pupil", "firstname"}
 LONG = "a row for each item and concept"
 
@@ -69,6 +63,11 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     concepts = [concept for concept, is_used in zip(tags.concepts, used, strict=True) if is_used]
     unused = [concept for concept in tags.concepts if concept not in concepts]
     notes = [f"No item uses the concept {listed(unused)}."] if unused else []
+    notes += [
+        f"Are {quoted(one)} and {quoted(other)} one concept? They are read as two."
+        for one, other in combinations(concepts, 2)
+        if _concept_key(one).rstrip("s") == _concept_key(other).rstrip("s")
+    ]
     plain = (
         not stated
         and tags.scale is BLOOM
@@ -243,6 +242,12 @@ def _tags(
             f"{grid.name}: no concept was found. Add a column of levels for each concept."
         )
     names = [" ".join(header.headings[column].split()) for column in concepts]
+    if all(bare(name) in BLOOM.spellings for name in names) and len(names) > 1:
+        raise RldmError(
+            f"{grid.name} has a column for each level. A bank needs a row for each question and a "
+            'column for each concept, with the level in the cell; or the columns "item", '
+            '"concept" and "level".'
+        )
     if level is not None:
         own, scale = levels_in([level], stated)
         return _Tags(
@@ -276,13 +281,23 @@ def _names_concepts(header: Header, rows: Ints, column: int) -> bool:
     )
 
 
+def _concept_key(name: str) -> str:
+    return folded(name).rstrip(".")
+
+
 def _long(header: Header, rows: Ints, column: int, own: Ints, scale: Scale) -> _Tags:
     spelling: dict[str, str] = {}
-    named = [
-        spelling.setdefault(folded(text).rstrip("."), text)
-        for text in header.grid.column(column, rows)
-    ]
-    concepts = [concept for concept in spelling.values() if concept]
+    texts = header.grid.column(column, rows)
+    alone = {_concept_key(text) for text in texts}
+
+    def concepts_in(text: str) -> list[str]:
+        """ "Cells, Energy" is two concepts if each also stands alone, and else one."""
+        parts = [part.strip() for part in re.split("[,;]", text)]
+        parts = parts if alone.issuperset(map(_concept_key, parts)) else [text]
+        return [spelling.setdefault(_concept_key(part), part) for part in parts if part]
+
+    named = list(map(concepts_in, texts))
+    concepts = list(spelling.values())
     limits.require_within(len(concepts), limits.CONCEPTS, "concepts", header.grid.name)
     if lacking := [
         row for row, concept, level in zip(rows, named, own, strict=True) if level and not concept
@@ -290,7 +305,7 @@ def _long(header: Header, rows: Ints, column: int, own: Ints, scale: Scale) -> _
         raise RldmError(
             f"{header.grid.cell(lacking[0], column)}: this level has no concept. Name one."
         )
-    levels = (np.array(named)[:, None] == np.array(concepts)) * own[:, None]
+    levels = np.array([[concept in each for concept in concepts] for each in named]) * own[:, None]
     return _Tags(LONG, concepts, levels, scale)
 
 

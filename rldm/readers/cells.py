@@ -18,8 +18,9 @@ from rldm.readers.sheet import Sheet
 _NO_ANSWER = {"", "-", "–", "—", "--", "na", "<unanswered>", "abs", "absent", "(blank)"}
 _BLANK = _NO_ANSWER | {"n/a", "#n/a", "nan", "null", ".", "?", "missing", "blank", "omitted"}
 _NOT_MARKED = {"ex", "excused", "exempt", "requires grading", "needs grading", "not yet graded"}
-_TICKS = {"✓", "✔", "☑", "✅", "√", "✔️", "right", "correct", "richtig"}
-_CROSSES = {"✗", "✘", "✕", "×", "☒", "❌", "x", "wrong", "incorrect", "falsch"}
+# Wingdings draws a tick for ü, and a cross for û.
+_TICKS = {"ü", "✓", "✔", "☑", "✅", "√", "✔️", "right", "correct", "richtig"}
+_CROSSES = {"û", "✗", "✘", "✕", "×", "☒", "❌", "x", "wrong", "incorrect", "falsch"}
 _TRUTH = {"true": 1, "t": 1, "yes": 1, "y": 1, "wahr": 1, "false": 0, "f": 0, "no": 0, "n": 0}
 _OUT_OF = re.compile(r"(\S+?)\s*/\s*([\d.,]+)")
 
@@ -150,9 +151,9 @@ def _hold_answers(
         letter_for_marks = (key_kind == TEXT) & ~too_high & ~(kinds > NUMBER).any(axis=0)
         lettered = letter_for_marks & np.array([len(key) < 3 for key in own])
         return in_words | (keyed & ~lettered) | (items is None and keys is None)
-    if items is None and 2 * in_truth.sum() > count:
+    if 2 * in_truth.sum() > count and not (keyed & (key_kind != TRUTH)).any():
         raise ChoiceNeededError(
-            f"{grid.name}: the cells say true or false. That may be the answer given, or whether "
+            f"{grid.name}: the cells say true or false, or yes or no. That may be the answer given, or whether "
             "it was right. Say whether the cells hold marks or answers.",
             "cells",
         )
@@ -163,9 +164,8 @@ def _require_marks(grid: Grid, positions: Ints, kinds: Ints, marks: Floats, colu
     if kinds.max(initial=0) <= NUMBER:
         return
     if (wrong := (kinds == TEXT) & columns).any():
-        raise _not_a_mark(
-            grid, positions[wrong][0], "Use a number, a tick or a cross, or leave it empty."
-        )
+        advice = 'Use a number, a tick or a cross; "abs" for absent; or leave it empty.'
+        raise _not_a_mark(grid, positions[wrong][0], advice)
     crosses = (kinds == SYMBOL) & columns
     if crosses.any() and not (marks[:, columns] > 0).any():
         raise _not_a_mark(

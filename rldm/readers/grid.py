@@ -190,9 +190,17 @@ def grid_of_frame(name: str, frame: pd.DataFrame) -> Grid:
         values.extend(distinct.tolist())
 
     add(0, frame.index.to_numpy(dtype=object))
-    kinds = np.array([dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in frame.dtypes])
+    kinds = np.array(
+        [
+            each.kind if isinstance(each, np.dtype) or each.kind == "b" else "O"
+            for each in frame.dtypes
+        ]
+    )
     for kind in set(kinds):
         columns = np.flatnonzero(kinds == kind)
         part = frame if len(columns) == len(kinds) else frame.iloc[:, columns]
-        add(columns + 1, part.to_numpy(dtype=None if kind in "iuf" else object))
+        add(
+            columns + 1,
+            part.to_numpy(dtype=float if kind == "b" else None if kind in "iuf" else object),
+        )
     return _grid(name, codes, values)

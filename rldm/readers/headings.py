@@ -81,6 +81,10 @@ FULL_MARKS_ROWS = frozenset({
     "max score", "maximum", "maximum marks", "maximum points", "maximum score", "out of",
     "full marks", "marks available", "marks", "possible", "max",
 })  # fmt: skip
-KEY_ROWS = frozenset(
-    ("key", "answer key", "answers", "correct answer", "correct answers", "right answer")
+KEY_ROWS = frozenset({
+    "key", "answer key", "answer", "answers", "correct answer", "correct answers", "right answer",
+    "mark scheme", "solution", "solutions", "correct",
+})  # fmt: skip
+ABOUT_ROWS = frozenset(
+    {"target", "topic", "concept", "skill", "standard", "objective", "level", "bloom"}
 )

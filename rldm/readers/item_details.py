@@ -42,6 +42,8 @@ _NUMBERS = {"step": "a mark", "points": "a number of points", "options": "a numb
 def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
     """The column of ids, and that of each detail that the bank gives."""
     item = header.find([name for name in headings.ITEMS if name != "question"] + ["id", "code"])
+    if item is None and header.names[0] in headings.CONCEPTS:
+        item = header.find(["question"])
     if item is None:
         filled = np.flatnonzero(header.grid.codes[header.row :].any(axis=0)).tolist()
         item = filled[0]

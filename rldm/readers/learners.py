@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from rldm.errors import ChoiceNeededError
 from rldm.model.text import bare
 from rldm.readers import headings
@@ -86,7 +88,11 @@ def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
     cohort = next(iter(find(headings.CLASSES)), None) if cohort is None else cohort
     if cohort is not None:
         columns[cohort] = "class"
-    cohorts = [""] * len(rows) if cohort is None else read(cohort)
+    if cohort is not None:
+        cohorts = read(cohort)
+    else:
+        sections = np.array(["", *sheet.sections.values()], dtype=object)
+        cohorts = sections[np.searchsorted(list(sheet.sections), rows)].tolist()
 
     chosen = named_column(header, choices.learner_column, "learner_column")
     candidates = find((*headings.IDS, *headings.EMAILS)) if chosen is None else [chosen]

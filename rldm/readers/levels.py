@@ -55,7 +55,11 @@ def _closest(text: str, scale: Scale) -> int | None:
 
 def near_a_level(text: str, scale: Scale) -> bool:
     """Whether `text` is a level, or could be a slip for one."""
-    return level_of(text, scale) != NOT_A_LEVEL or text[0].isdigit() or bool(_closest(text, scale))
+    return (
+        level_of(text, scale) != NOT_A_LEVEL
+        or text.lstrip("+-")[:1].isdigit()
+        or bool(_closest(text, scale))
+    )
 
 
 def read_levels(grid: Grid, positions: Ints, scale: Scale) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.engine.arrays import Ints
-from rldm.errors import ChoiceNeededError
+from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.keys import is_right
 from rldm.model.responses import TICK, Given, Responses, Roster, require_size
@@ -115,14 +115,15 @@ def merge(
 
 
 def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
-    """One row for each id. Each question comes from the first sitting, in `order`, that asked it."""
+    """One row for each id. Each question comes from the first sitting, in `order`, to answer it."""
     learner, distinct = pd.factorize(np.array(ids, dtype=object))
     asked = (stacked.answered | stacked.blank) & stacked.present[:, None]
     firsts = np.unique(learner, return_index=True)[1]
     source = np.tile(firsts[:, None], len(stacked.questions))
     again = np.bincount(learner)[learner] > 1
-    for row in order[again[order]][::-1]:
-        source[learner[row], asked[row]] = row
+    for given_by in asked, stacked.answered:  # an answer in any sitting beats a blank
+        for row in order[again[order]][::-1]:
+            source[learner[row], given_by[row]] = row
     columns = np.arange(len(stacked.questions))
     given = {
         question: each._replace(choice=each.choice[source[:, stacked.column[question]]])
@@ -135,3 +136,19 @@ def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
         blank=stacked.blank[source, columns],
         given=given,
     )
+
+
+def extended(old: Responses, new: Responses, bank: ItemBank) -> Responses:
+    """With late sitters or follow-up answers added. An answer already given stays as it is."""
+    for id_, name in zip(new.roster.ids, new.roster.names, strict=True):
+        known = old.roster.names[old.roster.row[id_]] if id_ in old.roster.row else ""
+        if name and known and sorted(bare(name)) != sorted(bare(known)):
+            raise RldmError(
+                f'{new.source}: the id "{id_}" is {name} here, but {known} in the open test. Give '
+                "each learner their own id."
+            )
+    if len(only := set(old.roster.cohorts)) == 1 and not any(new.roster.cohorts):
+        new = replace(new, roster=replace(new.roster, cohorts=(only.pop(),) * len(new.roster)))
+    ids = [*old.roster.ids, *new.roster.ids]
+    stacked = stack([old, new], [str(row) for row in range(len(ids))], bank)
+    return replace(combine(stacked, ids, np.arange(len(ids))), source=old.source)

@@ -45,6 +45,7 @@ class Sheet:
     in_order: bool = False  # a learner's sittings already stand earliest first
     finished: Bools | None = None  # (sittings,)
     not_ids: frozenset[int] = frozenset()  # columns that only look like a learner's id
+    sections: Mapping[int, str] = field(default_factory=dict)  # rows that name the class below
     aside: Sequence[tuple[str, str]] = field(default_factory=tuple)  # where, and why
 
     def without(self, reasons: Mapping[int, str]) -> "Sheet":

@@ -1,5 +1,6 @@
 """The rows that are not learners: the key, full marks, totals, averages and notes."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +13,20 @@ from rldm.readers.grid import Grid, Header, quoted
 KEY, FULL_MARKS, SUMMARY = "the key", "full marks", "a summary"
 _KINDS = (
     dict.fromkeys([*headings.SUMMARY_ROWS, "min"], SUMMARY)
+    | dict.fromkeys(headings.ABOUT_ROWS, "about the questions")
     | dict.fromkeys(headings.FULL_MARKS_ROWS, FULL_MARKS)
     | dict.fromkeys(headings.KEY_ROWS, KEY)
 )
 _ALSO_NAMES = "max", "min", "key", "marks", "mean", "sum", "count", "sd"
 _WHO = frozenset(headings.WHO)
+_SECTION = re.compile(r"(?:class|group|period|set|form|section):? +(\S+)", re.IGNORECASE)
 FOOT = 6  # rows at the end, among which unlabelled totals and notes are looked for
 
 
 class SpecialRows(NamedTuple):
     first: dict[str, int]  # the first row of each kind
     reasons: dict[int, str]  # for every row that is not a learner's
+    sections: dict[int, str]  # the rows that name the class below them
 
 
 def _label(word: str) -> str:
@@ -37,16 +41,27 @@ def special_rows(header: Header, rows: Ints, marks: list[int]) -> SpecialRows:
     about = [at for at in others if header.names[at] in _WHO or not header.names[at]]
     labels = grid.codes[:, sorted({*about, *others[:1]})][rows]
     is_label = grid.parse(labels, lambda word: _label(word) in _KINDS, bool)[labels]
-    found = SpecialRows({}, {})
+    found = SpecialRows({}, {}, {})
     for at in np.flatnonzero(is_label.any(axis=1)):
         row, words = int(rows[at]), grid.words[labels[at]]
         word = words[is_label[at]][0]
         label = _label(word)
         if label in _ALSO_NAMES and any(other.strip("0-") for other in words[~is_label[at]]):
             continue  # a learner called Max or Key has an id or another name as well
+        cells = set(grid.words[grid.codes[row, marks]])
+        if label == "key" and cells <= {"0", "1", ""} and at > 0:
+            continue
         if label not in ("max", "min") or _is_extreme(grid, row, rows, marks, label):
-            found.first.setdefault(_KINDS[label], row)
-            found.reasons[row] = f"{quoted(word)} is {_KINDS[label]}, not a learner"
+            counts = label == "correct" and all(
+                number(cell.rstrip("%") or "0") is not None for cell in cells
+            )
+            kind = SUMMARY if counts else _KINDS[label]
+            found.first.setdefault(kind, row)
+            found.reasons[row] = f"{quoted(word)} is {kind}, not a learner"
+    for row in rows[np.count_nonzero(grid.codes, axis=1)[rows] == 1].tolist():
+        if section := _SECTION.fullmatch(max(grid.row(row))):
+            found.sections[row] = section[1]
+            found.reasons[row] = f"{quoted(section[0])} starts a class"
     for row in rows[-FOOT:].tolist():
         cells = grid.words[grid.codes[row][grid.codes[row] > 0]]
         if len(cells) == 1 and (len(cells[0].split()) > 4 or not any(map(str.isalnum, cells[0]))):

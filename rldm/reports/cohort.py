@@ -1,5 +1,6 @@
 """The report model for a class. The Class page shows the same parts."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from rldm.analysis.cautions import cautions
 from rldm.analysis.check_again import misfits, open_cases
 from rldm.analysis.classroom import Classroom
+from rldm.analysis.flags import Flag
 from rldm.analysis.groups import groups
 from rldm.analysis.headlines import headlines
 from rldm.charts import palette
@@ -70,6 +72,7 @@ class ClassReport(NamedTuple):
     spread: list[Bar]
     groups: list[Section]
     check: list[Section]
+    flags: list[Section]
 
 
 def _cell(room: Classroom, learner: int, concept: int, by_target: bool) -> Cell:
@@ -154,8 +157,16 @@ def check_cards(room: Classroom, rows: Ints) -> list[Section]:
     return sections
 
 
+def flag_cards(found: Iterable[Flag]) -> list[Card]:
+    return [Card(f"{each.item}: {each.flag}", each.advice, [each.evidence]) for each in found]
+
+
 def class_report(
-    room: Classroom, rows: Ints, cohort: str = "", progress: Progress = silent
+    room: Classroom,
+    rows: Ints,
+    found: Iterable[Flag],
+    cohort: str = "",
+    progress: Progress = silent,
 ) -> ClassReport:
     concepts = list(enumerate(room.concepts))
     return ClassReport(
@@ -167,4 +178,5 @@ def class_report(
         [bar(room, rows, at, concept) for at, concept in concepts],
         [group_cards(room, rows, at) for at, _ in concepts],
         check_cards(room, rows),
+        [Section(say("report.flags"), flag_cards(found))],
     )

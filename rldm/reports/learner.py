@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rldm.analysis.claims import Kind
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.groups import next_levels
 from rldm.charts import palette
@@ -38,6 +37,7 @@ class ConceptReport(NamedTuple):
     rungs: list[Rung]
     can: str
     next: str
+    answers: str
     since: str = ""
 
 
@@ -61,7 +61,7 @@ def ladder(room: Classroom, learner: int, concept: int) -> list[Rung]:
     judged = room.level[learner, concept] if room.judged[learner, concept] else None
     rungs = []
     for level in range(len(room.scale.names)):
-        mark = "★" if level == judged else "●" if level == model else ""
+        mark = "★" if level == judged else "" if level != model else "●" if judged is None else "○"
         if level == room.level[learner, concept]:
             rungs.append(Rung("level", mark, *palette.level_colour(room.scale, level)))
         elif assessed and low <= level <= high:
@@ -89,18 +89,11 @@ def answers_behind(room: Classroom, learner: int, concept: int) -> list[tuple[st
 def _can(room: Classroom, learner: int, concept: int, audience: Audience) -> str:
     """Only what is sure is stated flatly."""
     at, voice = (learner, concept), "you" if audience == "learner" else "family"
-    level, kind = int(room.level[at]), room.claims.kind[at]
-    if not room.sure[at] and room.claims.at_least[at]:
-        level = int(room.claims.at_least[at])
-    elif not room.sure[at]:
-        if kind == Kind.BETWEEN and level:
-            return say(f"report.probably_{voice}", can=room.scale.level(level).can)
-        return say("report.unclear")
-    return (
-        say(f"report.can_{voice}", can=room.scale.level(level).can)
-        if level
-        else say("report.starting")
-    )
+    level = int(room.secure[at])
+    if not level:
+        return say("report.starting" if room.sure[at] else "report.unclear")
+    flat = room.sure[at] or room.claims.at_least[at] == level
+    return say(f"report.{'can' if flat else 'probably'}_{voice}", can=room.scale.level(level).can)
 
 
 def _next(room: Classroom, learner: int, concept: int) -> str:
@@ -109,6 +102,20 @@ def _next(room: Classroom, learner: int, concept: int) -> str:
         return say("report.next_beyond")
     key = "report.next_binary" if room.scale.is_binary else "report.next"
     return say(key, level=room.scale.name(level), practise=room.scale.level(level).practise)
+
+
+def _tally(room: Classroom, learner: int, concept: int) -> str:
+    right, wrong = (
+        room.diagnosis.right_at[learner, concept],
+        room.diagnosis.wrong_at[learner, concept],
+    )
+    key = "report.tally_binary" if room.scale.is_binary else "report.tally"
+    tallies = [
+        say(key, level=room.scale.name(level), right=right[level], count=count)
+        for level, count in enumerate((right + wrong).tolist())
+        if count
+    ]
+    return say("report.answers", tallies=say("list.comma").join(tallies)) if tallies else ""
 
 
 def concept_report(
@@ -125,6 +132,7 @@ def concept_report(
         ladder(room, learner, concept),
         _can(room, learner, concept, audience) if known else say("report.not_assessed"),
         _next(room, learner, concept) if known else "",
+        _tally(room, learner, concept),
     )
 
 

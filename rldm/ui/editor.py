@@ -18,6 +18,7 @@ from rldm.ui import state, widgets
 from rldm.words import counted, listed
 
 UNDO_STEPS = 30
+RARE = "step", "alias", "category"
 LISTED_ANSWERS = 40
 
 
@@ -66,14 +67,21 @@ def show(assessment: Assessment) -> None:
     _concepts(assessment.bank)
     if error := st.session_state.pop(state.key("editor error"), None):
         widgets.problem(error)
-    level_guide(assessment.bank.scale, expanded=not assessment.bank.tagged.any())
+    level_guide(
+        assessment.bank.scale,
+        expanded=st.session_state.setdefault(
+            state.key("new bank"), not assessment.bank.tagged.any()
+        ),
+    )
     _table(assessment)
     assessment = state.require_assessment()
-    _keys(assessment)
+    keys_lacking = _keys(assessment)
     _advice(assessment)
     with st.container(horizontal=True, vertical_alignment="center"):
         ready = assessment.responses is not None and assessment.bank.tagged.any()
-        if ready and st.button("Show the class", type="primary", icon=":material/arrow_forward:"):
+        if ready and st.button(
+            "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
+        ):
             st.switch_page(widgets.page_file("cohort"))
         st.button("Undo", icon=":material/undo:", disabled=not _history(), on_click=_undo)
         widgets.download(
@@ -143,7 +151,9 @@ def _concepts(bank: ItemBank) -> None:
 def _columns(bank: ItemBank) -> dict[str, Any]:
     config = st.column_config
     levels = {
-        editing.level_column(at): config.SelectboxColumn(concept, options=bank.scale.names[1:])
+        editing.level_column(at): config.SelectboxColumn(
+            concept, options=bank.scale.names[1:], width=max(110, min(200, 9 * len(concept) + 30))
+        )
         for at, concept in enumerate(bank.concepts)
     }
     return {
@@ -183,10 +193,11 @@ def _table(assessment: Assessment) -> None:
             "Under each concept that a question uses, double-click and choose its level. Add a question in the last row; to remove one, tick it and press Delete."
         )
     columns = _columns(bank)
+    more = st.toggle("Show steps, aliases and categories", any(item.step for item in bank.items))
     edited = st.data_editor(
         frame,
         column_config=columns,
-        column_order=list(columns),
+        column_order=[name for name in columns if name not in RARE or more],
         num_rows="dynamic",
         hide_index=True,
         key=key,
@@ -209,14 +220,17 @@ def _table(assessment: Assessment) -> None:
         _record(editing.with_bank(assessment, new, renamed))
 
 
-def _keys(assessment: Assessment) -> None:
-    """Where the file has answers and no marks, the key is picked from the answers seen."""
+def _keys(assessment: Assessment) -> bool:
+    """Where the file has answers and no marks, the key is picked from the answers seen.
+
+    Returns whether a tagged question still lacks one.
+    """
     bank, given = assessment.bank, assessment.responses.given if assessment.responses else {}
     unmarked = {
         name: each for name, each in given.items() if name in bank.questions and not each.key
     }
     if not unmarked:
-        return
+        return False
     lacking = sum(not bank.questions[name].key for name in unmarked)
     title = f"Pick the right answers: {lacking} to go" if lacking else "The right answers"
     with (
@@ -246,6 +260,8 @@ def _keys(assessment: Assessment) -> None:
                     )
                 ],
             )
+    tagged = bank.only(bank.tagged).questions
+    return any(name in tagged and not bank.questions[name].key for name in unmarked)
 
 
 def _advice(assessment: Assessment) -> None:

@@ -52,7 +52,7 @@ def accounts(room: Classroom, learner: int) -> None:
 
 
 def teacher_says(room: Classroom, learner: int) -> None:
-    st.subheader("Your word")
+    st.subheader("Your own judgement and comment")
     if room.hide_names:
         st.caption("Your notes and comments are hidden while names are.")
         return
@@ -92,7 +92,7 @@ def _judgement(room: Classroom, learner: int) -> None:
         with st.container(horizontal=True):
             st.form_submit_button("Set the level", on_click=set_level)
             st.form_submit_button(
-                "Go back to the quiz's", disabled=now is None, on_click=record, args=[None]
+                "Remove my level", disabled=now is None, on_click=record, args=[None]
             )
 
 

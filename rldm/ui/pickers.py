@@ -13,7 +13,7 @@ LISTED_LEARNERS = 3000  # in one drop-down list
 def cohort(room: Classroom) -> Ints:
     """The rows of the class chosen in the sidebar, or of everyone."""
     if len(room.cohorts) > 1:
-        everyone = f"All {len(room.cohorts):,} classes"
+        everyone = "All classes"
         key = state.key("cohort")
         st.sidebar.selectbox("Show", [everyone, *room.cohorts], key=key, persist_state="session")
     return room.cohorts.get(cohort_name(room), room.by_name)

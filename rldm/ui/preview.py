@@ -23,7 +23,7 @@ def show(reading: Reading) -> None:
         name = (
             f" in {widgets.plain(file.name)}" if len(reading.files) > 2 or not file.columns else ""
         )
-        if matching := file.matching():
+        if (matching := file.matching()) and reading.bank.concepts:
             matched = sum(bool(item) for _, item, _ in matching)
             with st.expander(f"{matched} of {counted(len(matching), 'question')} matched{name}"):
                 widgets.table(
@@ -35,6 +35,8 @@ def show(reading: Reading) -> None:
                 widgets.table(pd.DataFrame(file.aside, columns=["Where", "Why"]), "Set aside")
     if reading.responses is not None and not reading.bank.tagged.any():
         roster = reading.responses.roster
+        if any(not given.key for given in reading.responses.given.values()):
+            st.info("This file holds answers and no marks, so you pick the right answers next.")
         st.caption(f"The first learners: {widgets.plain(', '.join(roster.labels[:PREVIEW_ROWS]))}.")
 
 

@@ -9,7 +9,7 @@ from rldm.analysis import flags as item_flags
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.tables import items_table
 from rldm.charts import screen
-from rldm.reports.cohort import Card, Section
+from rldm.reports.cohort import Section, flag_cards
 from rldm.ui import state, widgets
 from rldm.words import say
 
@@ -20,11 +20,11 @@ def flags(room: Classroom) -> None:
     found = state.about_fit(room, item_flags.flags)
     if not room.hide_names:
         widgets.notes(room.diagnosis.notes)
-    cards = [Card(f"{each.item}: {each.flag}", each.advice, [each.evidence]) for each in found]
+    cards = flag_cards(found)
     if not cards:
         st.success("No question stands out as faulty, as far as this many learners can show.")
         return
-    widgets.part("sections", [Section("Worth a look", cards[:SHOWN_FLAGS])])
+    widgets.part("sections", [Section(say("report.flags"), cards[:SHOWN_FLAGS])])
     if cards[SHOWN_FLAGS:]:
         with st.expander(f"{len(cards) - SHOWN_FLAGS} more"):
             widgets.part("sections", [Section("More to look at", cards[SHOWN_FLAGS:])])

@@ -54,7 +54,8 @@ def chosen(files: str, usual: Scoring) -> tuple[Choices, Scoring]:
     scoring = replace(
         usual,
         pass_mark=values.get("pass_mark", 100 * usual.pass_mark) / 100,
-        blanks="wrong" if values.get("blanks", usual.blanks == "wrong") else "unanswered",
+        blanks=values.get("blanks")
+        or ("wrong" if values.get("wrong", usual.blanks == "wrong") else None),
         key_from=values.get("key_from", usual.key_from),
         full_marks=values.get("full_marks", usual.full_marks),
     )
@@ -150,8 +151,10 @@ def show(
         }
     if needed and needed.choice in controls:
         controls.pop(needed.choice)()
-    if reading and reading.responses is not None and reading.responses.blank.any():
-        tick("blanks", "Count blanks as wrong", usual.blanks == "wrong")
+    if "blanks" in values or (needed and needed.choice == "blanks"):
+        select("blanks", "A blank is", ["wrong", "unanswered"])
+    elif reading and reading.responses is not None and reading.responses.blank.any():
+        tick("wrong", "Count blanks as wrong", usual.blanks == "wrong")
     unmatched = bool(reading and reading.doubt) or bool(needed and needed.choice == "match")
     with st.expander("Change how it is read", expanded=unmatched):
         with st.container(horizontal=True, vertical_alignment="bottom"):

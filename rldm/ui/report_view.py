@@ -151,7 +151,7 @@ def everything(press: Press, rows: Ints) -> None:
     if len(room.cohorts) > 1:
         st.subheader("A pack for each class")
         st.caption(
-            "A folder for each teacher, with only their own class in it. The levels are those of the whole fit."
+            "A folder for each teacher, with only their own class in it. All the classes are diagnosed together, which makes each level surer."
         )
         _offer(
             press,

@@ -9,12 +9,14 @@ from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.responses import Scoring
 from rldm.model.text import digest
+from rldm.readers.merge import extended
 from rldm.readers.reading import Reading, read
 from rldm.readers.source import Source
 from rldm.reports import blanks
 from rldm.ui import opening, preview, reading_choices, state, widgets
+from rldm.words import counted
 
-NEW, REPLACE = "Start a new test", "Replace the results"
+NEW, ADD, REPLACE = "Start a new test", "Add to the results", "Replace the results"
 TOOLS = "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, ZipGrade, Gradescope, Kahoot"
 
 
@@ -54,24 +56,30 @@ def form() -> None:
         widgets.problem(error)
     needed = error if isinstance(error, ChoiceNeededError) else None
     reading_choices.show(files, usual, reading, needed, has_results=bool(results))
-    if reading and not (error and reading.doubt):
+    if reading and not reading.doubt and not (needed and needed.choice == "blanks"):
         _confirm(reading, purpose, needs_editing=error is not None)
 
 
 def _purpose() -> str:
     if not (assessment := state.current()):
         return NEW
-    again = REPLACE if assessment.responses is not None else "Add results to the open item bank"
-    captions = ["", "For late sitters or corrections. Tags, targets and comments stay."]
-    chosen = st.radio(
+    if assessment.responses is None:
+        purposes = {REPLACE: "They are results for the open item bank.", NEW: ""}
+    else:
+        purposes = {
+            NEW: "",
+            ADD: "Late sitters, or follow-up answers.",
+            REPLACE: "A fuller or corrected export. Tags, targets and comments stay.",
+        }
+    named = {REPLACE: "Add results"} if assessment.responses is None else {}
+    return st.radio(
         "What are these files for?",
-        [NEW, again],
-        index=int(assessment.responses is None),
-        captions=captions,
+        list(purposes),
+        format_func=lambda each: named.get(each, each),
+        captions=list(purposes.values()),
         horizontal=True,
         key=state.key("purpose"),
     )
-    return NEW if chosen == NEW else REPLACE
 
 
 def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
@@ -93,7 +101,7 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
     with right:
         bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
         st.caption(
-            "It says which level each question needs on each concept (the EKC tensor). Without one, you tag the questions next."
+            "It says which level each question needs on each concept. Without one, you tag the questions next."
         )
         with st.container(horizontal=True):
             widgets.download("Bank template", "item bank.csv", blanks.bank_template)
@@ -109,8 +117,8 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
         label = "Mend it in the bank editor"
     else:
         label = "Show the class" if assessment.bank.tagged.any() else "Next: tag the questions"
-    if purpose == REPLACE:
-        assessment = _replaced(state.require_assessment(), assessment)
+    if purpose != NEW:
+        assessment = _joined(state.require_assessment(), assessment, purpose)
     if not st.button(
         label, type="secondary" if needs_editing else "primary", icon=":material/arrow_forward:"
     ):
@@ -126,15 +134,20 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
     opening.show_next_page(assessment)
 
 
-def _replaced(old: Assessment, new: Assessment) -> Assessment:
-    replaced = replace(old.with_responses(new.require_responses()), reading=new.reading)
-    if (
-        lost := len(old.comments)
-        + len(old.judgements)
-        - len(replaced.comments)
-        - len(replaced.judgements)
+def _joined(old: Assessment, new: Assessment, purpose: str) -> Assessment:
+    responses = new.require_responses()
+    if old.responses is not None and purpose == ADD:
+        responses = extended(old.responses, responses, old.bank)
+        added = len(responses.roster) - len(old.responses.roster)
+        known = len(new.require_responses().roster) - added
+        st.info(f"New to this test: {counted(added, 'learner')}. Already in it: {known:,}.")
+    elif old.responses is not None and (
+        gone := set(old.responses.roster.ids) - set(responses.roster.ids)
     ):
         st.warning(
-            f"{lost} of your comments and levels are for learners who are not in the new results. They will be removed."
+            f"This removes {counted(len(gone), 'learner')} who are not in the new results, with "
+            f"your comments on them. To keep them, choose “{ADD}” above."
         )
-    return replaced
+    return replace(
+        old.with_responses(responses), reading=old.reading * (purpose == ADD) + new.reading
+    )

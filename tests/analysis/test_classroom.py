@@ -34,7 +34,7 @@ def test_groups_share_a_next_level_and_list_what_they_missed(sample):
     found = groups(sample, sample.by_name, 2)
     assert sum(len(group.learners) for group in found) == 27
     for group in found:
-        assert set(sample.level[group.learners, 2]) == {group.level - 1}
+        assert set(sample.secure[group.learners, 2]) == {group.level - 1}
         for item, count in group.missed:
             assert sample.diagnosis.required[item, 2] == group.level
             assert count == (sample.diagnosis.answers[group.learners, item] == 0).sum()

@@ -23,10 +23,11 @@ def npy(array):
             "My bank\n\nITEM;A;B;Checked by\nQ1; understanding ;;Jo\nQ2;4 - Analyse;L1;Jo\nTotal;2;1;"
         ),
         bank("item,concept,level\nQ1,A,2\nQ2,a,Analyze\nQ2,B,1"),
+        bank("Topic,Question,Level,Week\nA,Q1,2,1\nA,Q2,4,1\nB,Q2,1,2"),
         bank("item,A:2,A:4,B:Remember\nQ1,1,0,0\nQ2,0,1,1"),
         npy(np.eye(7)[[[2, 0], [4, 1]]][:, :, 1:]),
     ],
-    ids=["clean", "typed", "long", "one-hot", "tensor"],
+    ids=["clean", "typed", "long", "topic first", "one-hot", "tensor"],
 )
 def test_every_layout_gives_the_same_levels(source):
     found = rldm.read_bank(source)

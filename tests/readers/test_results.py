@@ -1,6 +1,8 @@
 import pytest
 
 import rldm
+from rldm.model.scoring import score
+from rldm.readers.merge import extended
 from tests.support import BANK, bank, scored, text, workbook
 
 PLAIN = "item,A\nQ1,1\nQ2,2\nQ3,3\n"
@@ -62,10 +64,10 @@ def test_totals_under_any_label_are_not_a_learner():
 
 def test_windows_text_keeps_its_names_and_the_user_can_overrule():
     results = text(
-        "Name;Q1;Q2;Q3\nZoë Müller;1;0;1\nJosé Peña;1;1;1\nFrançois Lefèvre;0;0;0",
+        "Name;Q1;Q2;Q3\nZoë Müller;1;0;1\nJörg Weiß;1;1;1\nSøren Åberg;0;0;0",
         encoding="cp1252",
     )
-    assert list(scored(results)) == ["Zoë Müller", "José Peña", "François Lefèvre"]
+    assert list(scored(results)) == ["Zoë Müller", "Jörg Weiß", "Søren Åberg"]
     assert next(iter(scored(results, encoding="cp1251"))) == "Zoл Mьller"
 
 
@@ -107,7 +109,10 @@ def test_numbers_are_answers_under_a_key_row():
 
 def test_true_and_false_follow_the_banks_key():
     results = HEAD + "a,TRUE,FALSE,TRUE"
-    assert scored(results, PLAIN) == {"a": "101"}
+    with pytest.raises(rldm.ChoiceNeededError, match="marks or answers"):
+        scored(results, PLAIN)
+    assert scored(results, PLAIN, cells="marks") == {"a": "101"}
+    assert scored(results + "\nMark scheme,F,F,T", PLAIN) == {"a": "011"}
     assert scored(results, "item,key,A\nQ1,F,1\nQ2,F,1\nQ3,T,2") == {"a": "011"}
 
 
@@ -161,3 +166,36 @@ def test_one_workbook_may_hold_the_bank_and_the_results():
         Marks=[["Student", "Q1", "Q2", "Q3"], ["Ana", 1, 2, 0]],
     )
     assert rldm.check(book, book).scored.answers.tolist() == [[1, 1, 0]]
+
+
+def test_ticks_with_nothing_wrong_need_a_word_on_blanks():
+    results = HEAD + "a,✓,,\nb,✓,✓,\nc,,✓,"
+    with pytest.raises(rldm.ChoiceNeededError, match="5 blanks and no wrong answer"):
+        scored(results)
+    assert scored(results, blanks="wrong") == {"a": "100", "b": "110", "c": "010"}
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Name,Q1 (3),Q2 (1),Q3 (2)",
+        "Max marks,3,1,2\nName,Q1,Q2,Q3",
+        "Name,1,2,3\nTopic,A,A,B\nOut of,3,1,2",
+    ],
+)
+def test_full_marks_are_found_around_the_headings(top):
+    assert scored(top + "\nAna,3,1,2\nBo,1,½,2\nTarget,2,1,1", PLAIN) == {"Ana": "111", "Bo": "001"}
+
+
+def test_classes_stacked_in_one_sheet_keep_their_names():
+    results = text("Class 8A\nName,Q1,Q2,Q3\nAna,1,0,1\n\nClass 8B\nName,Q1,Q2,Q3\nBo,0,0,1")
+    roster = rldm.check(bank(), results).responses.roster
+    assert (roster.ids, roster.cohorts) == (("Ana", "Bo"), ("8A", "8B"))
+
+
+def test_late_sitters_and_follow_ups_are_added_and_nothing_is_lost():
+    old = rldm.check(bank(), text("learner,class,Q1,Q2\na,7A,1,\nb,7A,,"))
+    new = rldm.check(bank(), text(HEAD + "c,1,1,1\nb,0,1,\na,0,0,1"))
+    both = extended(old.responses, new.responses, old.bank)
+    assert (both.roster.ids, set(both.roster.cohorts)) == (("a", "b", "c"), {"7A"})
+    assert score(old.bank, both).answers.tolist() == [[1, 0, 1], [0, 1, -1], [1, 1, 1]]

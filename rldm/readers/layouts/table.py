@@ -18,10 +18,12 @@ from rldm.readers.special_rows import FULL_MARKS, KEY, special_rows
 _OUT_OF = re.compile(
     r"(?:(.*\S)\s*[(\[]\s*(?:/|out of|max\.?)\s*([\d.,]+)\s*[)\]]"
     r"|(.*\S)\s*[(\[]\s*([\d.,]+)\s*(?:marks?|points?|pts?)\s*[)\]]"
-    r"|(\w*\d+[a-z]?)\s+/\s*([\d.,]+)|([^\W\d]+\d+[a-z]?)/([\d.,]+))",
+    r"|(\w*\d+[a-z]?)\s+/\s*([\d.,]+)|([^\W\d]+\d+[a-z]?)/([\d.,]+)"
+    r"|([^\W\d]* ?\d+[a-z]?)\s*[(\[]([\d.,]+)[)\]])",
     re.IGNORECASE | re.DOTALL,
 )
 _TOTAL = re.compile(r"%|(?:total|score|grade|mark|percent(?:age)?)\s*(?:[(\[/%]|out of).*", re.I)
+_ABOUT_LEARNERS = *headings.WHO, *headings.COUNTERS, *headings.ITEMS
 Knows = Callable[[Question], bool]
 
 
@@ -39,6 +41,8 @@ def best_header(grid: Grid, knows: Knows | None) -> tuple[int, Header | None]:
     best, most = None, 0
     for header in grid.headers():
         given = {heading for heading in header.headings if heading}
+        if best and header.headings[0] and header.find(_ABOUT_LEARNERS) is None:
+            given = {each for each in given if number(each) is None}  # marks, not question numbers
         found = sum(knows(_question(heading, 0)) for heading in given) if knows else 0
         is_full = header.is_full
         if found > most and (best is None or is_full or found > 2):
@@ -76,7 +80,8 @@ def recognise(
             if unheaded or not (named or only_marks or (end and len(set(cells)) < len(cells))):
                 named = bool(questions.pop(end))
     columns = [question.column for question in questions]
-    special = special_rows(header, rows, columns)
+    above = grid.filled_rows[grid.filled_rows < header.row]
+    special = special_rows(header, np.append(above, rows), columns)
     if (row := special.first.get(FULL_MARKS)) is not None:
         stated = [number(text.lstrip("/")) for text in grid.words[grid.codes[row, columns]]]
         questions = [
@@ -94,4 +99,5 @@ def recognise(
         used=frozenset(columns),
         undecided=True,
         plain=True,
+        sections=special.sections,
     ).without(special.reasons)

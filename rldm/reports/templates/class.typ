@@ -74,3 +74,4 @@
   text(size: 8.5pt, fill: soft, words.questions_key)
   picture(data.rates, words.questions, width: 100%)
 })
+#sections(report.flags)

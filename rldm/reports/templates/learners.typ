@@ -37,7 +37,7 @@
   strong(each.concept),
   {
     text(weight: "semibold", each.sentence) + ". " + each.can
-    for aside in (each.beside, each.note, each.since).filter(line => line != "") {
+    for aside in (each.beside, each.note, each.answers, each.since).filter(line => line != "") {
       linebreak() + text(fill: soft, aside)
     }
     if each.next != "" { linebreak() + text(fill: accent, each.next) }
@@ -49,6 +49,7 @@
   masthead(report.title, report.subtitle)
   // The radar gives way to the text, so that up to six concepts fit on one page.
   let rest = {
+    set text(size: if report.concepts.len() < 4 { 11pt } else if report.concepts.len() < 5 { 10pt } else { 8.8pt })
     ladder(report)
     v(4pt)
     grid(
@@ -61,7 +62,7 @@
   if report.spokes != "" {
     layout(size => {
       let room = size.height - measure(rest, width: size.width).height - 26mm
-      let height = if room < 36mm { 68mm } else { calc.min(room, 84mm) }
+      let height = if room < 25mm { 68mm } else { calc.min(room, 84mm) }
       align(center, picture(report.spokes, words.radar, height: height))
     })
   }
