@@ -36,7 +36,7 @@ def next_tested(bands: Bands) -> Ints:
     return np.where(above > bands.top, NONE, above)
 
 
-def _backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
+def backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
     """(learners, concepts, 7): a right answer at or above each level; a wrong one at or below."""
     right = np.flip(np.logical_or.accumulate(np.flip(diagnosis.right_at > 0, 2), axis=2), 2)
     right[:, :, 0] = True
@@ -46,7 +46,7 @@ def _backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
 def verdicts(diagnosis: Diagnosis, targets: Ints) -> Ints:
     """(learners, concepts) verdicts on a tested level of each concept."""
     at = slice(None), np.arange(len(targets)), targets
-    reached, (right, wrong) = diagnosis.reached[at], _backed(diagnosis)
+    reached, (right, wrong) = diagnosis.reached[at], backed(diagnosis)
     return np.select(
         [~diagnosis.assessed, (reached >= SURE) & right[at], (reached <= 1 - SURE) & wrong[at]],
         [Verdict.NOT_ASSESSED, Verdict.REACHED, Verdict.NOT_YET],
@@ -68,7 +68,7 @@ class Claims:
     def of(cls, diagnosis: Diagnosis) -> "Claims":
         bands, level = diagnosis.bands, np.maximum(diagnosis.floor, 0)
         concepts, following = np.arange(len(diagnosis.concepts)), next_tested(bands)
-        right, wrong = _backed(diagnosis)
+        right, wrong = backed(diagnosis)
 
         def pick(table: Floats | Bools, at: Ints, beyond: float) -> Floats:
             inside = np.take_along_axis(table, at.clip(0, NONE - 1)[:, :, None], axis=2)[:, :, 0]
@@ -77,7 +77,7 @@ class Claims:
         above = following[concepts, level]
         below = np.where(level > 0, bands.floor_of[concepts, level - 1], -1)
         own, up, down = (pick(diagnosis.on_floors, at, 0) for at in (level, above, below))
-        backed = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
+        supported = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
         other = np.where(up > down, above, below)
         second = np.maximum(up, down)
         tested = bands.is_floor & (LEVELS > 0)
@@ -87,8 +87,8 @@ class Claims:
         kind = np.select(
             [
                 ~diagnosis.assessed,
-                backed & (own >= SURE),
-                backed & (own + second >= SURE) & (own >= second),
+                supported & (own >= SURE),
+                supported & (own + second >= SURE) & (own >= second),
                 (at_least > 0) | (not_shown < NONE),
             ],
             [Kind.NOT_ASSESSED, Kind.SURE, Kind.BETWEEN, Kind.BOUNDED],

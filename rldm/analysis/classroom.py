@@ -1,5 +1,6 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,17 @@ class Classroom:
     assessment: Assessment
     diagnosis: Diagnosis
     hide_names: bool = False
+    earlier: tuple["Classroom", ...] = ()  # oldest first
+
+    @classmethod
+    def of(
+        cls,
+        assessment: Assessment,
+        diagnosis_of: Callable[[Assessment], Diagnosis],
+        hide_names: bool = False,
+    ) -> "Classroom":
+        earlier = tuple(cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier)
+        return cls(assessment, diagnosis_of(assessment), hide_names, earlier)
 
     @property
     def scale(self) -> Scale:

@@ -22,12 +22,13 @@ class ItemEvidence(NamedTuple):
 
 
 def item_evidence(diagnosis: Diagnosis) -> ItemEvidence:
-    counted, present = diagnosis.counted, np.flatnonzero(diagnosis.present)
-    present = present[np.argsort(diagnosis.fit.pattern_of[present], kind="stable")]
-    rows = present[:: -(-len(present) * int(counted.sum()) // MOST_CELLS)]
+    counted = diagnosis.counted
+    rows = diagnosis.sample(MOST_CELLS // int(counted.sum()))
     answers, rates = diagnosis.answers[rows][:, counted], diagnosis.rates[:, counted]
     mastery = diagnosis.mastery(rows)[:, counted].clip(1e-9, 1 - 1e-9)
     guess, master = rates.clip(1e-3, 1 - 1e-3)
     own = np.select([answers == 1, answers == 0], [master / guess, (1 - master) / (1 - guess)], 1)
     without = mastery / (mastery + (1 - mastery) * own)
-    return ItemEvidence(rows, len(present) / len(rows), answers == 1, answers >= 0, without, rates)
+    return ItemEvidence(
+        rows, diagnosis.present.sum() / len(rows), answers == 1, answers >= 0, without, rates
+    )

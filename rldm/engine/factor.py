@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from rldm.engine.arrays import Floats, Ints
-from rldm.engine.bands import Bands
+from rldm.engine.bands import LEVELS, TOP_LEVEL, Bands
 from rldm.engine.steps import Move, Parameters, Prior
 
 NODES = np.linspace(-3.5, 3.5, 15)
@@ -33,6 +33,22 @@ SLOPE_SPREAD = 0.4
 
 LONGEST_STEP = 0.75
 LEAST_CHANCE = 1e-12
+BEYOND = 9.0  # standard deviations: a threshold that everyone passes, or nobody
+
+
+def even_thresholds(top: int) -> Floats:
+    """(7,) the thresholds under which the levels from 0 to `top` are equally common."""
+    inside = ndtri(np.arange(1, top + 1) / (top + 1))
+    return np.concatenate([[-BEYOND], inside, BEYOND + np.arange(top, TOP_LEVEL)])
+
+
+def at_every_level(thresholds: Floats, bands: Bands) -> Floats:
+    """(concepts, 7) thresholds, with each band's share split evenly among its levels."""
+    below = np.where(bands.floor > 0, ndtr(thresholds[bands.is_floor]), 0)
+    above = np.where(np.append(bands.floor[1:], 0) > 0, np.roll(below, -1), 1)
+    shares = bands.spread(bands.on_floors(np.maximum(above - below, LEAST_CHANCE)))
+    inside = ndtri((shares.cumsum(axis=1) - shares).clip(LEAST_CHANCE, 1 - LEAST_CHANCE))
+    return np.where(bands.top >= LEVELS, inside + LEVELS * 1e-9, even_thresholds(bands.top))
 
 
 @dataclass(frozen=True)
@@ -71,9 +87,9 @@ class CommonFactor:
     @cached_property
     def _centre(self) -> Floats:
         level = self.bands.floor[self._above]
-        # A plain Q-matrix says nothing of depth: shown and not shown start out even.
-        top = self.bands.top if level.max() > 1 else 1
-        return ndtri(level / (top + 1))
+        if level.max() == 1:  # a plain Q-matrix says nothing of depth: shown or not start out even
+            return np.zeros(len(level))
+        return even_thresholds(self.bands.top)[level]
 
     @cached_property
     def _precision(self) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from rldm.engine import cores, levels
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import TOP_LEVEL, Bands
-from rldm.engine.em import Inference, Model, Outcome
+from rldm.engine.em import Inference, Model, Outcome, climb
 from rldm.engine.exact import Exact
 from rldm.engine.factor import NODES, CommonFactor
 from rldm.engine.gibbs import Gibbs
@@ -24,6 +24,8 @@ from rldm.errors import TooLargeError
 from rldm.progress import Progress, part_of, silent
 
 MOST_CLASS_NEEDS = 50_000_000  # cells in the table of which class meets which need
+HEIGHT_TOLERANCE = 0.25
+HEIGHT_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -157,3 +159,38 @@ def fit(
         outcome.steps,
         outcome.converged and posterior.settled,
     )
+
+
+def height(problem: Problem, near: Parameters) -> tuple[float, Parameters] | None:
+    """The objective of `standard` at the peak nearest to `near`, and the parameters there.
+
+    It is a quick way to compare two banks on the same answers; None where inference is sampled.
+    """
+    bands, (patterns, _) = (
+        Bands.cut_by(problem.required, problem.top),
+        find_patterns(problem.answers),
+    )
+    plan = _plan(problem.required, bands, len(patterns), STANDARD, None)
+    if not plan.blocks:
+        return None
+    items, population = _item_model(STANDARD, problem), CommonFactor(bands)
+    model, exact = Model(items, population, near.rates.size), Exact(plan.blocks, patterns)
+    start = np.append(items.coordinates(near.rates), population.recall(near))
+    with cores.serial_blas():
+        found = climb(lambda at: model.em_step(at, exact), start, HEIGHT_TOLERANCE, HEIGHT_STEPS)
+    rates = items.rates(found.coordinates[: model.split])
+    return found.objective, population.describe(rates, found.coordinates[model.split :])
+
+
+def draw_profiles(problem: Problem, known: Parameters, draws: int, seed: int = 0) -> Ints:
+    """(draws, learners, concepts) band floors from each learner's posterior under `standard`."""
+    bands, (patterns, pattern_of) = (
+        Bands.cut_by(problem.required, problem.top),
+        find_patterns(problem.answers),
+    )
+    population = CommonFactor(bands)
+    prior = population.prior(population.recall(known))
+    with cores.serial_blas():
+        return Gibbs(problem.required, bands, patterns, seed).draw(known.rates, prior, draws)[
+            :, pattern_of
+        ]

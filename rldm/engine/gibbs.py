@@ -158,6 +158,16 @@ class Gibbs:
         masters, learners = zip(*cores.each(count, self._chains), strict=True)
         return Counts(np.nan, np.sum(masters, 0, dtype=float), np.sum(learners, 0, dtype=float))
 
+    def draw(self, rates: Floats, prior: Prior, draws: int) -> Ints:
+        """(draws, patterns, concepts) band floors, from one chain for each pattern."""
+        chains = _Chains(self._concepts, self.patterns, 1, self._rng)
+        evidence, held = chains.evidence(log_rates(rates)[1]), []
+        for _ in range(BURN_IN + draws):
+            chains.sweep(evidence, prior)
+            held.append(chains.band.T.copy())
+        firsts = [concept.bands.start for concept in self._concepts]
+        return self._bands.floor.astype(np.int8)[np.array(held[BURN_IN:]) + firsts]
+
     def posterior(
         self, rates: Floats, prior: Prior, best_only: bool = False, progress: Progress = silent
     ) -> Posterior:

@@ -1,6 +1,6 @@
 """One test, with all that a teacher did to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.ratings import Ratings
 from rldm.model.responses import Responses
 from rldm.model.text import digest
 
@@ -33,6 +34,10 @@ class Assessment:
     targets: Mapping[str, int] = field(default_factory=dict)  # by concept
     judgements: Mapping[tuple[str, str], Judgement] = field(default_factory=dict)
     comments: Mapping[str, str] = field(default_factory=dict)  # by learner
+    ratings: Ratings | None = None
+    dismissed: frozenset[str] = frozenset()  # suggestions of the tag check
+    earlier: tuple["Assessment", ...] = ()  # the same class's earlier tests, oldest first
+    truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
 
     def require_responses(self) -> Responses:
         if self.responses is None:
@@ -72,4 +77,18 @@ class Assessment:
             responses=responses,
             judgements={key: each for key, each in self.judgements.items() if key[0] in present},
             comments={who: text for who, text in self.comments.items() if who in present},
+            truth={key: level for key, level in self.truth.items() if key[0] in present},
         )
+
+    def only(self, learners: Collection[str]) -> "Assessment":
+        """With nothing left of anyone else, in earlier tests too."""
+        if self.responses is None:
+            return self
+        rows = [row for row, id_ in enumerate(self.responses.roster.ids) if id_ in learners]
+        earlier = (test.only(learners) for test in self.earlier)
+        kept = tuple(test for test in earlier if test.require_responses().answered.any())
+        return replace(self.with_responses(self.responses.only(rows)), earlier=kept)
+
+    def without(self, learner: str) -> "Assessment":
+        rosters = (test.require_responses().roster for test in (self, *self.earlier))
+        return self.only({id_ for roster in rosters for id_ in roster.ids} - {learner})

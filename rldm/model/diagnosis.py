@@ -121,6 +121,12 @@ class Diagnosis:
         """(2, items): right answers, and all answers."""
         return np.array([(self.answers == 1).sum(axis=0), (self.answers != EMPTY).sum(axis=0)])
 
+    def sample(self, most: int) -> Ints:
+        """At most this many of the learners present, evenly spread over the answer patterns."""
+        present = np.flatnonzero(self.present)
+        present = present[np.argsort(self.fit.pattern_of[present], kind="stable")]
+        return present[np.arange(min(most, len(present))) * len(present) // min(most, len(present))]
+
     def mastery(self, rows: slice | Ints = slice(None)) -> Floats:
         """The probability of meeting each item's need."""
         fitted = self.fit.posterior.mastery[self.fit.pattern_of[rows]]

@@ -146,7 +146,7 @@ class Responses:
 
     def only(self, rows: Sequence[int] | Ints) -> "Responses":
         """These learners, with no trace of the others' written answers."""
-        given = {}
+        rows, given = np.asarray(rows, dtype=np.intp), {}
         for question, each in self.given.items():
             kept, choice = np.unique(np.append(-1, each.choice[rows]), return_inverse=True)
             given[question] = Given(

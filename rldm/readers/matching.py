@@ -104,8 +104,8 @@ class Matcher:
                 return None
         return item
 
-    def knows(self, question: Question) -> bool:
-        return any(way(question) for _, way in self._ways)
+    def knows(self, question: Question) -> str | None:
+        return next(filter(None, (way(question) for _, way in self._ways)), None)
 
     def match(self, questions: Sequence[Question], chosen: dict[int, str]) -> dict[int, Match]:
         """Each matched question's position, with its item. Surer ways go first."""

@@ -149,6 +149,9 @@ def extended(old: Responses, new: Responses, bank: ItemBank) -> Responses:
             )
     if len(only := set(old.roster.cohorts)) == 1 and not any(new.roster.cohorts):
         new = replace(new, roster=replace(new.roster, cohorts=(only.pop(),) * len(new.roster)))
+    # On a follow-up sheet, an empty cell is a question that this learner was not asked.
+    sat = {id_ for id_, present in zip(old.roster.ids, old.present, strict=True) if present}
+    new = replace(new, blank=new.blank & np.array([[id_ not in sat] for id_ in new.roster.ids]))
     ids = [*old.roster.ids, *new.roster.ids]
     stacked = stack([old, new], [str(row) for row in range(len(ids))], bank)
     return replace(combine(stacked, ids, np.arange(len(ids))), source=old.source)

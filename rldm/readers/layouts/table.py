@@ -24,7 +24,7 @@ _OUT_OF = re.compile(
 )
 _TOTAL = re.compile(r"%|(?:total|score|grade|mark|percent(?:age)?)\s*(?:[(\[/%]|out of).*", re.I)
 _ABOUT_LEARNERS = *headings.WHO, *headings.COUNTERS, *headings.ITEMS
-Knows = Callable[[Question], bool]
+Knows = Callable[[Question], str | None]
 
 
 def _question(heading: str, column: int) -> Question:
@@ -41,9 +41,10 @@ def best_header(grid: Grid, knows: Knows | None) -> tuple[int, Header | None]:
     best, most = None, 0
     for header in grid.headers():
         given = {heading for heading in header.headings if heading}
-        if best and header.headings[0] and header.find(_ABOUT_LEARNERS) is None:
+        doubtful = best or header.headings[0].lower() in headings.FULL_MARKS_ROWS
+        if doubtful and header.headings[0] and header.find(_ABOUT_LEARNERS) is None:
             given = {each for each in given if number(each) is None}  # marks, not question numbers
-        found = sum(knows(_question(heading, 0)) for heading in given) if knows else 0
+        found = len({knows(_question(each, 0)) for each in given} - {None}) if knows else 0
         is_full = header.is_full
         if found > most and (best is None or is_full or found > 2):
             best, most = header, found

@@ -1,0 +1,168 @@
+"""The tools of assessment staff: the tag check, the flags, the planner and rater agreement."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import rldm
+from benchmarks.classrooms import Setting, draw
+from benchmarks.common import duration, frames, table, timed
+from rldm.analysis.agreement import agreement
+from rldm.analysis.flags import flags
+from rldm.analysis.planning import outlook
+from rldm.analysis.tag_check import tag_check
+from rldm.engine import levels, simulate
+from rldm.engine.arrays import Ints
+from rldm.engine.fit import Problem, fit
+from rldm.model.assumed import assumed
+from rldm.model.bank import Item, ItemBank
+from rldm.model.ratings import Ratings
+
+SEED = 20270
+PLANTED = 3
+
+
+def spoilt(rng: np.random.Generator, needs: Ints) -> Ints:
+    """One item's tags with a level up or down, or a concept more or less."""
+    while True:
+        wrong, concept = needs.copy(), rng.integers(len(needs))
+        if not needs[concept]:
+            wrong[concept] = rng.integers(1, 6) * (rng.random() < 0.25)
+        else:
+            wrong[concept] = rng.choice(
+                [needs[concept] - 1, needs[concept] + 1, 0], p=[0.4, 0.4, 0.2]
+            )
+        if wrong.any() and (wrong != needs).any():
+            return wrong
+
+
+def tags(tests: int = 40) -> list[list[str]]:
+    found: dict[str, list[bool]] = {
+        "wrong, and visible": [],
+        "wrong, but not visible": [],
+        "right": [],
+    }
+    for number in range(tests):
+        world, rng = (
+            draw(Setting(learners=1000, items=30), [SEED, number]),
+            np.random.default_rng([SEED, number, 1]),
+        )
+        tagged, planted = world.required.copy(), rng.choice(30, PLANTED, replace=False)
+        for item in planted:
+            tagged[item] = spoilt(rng, tagged[item])
+        result = rldm.diagnose(*frames(world._replace(required=tagged)))
+        questioned = {each.item for each in tag_check(result.diagnosis)}
+        changed = (
+            simulate.meets_needs(world.levels, tagged)
+            != simulate.meets_needs(world.levels, world.required)
+        ).mean(axis=0)
+        for item, name in enumerate(result.diagnosis.bank.ids):
+            concept = int(np.argmax(tagged[item] != world.required[item]))
+            shared = tagged[item, concept] in np.delete(tagged[:, concept], item)
+            kind = (
+                "right"
+                if item not in planted
+                else "wrong, and visible"
+                if shared and changed[item] >= 0.1
+                else "wrong, but not visible"
+            )
+            found[kind].append(name in questioned)
+    return [[kind, f"{len(each):,}", f"{np.mean(each):.1%}"] for kind, each in found.items()]
+
+
+def keys(classes: int = 300) -> list[list[str]]:
+    caught, accused = [], []
+    for number in range(classes):
+        items, answers = frames(draw(Setting(), [SEED, number]))
+        wrong = items.index[number % len(items)]
+        answers[wrong] = 1 - answers[wrong]
+        found = flags(rldm.diagnose(items, answers).diagnosis)
+        caught.append(any(each.item == wrong and "key" in each.flag for each in found))
+        accused.append(len({each.item for each in found} - {wrong}) / (len(items) - 1))
+    return [
+        ["a reversed key, flagged as the key", f"{np.mean(caught):.1%}"],
+        ["a sound item, flagged", f"{np.mean(accused):.1%}"],
+    ]
+
+
+def bank_of(required: Ints) -> ItemBank:
+    concepts = tuple(f"C{at}" for at in range(required.shape[1]))
+    return ItemBank(tuple(Item(f"Q{at}") for at in range(len(required))), concepts, required)
+
+
+def simulated_accuracy(
+    required: Ints, highest: int, seed: int, calibrated: bool = True
+) -> np.ndarray:
+    """Each concept's share of right levels among fresh learners, as the planner defines it."""
+    truth, rng = assumed(bank_of(required)).parameters, np.random.default_rng([SEED, seed, 2])
+    assert truth.thresholds is not None and truth.loading is not None
+    world = simulate.draw_world(
+        rng, required, 5000, truth.thresholds, truth.loading**2, 1 - truth.rates[1], truth.rates[0]
+    )
+    found = fit(Problem(required, world.answers), known=truth if calibrated else None)
+    hardest = levels.highest(levels.answers_at(world.answers == 1, required))
+    return (
+        np.minimum(levels.likeliest_floor(found.on_floors()), hardest)
+        == world.levels.clip(max=highest)
+    ).mean(axis=0)
+
+
+def planner(banks: int = 12) -> list[list[str]]:
+    gaps, gains = [], []
+    for number in range(banks):
+        rng = np.random.default_rng([SEED, number])
+        required = simulate.draw_bank(rng, 20, 4, (1, 2, 3, 4, 5))
+        bank, plan = bank_of(required), outlook(bank_of(required), highest=5)
+        now = simulated_accuracy(required, 5, number)
+        fitted = simulated_accuracy(required, 5, number, calibrated=False)
+        gaps += [np.abs(plan.concepts["accuracy"] - each) for each in (now, fitted)]
+        chosen = (
+            [bank.concepts.index(name) for name in plan.additions["concept"]],
+            plan.additions["level"].to_numpy(),
+        )
+        at_random = rng.integers(4, size=5), rng.integers(1, 6, 5)
+        added = (
+            np.eye(4, dtype=np.int8)[where] * np.int8(level)[:, None]
+            for where, level in (chosen, at_random)
+        )
+        gains.append(
+            [
+                (simulated_accuracy(np.vstack([required, each]), 5, number) - now).mean()
+                for each in added
+            ]
+        )
+    rows = [
+        [
+            f"planned against simulated accuracy, {how}",
+            f"{100 * np.mean(gaps[at::2]):.1f} on average, {100 * np.max(gaps[at::2]):.1f} at most",
+        ]
+        for at, how in enumerate(("items known", "items fitted"))
+    ]
+    return rows + [
+        [f"gain from five {how} questions", f"{100 * gain:.1f}"]
+        for how, gain in zip(("chosen", "random"), np.mean(gains, axis=0), strict=True)
+    ]
+
+
+def times() -> list[list[str]]:
+    world = draw(replace(Setting(), learners=1000, items=40, concepts=5), SEED)
+    tagged, rng = world.required.copy(), np.random.default_rng(SEED)
+    for item in range(PLANTED):
+        tagged[item] = spoilt(rng, tagged[item])
+    diagnosis = rldm.diagnose(*frames(world._replace(required=tagged))).diagnosis
+    ratings = Ratings(
+        tuple((str(at), "A") for at in range(500)), ("A", "B", "C"), rng.integers(1, 7, (500, 3))
+    )
+    jobs = {
+        "tag check, 1,000 × 40 × 5": lambda: len(tag_check(diagnosis)),
+        "planner, 40 items on 5 concepts": lambda: len(outlook(diagnosis.bank)),
+        "agreement, 500 cells and 3 raters": lambda: len(agreement(ratings)),
+    }
+    return [[name, duration(timed(job)[0])] for name, job in jobs.items()]
+
+
+if __name__ == "__main__":
+    table(["tags, 1,000 learners and 30 items", "count", "questioned"], tags())
+    table(["flags, 28 learners", "share"], keys())
+    table(["planner", "points"], planner())
+    table(["work", "time"], times())

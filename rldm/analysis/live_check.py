@@ -1,0 +1,125 @@
+"""An adaptive check of one learner: ask, mark, and stop when sure enough."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rldm.analysis.classroom import Classroom
+from rldm.analysis.next_questions import WORTH_ASKING, Examiner
+from rldm.analysis.tables import levels_table
+from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
+from rldm.engine.fit import Fit
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import diagnose
+from rldm.model.responses import Responses, Roster
+
+SURE = 0.8
+LENGTH = 60
+
+
+def sureness(scored: Fit) -> Floats:
+    """(learners,) the chance that the likeliest band is the true one on every concept at once."""
+    return scored.on_floors().max(axis=2).prod(axis=1)
+
+
+def best_next(examiner: Examiner, scored: Fit, free: Bools) -> Ints:
+    """(learners,) the most informative of the `free` items, or -1 where none would tell anything."""
+    told = np.where(free & examiner.askable, examiner.information(scored), 0)
+    return np.where(told.max(axis=1) > WORTH_ASKING, told.round(9).argmax(axis=1), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class LiveCheck:
+    """Immutable: `answer` and `undo` return the check as it then stands."""
+
+    examiner: Examiner
+    before: Ints  # (items,) the answers known when the check began
+    sure: float = SURE
+    length: int = LENGTH
+    asked: tuple[tuple[str, bool], ...] = ()
+
+    @classmethod
+    def begin(
+        cls,
+        examiner: Examiner,
+        before: Ints | None = None,
+        sure: float = SURE,
+        length: int = LENGTH,
+    ) -> "LiveCheck":
+        if not 0 < sure <= 1 or length < 1:
+            raise RldmError(
+                "A check needs a sureness above 0 and at most 1, and a length of 1 or more."
+            )
+        return cls(
+            examiner,
+            np.full(len(examiner.bank), EMPTY, np.int8) if before is None else before,
+            sure,
+            length,
+        )
+
+    @cached_property
+    def _answers(self) -> Ints:
+        answers = self.before.copy()
+        for item, right in self.asked:
+            answers[self.examiner.bank.ids.index(item)] = right
+        return answers[None]
+
+    @cached_property
+    def _scored(self) -> Fit:
+        return self.examiner.score(self._answers)
+
+    @property
+    def sureness(self) -> float:
+        return float(sureness(self._scored)[0])
+
+    @cached_property
+    def next_item(self) -> str | None:
+        """None once the check is sure enough, at its length, or out of useful questions."""
+        if len(self.asked) >= self.length or self.sureness >= self.sure:
+            return None
+        best = best_next(self.examiner, self._scored, self._answers == EMPTY)[0]
+        return None if best < 0 else self.examiner.bank.ids[best]
+
+    def answer(self, right: bool) -> "LiveCheck":
+        if self.next_item is None:
+            raise RldmError("This check is over, so there is no question to answer.")
+        return replace(self, asked=(*self.asked, (self.next_item, bool(right))))
+
+    def undo(self) -> "LiveCheck":
+        return replace(self, asked=self.asked[:-1])
+
+    def responses(self, roster: Roster) -> Responses:
+        """What was asked, as the results of the one learner in `roster`."""
+        items, answers = zip(*self.asked, strict=True)
+        return Responses.scored(roster, items, np.array([answers], dtype=np.int8))
+
+    @cached_property
+    def room(self) -> Classroom | None:
+        """The diagnosis so far; None before any answer."""
+        if (self._answers == EMPTY).all():
+            return None
+        bank, answered = self.examiner.bank, self._answers[0] != EMPTY
+        # Steps are already scored here, so each stands as an item of its own.
+        whole = replace(
+            bank,
+            items=tuple(
+                item._replace(question=item.id, step=None, points=None) for item in bank.items
+            ),
+        )
+        responses = Responses.scored(
+            Roster.of(["learner"]),
+            np.array(bank.ids)[answered].tolist(),
+            self._answers[:, answered],
+        )
+        test = Assessment(whole, responses, calibration=self.examiner.calibration)
+        return Classroom(test, diagnose(test))
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """As levels.csv, for the concepts asked so far."""
+        if self.room is None:
+            raise RldmError("Nothing has been answered yet.")
+        return levels_table(self.room.diagnosis).drop(columns="learner")

@@ -1,0 +1,144 @@
+"""Does the model reproduce the answers: each item's percent correct, and each pair's correlation?"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from rldm.engine import simulate
+from rldm.engine.arrays import Floats
+from rldm.engine.factor import at_every_level, even_thresholds
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.progress import Progress, silent
+
+PROFILES = 40_000  # drawn from the fitted population
+FEWEST_PAIRS = 10  # learners who answered both items
+SMALLEST_EXCESS = 0.1
+CLOSE_FIT = 0.05
+
+
+class ModelFit(NamedTuple):
+    items: pd.DataFrame  # item, observed, predicted
+    pairs: pd.DataFrame  # first, second, observed, predicted: those that depend on each other
+    srmsr: float
+    by_chance: float  # the SRMSR that sampling alone would give
+    verdict: str
+
+
+def _population(diagnosis: Diagnosis) -> tuple[Floats, Floats]:
+    """(profiles, items) chances of a right answer, and each profile's weight."""
+    rates, thresholds, loading, ideal, shares = diagnosis.fit.parameters
+    if ideal is None or shares is None:
+        bands, required = (
+            diagnosis.fit.bands,
+            diagnosis.bank.required[diagnosis.fit_items][:, diagnosis.fit_concepts],
+        )
+        cuts = (
+            even_thresholds(bands.top)[None]
+            if thresholds is None
+            else at_every_level(thresholds, bands)
+        )
+        standing = simulate.draw_standing(
+            np.random.default_rng(0), PROFILES, required.shape[1], (loading or 0) ** 2
+        )
+        ideal, shares = (
+            simulate.meets_needs(simulate.to_levels(standing, cuts), required),
+            np.ones(PROFILES),
+        )
+    guess, master = rates.astype(np.float32)
+    return np.where(ideal, master, guess), (shares / shares.sum()).astype(np.float32)
+
+
+def _correlation(both: Floats, first: Floats) -> Floats:
+    """From each pair's share with both right, and its share with the first right."""
+    spread = np.sqrt((first * (1 - first) * first.T * (1 - first.T)).clip(0))
+    return (both - first * first.T) / np.where(spread > 1e-6, spread, np.nan)
+
+
+def model_fit(diagnosis: Diagnosis) -> ModelFit:
+    if diagnosis.method.items == "saturated":
+        raise RldmError("Fit statistics are not given for pg-dina. Choose another method.")
+    ids, answers = (
+        np.array(diagnosis.bank.ids)[diagnosis.fit_items],
+        diagnosis.answers[:, diagnosis.fit_items],
+    )
+    right, answered = (answers == 1).astype(np.float32), (answers >= 0).astype(np.float32)
+    together = answered.T @ answered
+    observed = _correlation(
+        right.T @ right / together.clip(1), right.T @ answered / together.clip(1)
+    )
+    chance, weight = _population(diagnosis)
+    share = weight @ chance
+    predicted = _correlation(
+        chance.T @ (chance * weight[:, None]), np.tile(share[:, None], len(ids))
+    )
+    # A later step is only attempted by those who passed the one before, so it is compared with them.
+    stepped = np.array([diagnosis.bank.items[at].step is not None for at in diagnosis.fit_items])
+    share = np.where(
+        stepped, (diagnosis.fit.predict() * answered).sum(axis=0) / answered.sum(axis=0), share
+    )
+    usable = (
+        (together >= FEWEST_PAIRS)
+        & np.isfinite(observed - predicted)
+        & ~(stepped | stepped[:, None])
+    )
+    one, other = np.nonzero(np.triu(usable, 1))
+    seen, implied, count = observed[one, other], predicted[one, other], together[one, other]
+    z = (np.arctanh(seen.clip(-0.999, 0.999)) - np.arctanh(implied.clip(-0.999, 0.999))) * np.sqrt(
+        count - 3
+    )
+    bound = ndtri(1 - 0.01 / max(len(z), 1))
+    pairs = pd.DataFrame(
+        {"first": ids[one], "second": ids[other], "observed": seen, "predicted": implied}
+    )
+    pairs = pairs.iloc[np.argsort(-z)][
+        ((z > bound) & (seen - implied > SMALLEST_EXCESS))[np.argsort(-z)]
+    ]
+    items = pd.DataFrame(
+        {"item": ids, "observed": right.sum(axis=0) / answered.sum(axis=0), "predicted": share}
+    )
+    items = items.iloc[np.argsort(diagnosis.fit_items)].reset_index(drop=True)
+    if not len(z):
+        return ModelFit(
+            items,
+            pairs,
+            np.nan,
+            np.nan,
+            "Too few learners answered any two whole questions to judge the fit.",
+        )
+    srmsr, by_chance = (
+        float(np.sqrt(each.mean()))
+        for each in ((seen - implied) ** 2, (1 - implied**2) ** 2 / count)
+    )
+    return ModelFit(
+        items, pairs.reset_index(drop=True), srmsr, by_chance, _verdict(srmsr, by_chance)
+    )
+
+
+def _verdict(srmsr: float, by_chance: float) -> str:
+    figures = f"SRMSR is {srmsr:.3f}, where chance alone would give about {by_chance:.3f}"
+    if srmsr > CLOSE_FIT and srmsr > 1.25 * by_chance:
+        return f"{figures}: the model misses some of how the items go together."
+    if by_chance > CLOSE_FIT:
+        return f"{figures}: no misfit shows, though this few learners could hide some."
+    return f"{figures}: the model fits closely."
+
+
+def leave_out(
+    assessment: Assessment, diagnosis: Diagnosis, item: str, progress: Progress = silent
+) -> pd.DataFrame:
+    """The learners and concepts whose level changes without `item`."""
+    if item not in diagnosis.bank.ids:
+        raise RldmError(f'The test has no item "{item}".')
+    without = diagnose(replace(assessment, left_out=assessment.left_out | {item}), progress)
+    rows, columns = np.nonzero(without.level != diagnosis.level)
+    before, after = (
+        pd.arrays.IntegerArray(each[rows, columns], each[rows, columns] < 0)
+        for each in (diagnosis.level, without.level)
+    )
+    who, what = np.array(diagnosis.learners)[rows], np.array(diagnosis.concepts)[columns]
+    return pd.DataFrame({"learner": who, "concept": what, "level": before, "without": after})

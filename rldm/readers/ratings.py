@@ -1,0 +1,130 @@
+"""Reading ratings: one file for all raters, or a sheet from each."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm import limits
+from rldm.engine.arrays import Ints
+from rldm.errors import RldmError
+from rldm.model.ratings import GAP, Ratings, Unit
+from rldm.model.scale import Scale, scale_named
+from rldm.model.text import folded
+from rldm.readers import headings
+from rldm.readers.bank import read_bank
+from rldm.readers.choices import Choices
+from rldm.readers.decode import read_grids
+from rldm.readers.grid import Grid, Header, quoted
+from rldm.readers.item_details import detail_columns
+from rldm.readers.levels import near_a_level, read_levels, scale_of
+from rldm.readers.sheet import across
+from rldm.readers.source import Input, Source, as_source
+
+_RATERS = "rater", "ratername", "coder", "judge", "reviewer"
+_NOTES = "note", "notes", "comment", "comments", "row"
+
+
+class _Rating(NamedTuple):
+    item: str
+    concept: str
+    rater: str
+    level: int
+    where: str
+
+
+def read_ratings(files: Sequence[Input], scale: Scale | str | None = None) -> Ratings:
+    """A file without a column of raters is one rater's, named after the file."""
+    scale = scale_named(scale) if isinstance(scale, str) else scale
+    spelling: dict[tuple[int, str], str] = {}
+    levels: dict[tuple[Unit, str], int] = {}
+    stems: list[str] = []
+    for source in (as_source(each, "The ratings") for each in files):
+        stems.append(PurePath(source.name).stem)
+        own = stems[-1] if stems.count(stems[-1]) == 1 else f"{stems[-1]} {stems.count(stems[-1])}"
+        found, scale = _read(source, own, scale)
+        for rating in found:
+            item, concept, rater = (
+                spelling.setdefault((part, folded(name)), name)
+                for part, name in enumerate(rating[:3])
+            )
+            if levels.setdefault(((item, concept), rater), rating.level) != rating.level:
+                raise RldmError(
+                    f"{rating.where}: {rater} gave {quoted(item)} two levels on {quoted(concept)}. "
+                    "Keep one."
+                )
+    if scale is None or not levels:
+        raise RldmError('There are no ratings. Fill in the column "level" of the rating sheet.')
+    units = {unit: at for at, unit in enumerate(dict.fromkeys(unit for unit, _ in levels))}
+    raters = sorted({rater for _, rater in levels})
+    limits.require_within(len(raters), limits.RATERS, "raters", "The ratings")
+    limits.require_within(len(units), limits.RATED_CELLS, "items and concepts", "The ratings")
+    matrix = np.full((len(units), len(raters)), GAP, dtype=np.int8)
+    for (unit, rater), level in levels.items():
+        matrix[units[unit], raters.index(rater)] = level
+    return Ratings(tuple(units), tuple(raters), matrix, scale)
+
+
+def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating], Scale]:
+    headers = (each for grid in read_grids(source).values() for each in grid.headers())
+    has_both = (
+        each for each in headers if None not in map(each.find, (headings.ITEMS, headings.CONCEPTS))
+    )
+    if (header := next(has_both, None)) is None:  # a rater may have filled in a bank
+        bank, _ = read_bank(source, Choices(scale=scale and scale.key))
+        cells = np.argwhere(bank.required).tolist()
+        tags = [
+            _Rating(bank.ids[row], bank.concepts[at], own, bank.required[row, at], source.name)
+            for row, at in cells
+        ]
+        return tags, bank.scale
+    grid, rows = header.grid, header.body
+    item, details = detail_columns(header)
+    concept, rater, level = map(header.find, (headings.CONCEPTS, _RATERS, headings.LEVELS))
+    assert concept is not None
+    taken = item, concept, rater, *details.values()
+    columns = [level] if level is not None else [
+        at for at, name in enumerate(header.names) if at not in taken and name and name not in _NOTES and _has_levels(grid, rows, at)
+    ]  # fmt: skip
+    if not columns:
+        raise RldmError(
+            f'{grid.name}: expected the columns "item", "concept", "rater" and "level".'
+        )
+    positions = across(header, rows, columns)
+    scale = scale or scale_of(grid.words[np.unique(grid.at(positions))])
+    levels = np.where(
+        grid.parse(grid.at(positions), _is_gap, bool)[grid.at(positions)],
+        GAP,
+        read_levels(grid, positions, scale),
+    )
+    names = [own] if level is not None else [header.headings[at] for at in columns]
+    return list(_ratings(header, (item, concept, rater), levels, names)), scale
+
+
+def _is_gap(text: str) -> bool:
+    return folded(text) in ("", "na", "n/a", "-", "–", ".")
+
+
+def _has_levels(grid: Grid, rows: Ints, column: int) -> bool:
+    words = set(grid.column(column, rows)) - {""}
+    return any(near_a_level(word, scale_of(words)) for word in list(words)[:10])
+
+
+def _ratings(
+    header: Header, columns: tuple[int, int, int | None], levels: Ints, names: list[str]
+) -> Iterator[_Rating]:
+    grid, rows = header.grid, header.body
+    item, concept, rater = columns
+    unnamed = rater is None or len(names) > 1 or not grid.codes[rows, rater].any()
+    for at, column in np.argwhere(levels != GAP).tolist():
+        cells = grid.row(rows[at])
+        for needed in (item, concept) if unnamed else columns:
+            if needed is not None and not cells[needed]:
+                raise RldmError(
+                    f"{grid.cell(rows[at], needed)}: this rating has no {header.headings[needed]}. Fill it in."
+                )
+        who = names[column] if unnamed or rater is None else cells[rater]
+        yield _Rating(
+            cells[item], cells[concept], who, levels[at, column], grid.cell(rows[at], item)
+        )
