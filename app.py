@@ -17,7 +17,13 @@ def main() -> None:
             ],
             "For assessment staff": [
                 shell.page("bank", "Item bank", "table_edit"),
+                shell.page("raters", "Raters", "groups"),
                 shell.page("evidence", "Evidence", "fact_check"),
+            ],
+            "For workshops": [
+                shell.page("try_it", "Try it", "tune"),
+                shell.page("simulation", "Simulation", "casino"),
+                shell.page("guide", "Guide", "menu_book"),
             ],
         }
     )

@@ -78,7 +78,9 @@ def row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
 if __name__ == "__main__":
     threadpool_limits(1)
     named = [name for name in ("ecpe", "fraction", "pgdina", "timss07_lee") if name in data_sets()]
-    cases = [(name, *data_set(name)) for name in named]
+    cases: list[tuple[str, pd.DataFrame, pd.DataFrame]] = [
+        (name, *data_set(name)) for name in named
+    ]
     for *size, seed in (
         (30, 20, 5, 0),
         (30, 20, 5, 1),

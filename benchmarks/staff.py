@@ -122,7 +122,7 @@ def planner(banks: int = 12) -> list[list[str]]:
         )
         at_random = rng.integers(4, size=5), rng.integers(1, 6, 5)
         added = (
-            np.eye(4, dtype=np.int8)[where] * np.int8(level)[:, None]
+            np.eye(4, dtype=np.int8)[where] * np.array(level, np.int8)[:, None]
             for where, level in (chosen, at_random)
         )
         gains.append(

@@ -10,7 +10,7 @@ from benchmarks.classrooms import SETTINGS, Setting, draw
 from benchmarks.common import data_set, data_sets, frames, table
 from rldm.analysis.cautions import chance_concepts
 from rldm.engine import levels, simulate
-from rldm.engine.arrays import Floats
+from rldm.engine.arrays import Bools, Floats
 from rldm.engine.bands import LEVELS
 from rldm.engine.fit import Fit, Problem, fit
 from rldm.engine.methods import PA_DINA, PAPER, STANDARD
@@ -20,7 +20,7 @@ SEED = 20270
 CLASSES = 100
 
 
-def claims(world: World, on_floors: Floats, is_floor: np.ndarray) -> tuple[Floats, Floats]:
+def claims(world: World, on_floors: Floats, is_floor: Bools) -> tuple[Floats, Bools]:
     """The probability and the truth of "has reached t", for every tested level t."""
     tested = is_floor & (LEVELS > 0)
     return levels.reached(on_floors)[:, tested], (world.levels[:, :, None] >= LEVELS)[:, tested]
@@ -56,7 +56,7 @@ def one_class(world: World) -> dict[str, float]:
 
 
 def classrooms() -> None:
-    means = {}
+    means: dict[str, pd.Series] = {}
 
     def row(name: str, setting: Setting) -> list[str]:
         worlds = (draw(setting, [SEED, len(means), number]) for number in range(CLASSES))

@@ -1,6 +1,13 @@
 import streamlit as st
 
-from rldm.ui import editor, state
+from rldm.ui import bank_view, editor, widgets
 
 st.title("Item bank")
-editor.show(state.require_assessment())
+widgets.tabs(
+    "bank",
+    {
+        "Tag the questions": editor.show,
+        "Coverage": bank_view.coverage,
+        "What can this test tell?": bank_view.outlook,
+    },
+)

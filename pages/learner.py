@@ -1,6 +1,6 @@
 import streamlit as st
 
-from rldm.ui import learner_view, pickers, state
+from rldm.ui import follow_up_view, growth_view, learner_view, pickers, state, widgets
 
 st.title("Learner")
 room = state.require_room()
@@ -8,6 +8,10 @@ rows = pickers.cohort(room)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     learner = pickers.learner(room, rows)
     learner_view.download(room, learner)
-learner_view.profile(room, learner)
-learner_view.accounts(room, learner)
-learner_view.teacher_says(room, learner)
+views = {
+    "What they have shown": lambda: learner_view.shown(room, learner),
+    "Live check": lambda: follow_up_view.live_check(room, learner),
+}
+if room.earlier:
+    views["Over time"] = lambda: growth_view.for_learner(room, learner)
+widgets.tabs("learner", views)

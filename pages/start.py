@@ -1,6 +1,6 @@
 import streamlit as st
 
-from rldm.ui import opening, uploads
+from rldm.ui import opening, saved_work, uploads
 
 st.title("What has each learner shown?")
 st.write(
@@ -8,5 +8,7 @@ st.write(
     "concept, how sure that is, and what to teach next."
 )
 opening.samples()
-st.subheader("Or bring your own")
+with st.container():
+    saved_work.show()
+st.subheader("Bring your own")
 uploads.form()

@@ -6,33 +6,55 @@ Names load on first use, so that the command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rldm.errors import ChoiceNeededError, RldmError, TooLargeError
+from rldm.errors import ChoiceNeededError as ChoiceNeededError
+from rldm.errors import RldmError as RldmError
+from rldm.errors import TooLargeError as TooLargeError
 
 if TYPE_CHECKING:
-    from rldm.api import Result, check, diagnose, read_bank
+    from rldm.analysis.adjudication import adjudicated as adjudicated
+    from rldm.analysis.adjudication import disagreements as disagreements
+    from rldm.analysis.agreement import agreement as agreement
+    from rldm.analysis.flags import flags as flags
+    from rldm.analysis.model_fit import leave_out as leave_out
+    from rldm.analysis.model_fit import model_fit as model_fit
+    from rldm.analysis.planning import coverage as coverage
+    from rldm.analysis.planning import entangled as entangled
+    from rldm.analysis.planning import gates as gates
+    from rldm.analysis.planning import outlook as outlook
+    from rldm.analysis.study import Protocol as Protocol
+    from rldm.analysis.study import run_study as run_study
+    from rldm.analysis.tag_check import tag_check as tag_check
+    from rldm.analysis.validity import validity as validity
+    from rldm.api import Result as Result
+    from rldm.api import check as check
+    from rldm.api import compare as compare
+    from rldm.api import diagnose as diagnose
+    from rldm.api import live_check as live_check
+    from rldm.api import read_bank as read_bank
+    from rldm.model.ratings import Decision as Decision
+    from rldm.readers.ratings import read_ratings as read_ratings
 
-_HOMES = {
-    "Result": "rldm.api",
-    "check": "rldm.api",
-    "diagnose": "rldm.api",
-    "read_bank": "rldm.api",
+_NAMES = {
+    "analysis.adjudication": "adjudicated disagreements",
+    "analysis.agreement": "agreement",
+    "analysis.flags": "flags",
+    "analysis.model_fit": "leave_out model_fit",
+    "analysis.planning": "coverage entangled gates outlook",
+    "analysis.study": "Protocol run_study",
+    "analysis.tag_check": "tag_check",
+    "analysis.validity": "validity",
+    "api": "Result check compare diagnose live_check read_bank",
+    "model.ratings": "Decision",
+    "readers.ratings": "read_ratings",
 }
-__all__ = [
-    "ChoiceNeededError",
-    "Result",
-    "RldmError",
-    "TooLargeError",
-    "check",
-    "diagnose",
-    "read_bank",
-]
+_HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'rldm' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"rldm.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*_HOMES, "ChoiceNeededError", "RldmError", "TooLargeError"]

@@ -1,6 +1,5 @@
 """The Python interface: `diagnose`, and its result."""
 
-import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,10 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from rldm.analysis import separability, tables
+from rldm.analysis import comparison, separability, tables
 from rldm.analysis.classroom import Classroom
+from rldm.analysis.growth import since_last
+from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
+from rldm.analysis.next_questions import Examiner
+from rldm.engine.arrays import Ints
 from rldm.engine.methods import method_named
 from rldm.engine.plan import Plan
 from rldm.errors import ChoiceNeededError, RldmError
@@ -25,8 +29,10 @@ from rldm.output import write_files
 from rldm.progress import Progress, silent
 from rldm.readers.choices import Choices
 from rldm.readers.reading import Reading, read
-from rldm.readers.source import Input, Source, read_bytes
-from rldm.reports.sheets import csv_bytes
+from rldm.readers.source import Input, Source, as_source, read_bytes
+from rldm.reports.sheets import csv_bytes, json_bytes
+from rldm.storage import format as saved
+from rldm.storage.copies import with_codes
 
 if TYPE_CHECKING:
     from rldm.reports.bundles import Format
@@ -84,16 +90,54 @@ class Result:
         learners = pd.Index(self.diagnosis.learners, name="learner")
         return pd.DataFrame(self.diagnosis.predict(), learners, list(self.diagnosis.bank.ids))
 
+    @cached_property
+    def room(self) -> Classroom:
+        """The diagnosis as the dashboard and the reports word it."""
+        own = {self.assessment: self.diagnosis}
+        return Classroom.of(self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test))
+
+    @cached_property
+    def growth(self) -> pd.DataFrame:
+        """Each learner's change since the latest of the `earlier` tests."""
+        if not self.assessment.earlier:
+            raise RldmError("There is no earlier test to compare with. Give one as `earlier`.")
+        return since_last(self.room).table()
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner.after(self.assessment, self.diagnosis)
+
+    def _answers_of(self, learner: str) -> Ints:
+        if (row := self.room.roster.row.get(str(learner))) is None:
+            raise RldmError(f'The test has no learner "{learner}".')
+        return self._examiner.answers_in(self.diagnosis, np.array([row]))
+
+    def next_items(self, learner: str, count: int = 3) -> list[str]:
+        """The ids of the unanswered items that would settle most, best first."""
+        (picks,) = self._examiner.choose(self._answers_of(learner), count)
+        return [self._examiner.bank.ids[item] for item in picks]
+
+    def live_check(self, learner: str, sure: float = SURE, length: int = LENGTH) -> LiveCheck:
+        """An adaptive check that goes on from the learner's answers so far."""
+        return LiveCheck.begin(self._examiner, self._answers_of(learner)[0], sure, length)
+
+    def save(self, path: Folder, codes: bool = False) -> None:
+        """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
+        content = saved.to_bytes(with_codes(self.assessment) if codes else self.assessment)
+        write_files(Path(path).parent, {Path(path).name: content})
+
     def files(self) -> dict[str, bytes]:
         """The files of `rldm diagnose`, by name."""
         files = {
             "levels.csv": csv_bytes(self.levels),
             "items.csv": csv_bytes(self.items),
             "separability.csv": csv_bytes(self.separability),
-            "summary.json": json.dumps(self.summary, indent=1, ensure_ascii=False).encode(),
+            "summary.json": json_bytes(self.summary),
         }
         if self.diagnosis.method.items != "saturated":
             files["calibration.json"] = self.calibration.to_json().encode()
+        if self.assessment.earlier:
+            files["progress.csv"] = csv_bytes(self.growth)
         return files
 
     def write(self, out: Folder) -> list[Path]:
@@ -113,7 +157,7 @@ class Result:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
         from rldm.reports.bundles import Press  # loads Typst and pygal
 
-        room = Classroom(self.assessment, self.diagnosis)
+        room = self.room
         press = Press(room, audience, paper)
         if by_class:
             files = press.packs(format, separate, progress)
@@ -137,12 +181,46 @@ def check(items: Input | ItemBank | None, responses: Results = None, **choices: 
     scoring = Scoring(**{name: choices.pop(name) for name in _SCORING & choices.keys()})
     many = isinstance(responses, list | tuple) and not isinstance(responses, Source)
     results: Any = responses if many else [] if responses is None else [responses]
+    source = (
+        items if items is None or isinstance(items, ItemBank) else as_source(items, "The item bank")
+    )
+    if isinstance(source, Source) and saved.is_saved_test(source):
+        test = saved.from_source(source)
+        if not results:
+            return Reading(test.bank, test.responses, (), test.reading, None, test.title, Choices())
+        source = test.bank
     with _naming_the_argument():
-        return read(items, results, Choices(**choices), scoring)
+        return read(source, results, Choices(**choices), scoring)
 
 
 def read_bank(items: Input, **choices: Any) -> ItemBank:
     return check(items, **choices).bank
+
+
+def _calibration(given: Calibration | Folder | None) -> Calibration | None:
+    if given is None or isinstance(given, Calibration):
+        return given
+    return Calibration.from_json(read_bytes(Path(given)), Path(given).name)
+
+
+def _opened(
+    items: Input | ItemBank, responses: Results, choices: dict[str, Any]
+) -> tuple[Assessment, Reading | None]:
+    source = items if isinstance(items, ItemBank) else as_source(items, "The item bank")
+    if isinstance(source, ItemBank) or not saved.is_saved_test(source):
+        reading = check(source, responses, **choices)
+        with _naming_the_argument():
+            return reading.assessment(), reading
+    assessment = saved.from_source(source)
+    if responses is not None:  # the saved test lends its bank
+        return _opened(assessment.bank, responses, choices)
+    if unusable := sorted(choices.keys() - _SCORING):
+        raise RldmError(f"{source.name} has been read already, so {unusable[0]} cannot be chosen.")
+    if choices and (marks := assessment.responses):
+        assessment = replace(
+            assessment, responses=replace(marks, scoring=replace(marks.scoring, **choices))
+        )
+    return assessment, None
 
 
 def load(
@@ -153,15 +231,17 @@ def load(
     *,
     calibration: Calibration | Folder | None = None,
     learn_class: bool = False,
+    earlier: Sequence[Result | Folder] = (),
+    title: str | None = None,
     **choices: Any,
 ) -> tuple[Assessment, Reading | None]:
     """The test that these arguments of `diagnose` describe, not yet fitted."""
-    reading = check(items, responses, **choices)
-    with _naming_the_argument():
-        assessment = reading.assessment()
-    if calibration is not None and not isinstance(calibration, Calibration):
-        calibration = Calibration.from_json(read_bytes(Path(calibration)), Path(calibration).name)
-    calibration = calibration or assessment.calibration
+    assessment, reading = _opened(items, responses, choices)
+    for test in earlier:
+        assessment = assessment.after(
+            test.assessment if isinstance(test, Result) else _opened(test, None, {})[0]
+        )
+    calibration = _calibration(calibration) or assessment.calibration
     name = method_named(
         method or (calibration.method.name if calibration else assessment.method)
     ).name
@@ -177,6 +257,7 @@ def load(
     if seed is not None and seed < 0:
         raise RldmError(f"The seed is a whole number from 0 up, not {seed}.")
     settings: dict[str, Any] = {
+        "title": title or assessment.title,
         "method": name,
         "seed": assessment.seed if seed is None else seed,
         "calibration": calibration,
@@ -197,10 +278,34 @@ def diagnose(
     """Each learner's level on each concept.
 
     `items` and `responses` are paths, or DataFrames with ids as the index or the first column.
-    Several `responses` in a list are fitted as one test. The method is "standard" and the seed 0,
-    unless given. `options` are `calibration`, `learn_class`, and the choices that `check` takes.
+    A .rldm file stands in for both. Several `responses` in a list are fitted as one test. The method is "standard" and the seed 0,
+    unless given. `options` are those of `load`, and the choices that `check` takes.
     """
     progress(0, "Reading the files")
     assessment, reading = load(items, responses, method, seed, **options)
     with _naming_the_argument():
         return Result(assessment, diagnosis.diagnose(assessment, progress), reading)
+
+
+def compare(
+    items: Input | ItemBank,
+    responses: Results = None,
+    *,
+    progress: Progress = silent,
+    **options: Any,
+) -> comparison.Comparison:
+    """All five methods on the same answers. It takes what `diagnose` takes."""
+    with _naming_the_argument():
+        return comparison.compare(load(items, responses, **options)[0], progress)
+
+
+def live_check(
+    items: Input | ItemBank,
+    calibration: Calibration | Folder | None = None,
+    sure: float = SURE,
+    length: int = LENGTH,
+) -> LiveCheck:
+    """An adaptive check of a new learner. Items that the calibration lacks are taken as typical."""
+    return LiveCheck.begin(
+        Examiner.of(check(items).bank, _calibration(calibration)), None, sure, length
+    )

@@ -14,6 +14,14 @@ UNPACKED_MEGABYTES = 200
 SHEET_CELLS = 8_000_000
 TEXT_CELLS = 60_000_000
 COLUMNS = 6_100
+SHARED = {
+    "LEARNERS": 20_000,
+    "ANSWERS": 1_200_000,
+    "UPLOAD_MEGABYTES": 10,
+    "UNPACKED_MEGABYTES": 60,
+    "SHEET_CELLS": 2_000_000,
+    "TEXT_CELLS": 5_000_000,
+}
 
 
 def require_within(count: float, limit: int, what: str, where: str) -> None:
@@ -23,3 +31,8 @@ def require_within(count: float, limit: int, what: str, where: str) -> None:
             f"{where}: {count:,.0f} {what} is more than the limit of {limit:,}. "
             "Split it into smaller parts."
         )
+
+
+def tighten_for_sharing() -> None:
+    """On a shared server, one user's test must leave room for everyone else's."""
+    globals().update(SHARED)

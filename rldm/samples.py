@@ -1,7 +1,7 @@
 """The invented samples: what they are, and the seeded simulation that makes their results."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,10 +28,12 @@ class Sample(NamedTuple):
     bank: str
     results: str
     simulate: Callable[[ItemBank], pd.DataFrame]
+    earlier: str = ""  # another sample, that this one shows progress since
 
     def open(self) -> Assessment:
         reading = read(folders.SAMPLES / self.bank, [folders.SAMPLES / self.results])
-        return replace(reading.assessment(), title=f"{self.title} (invented)")
+        test = reading.assessment().retitled(f"{self.title} (invented)")
+        return test.after(SAMPLES[self.earlier].open()) if self.earlier else test
 
 
 def _learners(rng: np.random.Generator, cohort: str, count: int) -> pd.DataFrame:
@@ -149,8 +151,22 @@ SAMPLES = {
         "maths_items.csv",
         "maths_class_spring.csv",
         _spring,
+        earlier="class",
     ),
 }
+
+
+@cache
+def short_quiz() -> ItemBank:
+    """Two questions at each of four levels on three concepts, from the mathematics bank."""
+    bank = read(folders.SAMPLES / SAMPLES["class"].bank, []).bank
+    alone = bank.required * (np.count_nonzero(bank.required, axis=1) == 1)[:, None]
+    rows = [
+        np.flatnonzero(alone[:, concept] == level)[:2]
+        for concept in range(3)
+        for level in range(1, 5)
+    ]
+    return bank.only(np.concatenate(rows))
 
 
 def simulated_files() -> dict[str, bytes]:

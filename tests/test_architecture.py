@@ -15,7 +15,7 @@ LAYERS = [
     {"charts"},
     {"storage"},
     {"reports"},
-    {"api", "samples", "adaptive"},
+    {"api", "samples"},
     {"ui", "cli"},
     {"__init__", "__main__"},
 ]

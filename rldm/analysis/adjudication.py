@@ -38,7 +38,7 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
     """The agreed and the decided levels. They replace the same cells of the bank `into`."""
     if undecided := int(disagreements(ratings)["decision"].isna().sum()):
         raise RldmError(f"Still to decide: {counted(undecided, 'difference')}.")
-    base = into or ItemBank((), (), np.zeros((0, 0), dtype=np.int8))
+    base = into or ItemBank.empty()
     ids, concepts = (
         [*dict.fromkeys([*known, *rated])]
         for known, rated in zip(

@@ -1,8 +1,9 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +34,7 @@ class Classroom:
     diagnosis: Diagnosis
     hide_names: bool = False
     earlier: tuple["Classroom", ...] = ()  # oldest first
+    worked_out: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(

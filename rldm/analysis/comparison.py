@@ -115,7 +115,7 @@ def _verdict(table: pd.DataFrame, losses: dict[str, Floats]) -> str:
     gaps = {name: each - losses[best] for name, each in losses.items() if name != best}
     level = [name for name, gap in gaps.items() if gap.mean() < 2 * gap.std() / np.sqrt(len(gap))]
     margin = f"though {listed(level)} cannot be told from it" if level else "by a clear margin"
-    by_bic = table["method"][table["bic"].astype(float).idxmin()]
+    by_bic = table.sort_values("bic")["method"].iloc[0]
     agrees = "agrees" if by_bic == best else f"favours {by_bic}"
     return (
         f"On these answers the {best} method predicts held-out ones best, {margin}; BIC {agrees}."

@@ -1,6 +1,6 @@
 """Progress between tests of one class. Only levels that both tests examined are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -216,3 +216,10 @@ class Growth:
                 pd.DataFrame(columns | {"change": words[np.sign(self.moves[rows, concept])]})
             )
         return pd.concat(parts, ignore_index=True)
+
+
+def since_last(room: Classroom) -> Growth:
+    """From the latest earlier test. It is worked out once for a room, and goes when that does."""
+    if "since last" not in room.worked_out:
+        room.worked_out["since last"] = Growth(room.earlier[-1], replace(room))
+    return room.worked_out["since last"]

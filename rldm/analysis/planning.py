@@ -52,7 +52,7 @@ def entangled(bank: ItemBank) -> list[str]:
         if len(own) and own.sum(axis=1).min() > 1:
             always = [
                 other
-                for other, each in zip(bank.concepts, own.all(axis=0), strict=True)
+                for other, each in zip(bank.concepts, own.min(axis=0), strict=True)
                 if each and other != concept
             ]
             others = listed(always) or "other concepts"

@@ -54,7 +54,7 @@ class Protocol:
         """Required and true levels are both normal, rounded and kept in 0..6."""
         rng, spread = np.random.default_rng([self.seed, repetition]), np.sqrt(LEVEL_VARIANCE)
         required = np.zeros((self.items, self.concepts), dtype=np.int8)
-        while (again := ~required.any(axis=1)[:, None] | ~required.any(axis=0)).any():
+        while (again := ~required.any(axis=1, keepdims=True) | ~required.any(axis=0)).any():
             required[again] = np.rint(rng.normal(MEAN_LEVEL, spread, again.sum())).clip(
                 0, TOP_LEVEL
             )

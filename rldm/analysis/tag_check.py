@@ -16,6 +16,7 @@ from rldm.engine.bands import Bands
 from rldm.engine.factor import at_every_level
 from rldm.engine.fit import Problem, draw_profiles, fit, height
 from rldm.engine.steps import Parameters
+from rldm.model.bank import ItemBank
 from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, silent
 
@@ -36,6 +37,15 @@ class Suggestion(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.item}: {self.change}"
+
+    def applied_to(self, bank: ItemBank) -> ItemBank:
+        now = zip(bank.concepts, bank.required[bank.ids.index(self.item)], strict=True)
+        return bank.retagged(self.item, [self.levels.get(concept, level) for concept, level in now])
+
+    def applies_to(self, bank: ItemBank) -> bool:
+        """False once it has been accepted, or its item or concept is gone."""
+        is_there = self.item in bank.ids and set(self.levels) <= set(bank.concepts)
+        return is_there and self.applied_to(bank).digest != bank.digest
 
 
 class _Candidate(NamedTuple):
@@ -113,7 +123,8 @@ def _shortlist(problem: Problem, known: Parameters, top: int) -> list[_Candidate
         fits, rates = _best_rates(np.array(mastery).clip(0, 1), right, known.rates.mean(axis=1))
         for best in np.argsort(-fits[1:])[:2].tolist():
             if np.isfinite(fits[best + 1]) and (gain := fits[best + 1] - fits[0]) > PROMISING:
-                found.append(_Candidate(min(gain, 1e6), item, *options[best], rates[:, best + 1]))
+                concept, level = options[best]
+                found.append(_Candidate(min(gain, 1e6), item, concept, level, rates[:, best + 1]))
     return sorted(found, key=lambda candidate: -candidate.gain)
 
 

@@ -87,9 +87,7 @@ def validity(
         np.mean([own in levels[int(at)] for own, at in zip(level, order, strict=True)])
     )
     found = pd.DataFrame(tests)
-    return Validity(
-        table, found, agreeing, _verdict(*found[["rho", "rho_p"]].to_numpy()[0], agreeing)
-    )
+    return Validity(table, found, agreeing, _verdict(found["rho"][0], found["rho_p"][0], agreeing))
 
 
 def _verdict(rho: float, p: float, agreeing: float) -> str:

@@ -185,7 +185,9 @@ def heat_map(bank: ItemBank) -> Figure:
     )
 
 
-def against_truth(series: dict[str, tuple[Any, Any]], x_title: str, y_title: str) -> Figure:
+def against_truth(
+    series: dict[str, tuple[Any, Any]], x_title: str, y_title: str, names: Sequence[str] = ()
+) -> Figure:
     """Points that should lie on the diagonal."""
     highest = max(float(np.nanmax(values)) for pair in series.values() for values in pair)
     ends = [0, min(1.0, highest + 0.05)]
@@ -193,7 +195,14 @@ def against_truth(series: dict[str, tuple[Any, Any]], x_title: str, y_title: str
     traces: list[Figure] = [diagonal | {"line": {"color": _GRID}, "hoverinfo": "skip"}]
     styles = (palette.GUESS, "diamond"), (palette.SLIP, "circle")
     for (name, (x, y)), (colour, symbol) in zip(series.items(), styles, strict=False):
-        points = {"type": "scatter", "name": name, "x": list(x), "y": list(y), "mode": "markers"}
+        points = {
+            "type": "scatter",
+            "name": name,
+            "x": list(x),
+            "y": list(y),
+            "mode": "markers",
+            "text": [*map(label, names)],
+        }
         traces.append(
             points | {"marker": {"color": colour, "symbol": symbol, "size": 8, "opacity": 0.8}}
         )

@@ -5,8 +5,12 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rldm.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a name must not steer the terminal
 PATIENCE = 0.8  # seconds before progress is shown
@@ -49,3 +53,7 @@ def progress_bar() -> Iterator[Progress]:
     finally:
         if bar is not None:
             bar.stop()
+
+
+def show(table: "pd.DataFrame") -> None:
+    tell(table.round(3).astype("string").fillna("").to_string(index=False, max_cols=30))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rldm.cli import console, launch, results
+from rldm.cli import console, launch, results, studies
 from rldm.errors import ChoiceNeededError, RldmError
 
 cli = typer.Typer(
@@ -15,7 +15,15 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (launch.app, results.check, results.diagnose, results.reports):
+for command in (
+    launch.app,
+    results.check,
+    results.diagnose,
+    results.reports,
+    studies.agreement,
+    studies.compare,
+    studies.simulate,
+):
     cli.command()(command)
 
 

@@ -8,9 +8,13 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from rldm.cli import console
 from rldm.errors import RldmError
+from rldm.output import write_files
 
-Items = Annotated[Path, Argument(metavar="ITEMS", help="The item bank.")]
+Items = Annotated[
+    Path, Argument(metavar="ITEMS", help="The item bank, or a .rldm file in place of both.")
+]
 Results = Annotated[
     list[Path] | None, Argument(metavar="RESPONSES", help="The results: one file, or several.")
 ]
@@ -18,17 +22,27 @@ Out = Annotated[Path, Option(metavar="DIR", help="The folder to write into.")]
 Text = str | None
 
 
+def _seeding(
+    seed: Annotated[int | None, Option(min=0, help="For sampling. Default: 0.")] = None,
+) -> None: ...
+
+
 def _fitting(
     method: Annotated[
         Text, Option(help="standard (default), paper, pa-dina, dina or pg-dina.")
     ] = None,
-    seed: Annotated[int | None, Option(min=0, help="For sampled inference. Default: 0.")] = None,
     calibration: Annotated[
         Path | None, Option(metavar="FILE", help="Score with this calibration.json; fit nothing.")
     ] = None,
     learn_class: Annotated[
         bool, Option("--learn-class", help="Keep the calibration's items; learn the class's level.")
     ] = False,
+    earlier: Annotated[
+        list[Path] | None, Option(metavar="FILE.rldm", help="An earlier test, to show progress.")
+    ] = None,
+    title: Annotated[
+        Text, Option(help="Of the test, for reports. Default: the file's name.")
+    ] = None,
 ) -> None: ...
 
 
@@ -108,5 +122,17 @@ def _sharing(*groups: Callable[..., None]) -> Callable[[Callable[..., None]], Ca
     return decorate
 
 
+def write(folder: Path, files: dict[str, bytes], inputs: list[Path]) -> None:
+    """A bank is often called items.csv, and so is one of the outputs."""
+    for path in (folder / name for name in files):
+        if path.exists() and any(path.samefile(each) for each in inputs):
+            raise RldmError(
+                f"Writing {path} would replace a file that was read. Choose another --out."
+            )
+    write_files(folder, files)
+    console.tell(f"Wrote {', '.join(files)} in {folder}.")
+
+
 reads = _sharing(_reading)
-fits = _sharing(_fitting, _reading)
+fits = _sharing(_fitting, _seeding, _reading)
+compares = _sharing(_seeding, _reading)

@@ -7,9 +7,7 @@ from typer import Option
 
 import rldm
 from rldm.cli import console
-from rldm.cli.options import Items, Out, Results, fits, reads
-from rldm.errors import RldmError
-from rldm.output import write_files
+from rldm.cli.options import Items, Out, Results, fits, reads, write
 
 PREVIEW_ROWS = 5
 
@@ -43,22 +41,32 @@ def check(
         assert reading.responses is not None
         table = answers_table(reading.responses.roster, reading.scored)
         console.warn(reading.scored.notes)
-        preview = table.head(PREVIEW_ROWS).astype("string").fillna("")
-        console.tell("", "The first rows, scored:", preview.to_string(index=False, max_cols=30))
+        console.tell("", "The first rows, scored:")
+        console.show(table.head(PREVIEW_ROWS))
         content = csv_bytes(table) if out else b""
     if out:
-        _write(out.parent, {out.name: content}, [items, *(responses or [])])
+        write(out.parent, {out.name: content}, [items, *(responses or [])])
 
 
 @fits
-def diagnose(items: Items, out: Out, responses: Results = None, **options: Any) -> None:
-    """Write each learner's levels, the items' slip and guess, and a calibration."""
+def diagnose(
+    items: Items,
+    out: Out,
+    responses: Results = None,
+    save: Annotated[
+        bool, Option("--save", help="Also write the test itself, as test.rldm.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Write each learner's levels, and how each item behaved."""
+    from rldm.storage.format import to_bytes
+
     with console.progress_bar() as progress:
         result = rldm.diagnose(items, responses, progress=progress, **options)
         progress(1, "Writing the tables")
-        files = result.files()
+        files = result.files() | ({"test.rldm": to_bytes(result.assessment)} if save else {})
     _tell_reading(result)
-    _write(out, files, [items, *(responses or [])])
+    write(out, files, [items, *(responses or [])])
 
 
 @fits
@@ -96,14 +104,3 @@ def _tell_reading(result: "rldm.Result") -> None:
         if aside := sum(len(file.aside) for file in result.reading.files):
             console.tell(f"Rows and columns set aside: {aside:,}. `rldm check` lists them.")
     console.warn(result.summary["notes"])
-
-
-def _write(folder: Path, files: dict[str, bytes], inputs: list[Path]) -> None:
-    """A bank is often called items.csv, and so is one of the outputs."""
-    for path in (folder / name for name in files):
-        if path.exists() and any(path.samefile(each) for each in inputs):
-            raise RldmError(
-                f"Writing {path} would replace a file that was read. Choose another --out."
-            )
-    write_files(folder, files)
-    console.tell(f"Wrote {', '.join(files)} in {folder}.")

@@ -158,7 +158,7 @@ class Exact:
             pull = likelihood @ factor.T
             if len(nodes) == 1:  # the posterior is an outer product, so it is never formed
                 likelihood *= factor
-                meets = block.meets * block.prior
+                meets: Floats = block.meets * block.prior
             else:
                 likelihood *= block.prior @ factor
                 meets = block.meets

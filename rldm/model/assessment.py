@@ -56,6 +56,16 @@ class Assessment:
             sorted(self.left_out),
         )
 
+    def retitled(self, title: str) -> "Assessment":
+        return replace(self, title=" ".join(title.split()))
+
+    def with_standard_method(self) -> "Assessment":
+        return replace(self, method="standard", calibration=None, learn_class=False)
+
+    def after(self, earlier: "Assessment") -> "Assessment":
+        """With one more earlier test, as the latest of them."""
+        return replace(self, earlier=(*self.earlier, replace(earlier, earlier=(), ratings=None)))
+
     def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Assessment":
         """With the teacher's level for one learner and concept set, or taken away."""
         judgements = {

@@ -67,6 +67,10 @@ class ItemBank:
         required.flags.writeable = False
         object.__setattr__(self, "required", required)
 
+    @classmethod
+    def empty(cls, scale: Scale = BLOOM) -> "ItemBank":
+        return cls((), (), np.zeros((0, 0), dtype=np.int8), scale)
+
     def __len__(self) -> int:
         return len(self.items)
 

@@ -20,6 +20,16 @@ class Scored(NamedTuple):
     answers: Ints  # (learners, items): 1, 0 or EMPTY
     notes: tuple[str, ...]  # what the user should know about the scoring
 
+    def share_correct(self) -> dict[str, float]:
+        """For each item that anyone answered."""
+        counts = zip(
+            self.bank.ids,
+            (self.answers == 1).sum(axis=0),
+            (self.answers != EMPTY).sum(axis=0),
+            strict=True,
+        )
+        return {item: right / answered for item, right, answered in counts if answered}
+
 
 def score(bank: ItemBank, responses: Responses) -> Scored:
     covered = np.array([item.question in responses.column for item in bank.items], dtype=bool)
@@ -105,7 +115,7 @@ def _full_marks(
             f"Marks below 0, in {listed(names[negative].tolist())}, count as wrong. If they stand "
             "for no answer, empty those cells."
         )
-    for at in np.flatnonzero(highest > FAR_ABOVE * full):
+    for at in np.flatnonzero(highest > FAR_ABOVE * full).tolist():
         rows = np.flatnonzero((marks[:, at] > FAR_ABOVE * full[at]) & (marks[:, at] < TICK))
         who = listed([responses.roster.labels[row] for row in rows], most=3)
         notes.append(

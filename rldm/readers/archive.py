@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rldm import limits
 from rldm.errors import RldmError
@@ -14,10 +15,12 @@ _DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtime
 
 
 @contextmanager
-def opened(name: str, content: bytes, advice: str) -> Iterator[zipfile.ZipFile]:
+def opened(name: str, content: bytes | Path, advice: str) -> Iterator[zipfile.ZipFile]:
     """The archive. A member that holds more than it declares fails its checksum when read."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with zipfile.ZipFile(
+            content if isinstance(content, Path) else io.BytesIO(content)
+        ) as archive:
             members = archive.infolist()
             unpacked = sum(member.file_size for member in members) / 1e6
             limits.require_within(unpacked, limits.UNPACKED_MEGABYTES, "megabytes unpacked", name)

@@ -1,8 +1,8 @@
 """Reading ratings: one file for all raters, or a sheet from each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,9 +34,10 @@ class _Rating(NamedTuple):
     where: str
 
 
-def read_ratings(files: Sequence[Input], scale: Scale | str | None = None) -> Ratings:
+def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> Ratings:
     """A file without a column of raters is one rater's, named after the file."""
     scale = scale_named(scale) if isinstance(scale, str) else scale
+    files = files if isinstance(files, list) else [files]
     spelling: dict[tuple[int, str], str] = {}
     levels: dict[tuple[Unit, str], int] = {}
     stems: list[str] = []
@@ -72,7 +73,7 @@ def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating],
         each for each in headers if None not in map(each.find, (headings.ITEMS, headings.CONCEPTS))
     )
     if (header := next(has_both, None)) is None:  # a rater may have filled in a bank
-        bank, _ = read_bank(source, Choices(scale=scale and scale.key))
+        bank, _ = read_bank(source, Choices(scale=scale.key if scale else None))
         cells = np.argwhere(bank.required).tolist()
         tags = [
             _Rating(bank.ids[row], bank.concepts[at], own, bank.required[row, at], source.name)

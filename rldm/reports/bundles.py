@@ -23,6 +23,8 @@ from rldm.reports.cohort import class_report
 from rldm.reports.learner import Audience, LearnerReport, learner_report
 from rldm.reports.sheets import csv_bytes
 from rldm.reports.workbook import class_tables, class_workbook
+from rldm.storage import format as saved
+from rldm.storage.copies import for_class
 
 Format = Literal["pdf", "html", "xlsx", "csv"]
 Files = dict[str, bytes]
@@ -165,6 +167,7 @@ class Press:
             files = self.files(rows, format, cohort, separate, step)
             if "class.html" not in files:
                 files["class.html"] = self.class_html(rows, cohort)
+            files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_class(self.room, rows.tolist()))
             packs |= {f"{folder}/{name}": content for name, content in files.items()}
         return packs
 

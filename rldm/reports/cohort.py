@@ -10,6 +10,7 @@ from rldm.analysis.check_again import misfits, open_cases
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.flags import Flag
 from rldm.analysis.groups import groups
+from rldm.analysis.growth import Growth
 from rldm.analysis.headlines import headlines
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
@@ -155,6 +156,21 @@ def check_cards(room: Classroom, rows: Ints) -> list[Section]:
     ]:
         sections.append(Section(say("report.misfits"), odd))
     return sections
+
+
+def movers(growth: Growth, rows: Ints) -> Section:
+    """Who surely moved, concept by concept."""
+    room, cards = growth.now, []
+    for at, concept in enumerate(room.concepts):
+        moves = growth.moves[rows, at]
+        lines = (
+            [say("growth.fell", names=_names(room, rows[moves < 0]))] if (moves < 0).any() else []
+        )
+        rose = say("growth.rose", names=_names(room, rows[moves > 0])) if (moves > 0).any() else ""
+        cards.append(
+            Card(concept, rose, [*lines, say("growth.others" if moves.any() else "growth.nobody")])
+        )
+    return Section(say("growth.movers"), cards)
 
 
 def flag_cards(found: Iterable[Flag]) -> list[Card]:

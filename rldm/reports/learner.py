@@ -6,6 +6,7 @@ import numpy as np
 
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.groups import next_levels
+from rldm.analysis.growth import Growth, since_last
 from rldm.charts import palette
 from rldm.charts.profile import Spoke, radar_spokes, spoke
 from rldm.words import say
@@ -38,7 +39,7 @@ class ConceptReport(NamedTuple):
     can: str
     next: str
     answers: str
-    since: str = ""
+    since: str
 
 
 class LearnerReport(NamedTuple):
@@ -133,7 +134,22 @@ def concept_report(
         _can(room, learner, concept, audience) if known else say("report.not_assessed"),
         _next(room, learner, concept) if known else "",
         _tally(room, learner, concept),
+        since_last(room).sentence(learner, concept) if room.earlier else "",
     )
+
+
+def over_time(room: Classroom, learner: int) -> list[tuple[str, list[ConceptReport]]]:
+    """For each concept, a ladder for each test that has it, oldest first and named by the test."""
+    growths, found = [Growth(each, room) for each in room.earlier], []
+    for at, concept in enumerate(room.concepts):
+        places = [(each.before, int(each.rows[learner]), each.columns[at]) for each in growths]
+        tests = [
+            concept_report(test, row, column, "family")._replace(concept=test.assessment.title)
+            for test, row, column in (*places, (room, learner, at))
+            if row >= 0 and column is not None
+        ]
+        found.append((". ".join(filter(None, [concept, tests[-1].since])), tests))
+    return found
 
 
 def learner_report(room: Classroom, learner: int, audience: Audience = "learner") -> LearnerReport:

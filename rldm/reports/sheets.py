@@ -1,6 +1,7 @@
 """Tables as CSV and Excel files in which text stays text."""
 
 import io
+import json
 from collections.abc import Mapping
 
 import pandas as pd
@@ -41,9 +42,14 @@ def bank_csv(bank: ItemBank, for_excel: bool = False) -> bytes:
 
 
 def workbook_bytes(
-    sheets: Mapping[str, pd.DataFrame], fills: Mapping[str, tuple[str, str]] | None = None
+    sheets: Mapping[str, pd.DataFrame],
+    fills: Mapping[str, tuple[str, str]] | None = None,
+    choices: Mapping[str, list[str]] | None = None,
 ) -> bytes:
-    """`fills` gives the background and ink of the cells that hold each text."""
+    """`fills` gives the background and ink of the cells that hold each text.
+
+    `choices` gives the drop-down list of the columns under each heading.
+    """
     import xlsxwriter  # slow to load, and only workbooks need it
 
     content = io.BytesIO()
@@ -68,7 +74,10 @@ def workbook_bytes(
                     cells = table.iloc[:, column].astype(object)
                     values = cells.where(cells.notna(), "").tolist()
                     width = max(len(str(value)) for value in [title[:18], *values[:200]])
-                    sheet.set_column(column, column, min(width, 60) + 3)
+                    sheet.set_column(column, column, min(max(width, 9), 70) + 3)
+                    if choices and title in choices:
+                        rule = {"validate": "list", "source": choices[title], "show_error": False}
+                        sheet.data_validation(1, column, len(table) + 200, column, rule)
                     sheet.write_string(0, column, title, heading)
                     for row, value in enumerate(values, start=1):
                         if not isinstance(value, str):
@@ -76,3 +85,7 @@ def workbook_bytes(
                         elif value:
                             sheet.write_string(row, column, value, styles.get(value))
     return content.getvalue()
+
+
+def json_bytes(content: object) -> bytes:
+    return json.dumps(content, indent=1, ensure_ascii=False).encode()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from rldm.analysis.cautions import cautions
@@ -9,7 +10,7 @@ from rldm.analysis.classroom import Classroom
 from rldm.analysis.headlines import headlines
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
-from rldm.ui import pickers, state, widgets
+from rldm.ui import follow_up_view, pickers, state, widgets
 from rldm.words import say
 
 PAGE_CELLS = 1200
@@ -160,5 +161,27 @@ def check_again(room: Classroom, rows: Ints) -> None:
             "The quiz leaves these cases open. Ask a little more, or set the level yourself on the Learner page."
         )
         widgets.part("sections", sections)
+        follow_up_view.follow_up_sheets(room, rows)
     else:
         st.success(say("headline.no_check"))
+
+
+def truth(room: Classroom, rows: Ints) -> None:
+    """For a simulated class."""
+    lines = []
+    for row in rows[: widgets.MOST_ROWS].tolist():
+        for at, concept in enumerate(room.concepts):
+            if (true := room.assessment.truth.get((room.roster.ids[row], concept))) is not None:
+                low, high = (end[row, at] for end in room.diagnosis.interval)
+                inside = "Yes" if low <= true <= high else "No"
+                lines.append(
+                    (
+                        room.labels[row],
+                        concept,
+                        room.claims.sentence(row, at),
+                        room.scale.name(true),
+                        inside,
+                    )
+                )
+    headings = ["Learner", "Concept", "rldm said", "True level", "In its range?"]
+    widgets.table(pd.DataFrame(lines, columns=headings), "True levels")

@@ -63,16 +63,20 @@ def _undo() -> None:
     _redraw()
 
 
-def show(assessment: Assessment) -> None:
+def show() -> None:
+    if state.current() is None:
+        st.button(
+            "Start an empty item bank",
+            on_click=state.open_new,
+            args=[Assessment(ItemBank.empty(), title="Item bank")],
+        )
+    assessment = state.require_assessment()
     _concepts(assessment.bank)
     if error := st.session_state.pop(state.key("editor error"), None):
         widgets.problem(error)
-    level_guide(
-        assessment.bank.scale,
-        expanded=st.session_state.setdefault(
-            state.key("new bank"), not assessment.bank.tagged.any()
-        ),
-    )
+    is_new = st.session_state.setdefault(state.key("new bank"), not assessment.bank.tagged.any())
+    with st.expander("Which level does a question need?", expanded=is_new):
+        level_table(assessment.bank.scale)
     _table(assessment)
     assessment = state.require_assessment()
     keys_lacking = _keys(assessment)
@@ -89,13 +93,11 @@ def show(assessment: Assessment) -> None:
         )
 
 
-def level_guide(scale: Scale, expanded: bool) -> None:
-    with st.expander("Which level does a question need?", expanded=expanded):
-        rows = [(level.name, level.guide, level.example) for level in scale.levels]
-        widgets.table(
-            pd.DataFrame(rows, columns=["Level", "The question asks learners to", "Example"]),
-            "Levels",
-        )
+def level_table(scale: Scale) -> None:
+    rows = [(level.name, level.guide, level.example) for level in scale.levels]
+    widgets.table(
+        pd.DataFrame(rows, columns=["Level", "The question asks learners to", "Example"]), "Levels"
+    )
 
 
 def _concepts(bank: ItemBank) -> None:

@@ -1,30 +1,51 @@
-"""Work that may take long."""
+"""Work that may take long: its progress bar, and its turn among the other users' work."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import BoundedSemaphore
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rldm.progress import Progress
 
 PATIENCE = 0.4  # seconds before a bar appears
 REDRAW = 0.15
+HEAVY = 1.5  # seconds, after which a job needs a turn to go on
+TURN = 5.0  # seconds, after which it lets those who wait go first
+TURNS = BoundedSemaphore(1)  # a fit uses every core
 
 
 @contextmanager
 def working() -> Iterator[Progress]:
-    """Progress that shows as a bar once the work has proved long."""
-    due, bar = time.monotonic() + PATIENCE, None
+    """Progress that shows as a bar once the work has proved long. Short work never waits."""
+    started, drawn, turn_from, bar = time.monotonic(), 0.0, None, None
+    on_page = get_script_run_ctx(suppress_warning=True) is not None
+
+    def draw(done: float, doing: str) -> None:
+        nonlocal drawn, bar
+        if on_page:
+            bar, drawn = (bar or st).progress(min(done, 1.0), f"{doing}…"), time.monotonic()
 
     def report(done: float, doing: str) -> None:
-        nonlocal due, bar
-        if time.monotonic() >= due:
-            bar = (bar or st).progress(min(done, 1.0), f"{doing}…")
-            due = time.monotonic() + REDRAW
+        nonlocal turn_from
+        now = time.monotonic()
+        if turn_from is not None and now > turn_from + TURN:
+            TURNS.release()
+            turn_from = None
+            time.sleep(0.01)
+        if turn_from is None and now > started + HEAVY:
+            while not TURNS.acquire(timeout=0.5):
+                draw(done, "Waiting for someone else's work to finish")
+            turn_from = time.monotonic()
+        if now > started + PATIENCE and now > drawn + REDRAW:
+            draw(done, doing)
 
     try:
         yield report
     finally:
+        if turn_from is not None:
+            TURNS.release()
         if bar is not None:
             bar.empty()

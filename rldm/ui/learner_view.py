@@ -23,6 +23,12 @@ def download(room: Classroom, learner: int) -> None:
     )
 
 
+def shown(room: Classroom, learner: int) -> None:
+    profile(room, learner)
+    _accounts(room, learner)
+    _teacher_says(room, learner)
+
+
 def profile(room: Classroom, learner: int) -> None:
     if not room.known[learner].any():
         st.info("This learner answered nothing, so the quiz says nothing about them.")
@@ -39,7 +45,7 @@ def profile(room: Classroom, learner: int) -> None:
         widgets.part("ladder", report.levels, report.concepts)
 
 
-def accounts(room: Classroom, learner: int) -> None:
+def _accounts(room: Classroom, learner: int) -> None:
     if room.known[learner].any():
         concepts = range(len(room.concepts))
         widgets.part(
@@ -51,7 +57,7 @@ def accounts(room: Classroom, learner: int) -> None:
         )
 
 
-def teacher_says(room: Classroom, learner: int) -> None:
+def _teacher_says(room: Classroom, learner: int) -> None:
     st.subheader("Your own judgement and comment")
     if room.hide_names:
         st.caption("Your notes and comments are hidden while names are.")
@@ -61,6 +67,13 @@ def teacher_says(room: Classroom, learner: int) -> None:
         _judgement(room, learner)
     with comment:
         _comment(room, learner)
+    with st.popover("Delete this learner", disabled=len(room.roster) == 1):
+        st.write(
+            "This removes their answers and your comments from this test, and from the earlier tests kept with it, for good."
+        )
+        if st.button("Delete for good", type="primary"):
+            state.update_and_forget(room.assessment.without(room.roster.ids[learner]))
+            st.rerun()
 
 
 def _judgement(room: Classroom, learner: int) -> None:

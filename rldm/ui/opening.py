@@ -9,11 +9,18 @@ from rldm.ui import state, widgets
 
 def show_next_page(assessment: Assessment) -> None:
     ready = assessment.responses is not None and assessment.bank.tagged.any()
-    st.switch_page(widgets.page_file("cohort" if ready else "bank"))
+    page = (
+        "cohort"
+        if ready
+        else "raters"
+        if assessment.ratings and not len(assessment.bank)
+        else "bank"
+    )
+    st.switch_page(widgets.page_file(page))
 
 
 def open_test(assessment: Assessment) -> None:
-    state.open_assessment(assessment)
+    state.open_new(assessment)
     show_next_page(assessment)
 
 

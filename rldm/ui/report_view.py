@@ -8,7 +8,7 @@ from rldm.analysis.classroom import Classroom
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, silent
 from rldm.reports.bundles import Press, zipped
-from rldm.ui import jobs, pickers, state, widgets
+from rldm.ui import jobs, pickers, saving, state, widgets
 from rldm.words import counted
 
 AT_ONCE = 45  # learners whose reports are quick enough to need no progress bar
@@ -148,6 +148,9 @@ def everything(press: Press, rows: Ints) -> None:
         return zipped(files | {"class.html": press.class_html(rows, name)})
 
     _offer(press, rows, "All the reports (zip)", "reports.zip", all_files)
+    with st.expander("The test itself, to open in rldm elsewhere"), st.container(horizontal=True):
+        saving.download(room.assessment)
+        saving.download(room.assessment, "With codes in place of names", codes=True)
     if len(room.cohorts) > 1:
         st.subheader("A pack for each class")
         st.caption(

@@ -1,12 +1,16 @@
 """What surrounds every page: the theme, the navigation, the sidebar, and errors."""
 
+import logging
+
 import streamlit as st
 from streamlit.navigation.page import Page
 
 from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
-from rldm.ui import state, widgets
+from rldm.ui import hosting, saving, state, widgets
+
+_log = logging.getLogger(__name__)
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> Page:
@@ -21,21 +25,34 @@ def page(name: str, title: str, icon: str, default: bool = False) -> Page:
 
 
 def run(pages: dict[str, list[Page]]) -> None:
+    hosting.prepare()
     icon = str(folders.ASSETS / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide")
     st.logo(str(folders.ASSETS / "logo.svg"), icon_image=icon, size="large")
     theme = (folders.ASSETS / "style.css").read_text(encoding="utf-8")
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
     chosen = st.navigation(pages, expanded=True)
+    # A slot of its own keeps a message from shifting the page's widgets, which would reset them.
+    with st.container():
+        saving.keep_in_step()
     _sidebar()
+    shown = state.work().unsaved
     try:
         chosen.run()
     except RldmError as error:
         widgets.problem(error)
+    except Exception:
+        _log.exception("A page failed")
+        st.error(
+            "Something went wrong in rldm on this page. Your work is as it was: try another page."
+        )
+    if state.work().unsaved and not shown:
+        st.rerun()
 
 
 def _sidebar() -> None:
     with st.sidebar:
+        st.toggle("Hide names", key="hide", bind="query-params")
         if assessment := state.current():
             st.markdown(f"**{widgets.plain(assessment.title or 'Untitled')}**")
-        st.toggle("Hide names", key="hide names", persist_state="session")
+            saving.status(assessment)

@@ -13,6 +13,7 @@ from rldm.readers.merge import extended
 from rldm.readers.reading import Reading, read
 from rldm.readers.source import Source
 from rldm.reports import blanks
+from rldm.storage.format import from_source, is_saved_test
 from rldm.ui import opening, preview, reading_choices, state, widgets
 from rldm.words import counted
 
@@ -24,6 +25,10 @@ def form() -> None:
     purpose = _purpose()
     results, items = _files(purpose)
     if not results and items is None:
+        return
+    given = [each for each in (*results, items) if isinstance(each, Source)]
+    if saved := next((each for each in given if is_saved_test(each)), None):
+        _open_saved(saved)
         return
     st.divider()
     st.subheader(
@@ -60,6 +65,12 @@ def form() -> None:
         _confirm(reading, purpose, needs_editing=error is not None)
 
 
+def _open_saved(file: Source) -> None:
+    assessment = state.remember("reading", digest(file.content), lambda _: from_source(file))
+    if st.button(f"Open “{widgets.plain(assessment.title or file.name)}”", type="primary"):
+        opening.open_test(assessment)
+
+
 def _purpose() -> str:
     if not (assessment := state.current()):
         return NEW
@@ -89,7 +100,9 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
         uploaded = st.file_uploader(
             "**Results**", accept_multiple_files=True, key=state.key(f"results {round_}")
         )
-        st.caption(f"As exported from {TOOLS}, or your own mark book. Several files make one test.")
+        st.caption(
+            f"As exported from {TOOLS}, your own mark book, or a .rldm file. Several files make one test."
+        )
         with st.expander("Or paste cells from a spreadsheet"):
             pasted = st.text_area(
                 "The cells, with their headings", key=state.key(f"pasted {round_}")
@@ -126,7 +139,7 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     state.forget("reading")
     if purpose == NEW:
-        state.open_assessment(assessment)
+        state.open_new(assessment)
     else:
         state.update(assessment)
     if needs_editing:

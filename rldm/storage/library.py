@@ -1,0 +1,126 @@
+"""The folder in which one user's tests are kept."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.storage import format
+
+PATIENCE = 20  # seconds to wait for another tab's save
+
+
+class ConflictError(RldmError):
+    """The saved test is no longer the one that these edits were made to."""
+
+
+class Entry(NamedTuple):
+    name: str  # of the file, without its suffix
+    saved: datetime
+    about: format.About | None
+    problem: str = ""
+
+
+def new_name() -> str:
+    """A file's name says nothing of what it holds."""
+    return f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
+
+
+@dataclass(frozen=True)
+class Library:
+    folder: Path
+
+    @classmethod
+    def of_user(cls) -> "Library":
+        home = os.environ.get("RLDM_HOME")
+        return cls(Path(home).expanduser() if home else user_data_path("rldm", appauthor=False))
+
+    def _path(self, name: str) -> Path:
+        if not re.fullmatch(r"[^/\\:\0]+", name):
+            raise RldmError("There is no such saved test.")
+        return self.folder / f"{name}{format.SUFFIX}"
+
+    @contextmanager
+    def _changing(self, doing: str) -> Iterator[Path]:
+        """One change at a time, across tabs and processes. Gives the path for a draft."""
+        draft = self.folder / "saving.tmp"
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(self.folder / "saving.lock", timeout=PATIENCE, mode=0o600):
+                draft.unlink(missing_ok=True)  # a crash may have left one, with learners in it
+                try:
+                    yield draft
+                finally:
+                    draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise RldmError(
+                f"rldm could not {doing} in {self.folder}: {error.strerror or 'it is busy'}."
+            ) from error
+
+    def entries(self) -> list[Entry]:
+        """Newest first. A file that cannot be read is listed with its problem."""
+        found = []
+        for path in self.folder.glob(f"*{format.SUFFIX}"):
+            try:
+                saved = datetime.fromtimestamp(path.stat().st_mtime)
+            except OSError:
+                continue  # deleted meanwhile
+            try:
+                found.append(Entry(path.stem, saved, format.read_about(path, path.name)))
+            except RldmError as error:
+                found.append(Entry(path.stem, saved, None, str(error)))
+        return sorted(found, key=lambda entry: entry.saved, reverse=True)
+
+    def revision(self, name: str) -> str | None:
+        """None if there is no such test."""
+        path = self._path(name)
+        return format.read_about(path, path.name).revision if os.path.exists(path) else None
+
+    def open(self, name: str) -> tuple[Assessment, str]:
+        path = self._path(name)
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise RldmError(f"That saved test cannot be opened: {error.strerror}.") from error
+        return format.from_bytes(content, path.name), format.read_about(content, path.name).revision
+
+    def save(self, name: str, assessment: Assessment, over: str | None) -> str:
+        """Replace the revision `over`, or make a new file. Returns once the disk has it."""
+        revision = secrets.token_hex(8)
+        content = format.to_bytes(assessment, revision)
+        with self._changing("save") as draft:
+            if (found := self.revision(name)) != over:
+                raise ConflictError(
+                    f"This test was {'changed' if found is not None else 'deleted'} in another tab."
+                )
+            with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._path(name))
+            _sync_folder(self.folder)
+        return revision
+
+    def delete(self, name: str) -> None:
+        with self._changing("delete"):
+            self._path(name).unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that the new name outlasts a power cut. Windows has no such call, and needs none."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,74 @@
+"""Responses as members of a .rldm file. All text is in JSON, so the CSV holds only numbers."""
+
+import io
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from rldm.model.responses import Given, Responses, Roster, Scoring, require_size
+from rldm.storage.values import as_json, checked
+
+BLANK = "-inf"  # a question asked and left blank; "inf" is a tick, and "nan" no mark at all
+# Work is saved after every edit, and most edits leave the responses as they were.
+_WRITTEN: "WeakKeyDictionary[Responses, dict[str, bytes]]" = WeakKeyDictionary()
+
+
+def _csv(matrix: np.typing.NDArray[Any]) -> bytes:
+    codes, distinct = pd.factorize(matrix.ravel(), use_na_sentinel=False)
+    texts = np.array([str(value).removesuffix(".0") for value in distinct], dtype=object)
+    return "".join(",".join(texts[row]) + "\n" for row in codes.reshape(matrix.shape)).encode()
+
+
+def _matrix(content: bytes, shape: tuple[int, int], dtype: type) -> np.typing.NDArray[Any]:
+    return np.loadtxt(io.BytesIO(content or b"no rows"), dtype, delimiter=",", ndmin=2).reshape(
+        shape
+    )
+
+
+def responses_members(responses: Responses) -> dict[str, bytes]:
+    if responses not in _WRITTEN:
+        given = responses.given
+        about = asdict(responses.roster) | {
+            "questions": responses.questions,
+            "full_marks": [None if np.isnan(full) else full for full in responses.full],
+            "scoring": asdict(responses.scoring),
+            "source": responses.source,
+            "answers": {
+                name: {"texts": each.texts, "key": each.key} for name, each in given.items()
+            },
+        }
+        marks = np.where(responses.blank, np.float32(BLANK), responses.marks)
+        members = {"responses.json": as_json(about), "marks.csv": _csv(marks)}
+        if given:
+            members["answers.csv"] = _csv(np.column_stack([each.choice for each in given.values()]))
+        _WRITTEN[responses] = members
+    return _WRITTEN[responses]
+
+
+def responses_from(read: Callable[[str], bytes]) -> Responses:
+    about = json.loads(read("responses.json"))
+
+    def texts(values: list[Any]) -> tuple[str, ...]:
+        return tuple(checked(value, str) for value in values)
+
+    roster = Roster(*(texts(about[part]) for part in ("ids", "names", "cohorts")))
+    questions, given = texts(about["questions"]), {}
+    require_size(len(roster), len(questions), "The saved test")
+    marks = _matrix(read("marks.csv"), (len(roster), len(questions)), np.float32)
+    if answers := about["answers"]:
+        choices = _matrix(read("answers.csv"), (len(roster), len(answers)), np.intp)
+        for (question, each), choice in zip(answers.items(), choices.T, strict=True):
+            if question not in questions or not -1 <= choice.min() <= choice.max() < len(
+                each["texts"]
+            ):
+                raise ValueError("an answer that is not listed")
+            given[question] = Given(choice, texts(each["texts"]), checked(each["key"], str))
+    blank, full = marks == np.float32(BLANK), np.array(about["full_marks"], dtype=float)
+    marks[blank] = np.nan
+    scoring, source = Scoring(**about["scoring"]), checked(about["source"], str)
+    return Responses(roster, questions, marks, full, blank, given, scoring, source)

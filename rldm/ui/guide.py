@@ -1,0 +1,20 @@
+"""The Guide page."""
+
+import streamlit as st
+
+from rldm import folders
+from rldm.model.scale import BLOOM
+from rldm.ui import editor, state
+
+PLACE_OF_LEVELS = "<!-- the levels -->"
+
+
+def show() -> None:
+    before, after = (folders.ASSETS / "guide.md").read_text(encoding="utf-8").split(PLACE_OF_LEVELS)
+    assessment = state.current()
+    with st.container(width=860):
+        st.markdown(before)
+        editor.level_table(
+            assessment.bank.scale if assessment and not assessment.bank.scale.is_binary else BLOOM
+        )
+        st.markdown(after)
