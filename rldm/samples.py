@@ -97,7 +97,7 @@ def _year_group(bank: ItemBank) -> pd.DataFrame:
 def _science(bank: ItemBank) -> pd.DataFrame:
     """The bank's faults: S14's key, S07's tag, and no Apply question on Matter."""
     rng = np.random.default_rng(6)
-    truth = bank.retagged("S07", [0, 0, 4])
+    truth = bank.retagged("S07", [3, 0, 4])
     right = _answers(truth, 150, [2.8, 2.5, 2.8], seed=6, guess=0.25).to_numpy(dtype=bool)
     keys = np.array(["ABCD".index("D" if item.id == "S14" else item.key) for item in bank.items])
     chosen = (keys + np.where(right, 0, rng.integers(1, 4, right.shape))) % 4

@@ -22,9 +22,9 @@ from rldm.progress import Progress, silent
 
 MOST_LEARNERS = 1500
 DRAWS = 60
-PROMISING = 1.0  # gain in log-likelihood before a refit
-CLEAR = 5.0  # after it
-MOST_REFITS = 10
+PROMISING = 0.5  # gain in log-likelihood before a refit
+CLEAR = 3.0  # after it
+MOST_REFITS = 14
 PRIOR_ANSWERS = 4.0  # of the test's usual rates, which steady a candidate's own
 
 
@@ -168,7 +168,7 @@ def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggest
         changed, near = _retagged(problem, base[1] if base else known, candidate)
         # Too large to refit exactly: the first judgement stands, with a higher bar.
         refit = height(changed, near) if base else None
-        gain = refit[0] - base[0] if refit and base else candidate.gain / 2
+        gain = refit[0] - base[0] if refit and base else candidate.gain - CLEAR
         if gain > CLEAR:
             item, concept = int(items[candidate.item]), int(concepts[candidate.concept])
             change = _in_words(diagnosis, item, concept, candidate.level)

@@ -89,7 +89,7 @@ def _suggestion(assessment: Assessment, each: Suggestion) -> None:
         return each.applied_to(now.bank)
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        said = f"**{widgets.plain(each.name)}**  \n{widgets.plain(item.text)} The log-likelihood would rise by {each.gain:.0f}."
+        said = f"**{widgets.plain(each.name)}** (log-likelihood +{each.gain:.0f})  \n{widgets.plain(item.text)}"
         st.markdown(said, width="stretch")
         st.button(
             "Accept", key=state.key(f"accept {each.name}"), on_click=editor.change, args=[accepted]
