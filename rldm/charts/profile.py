@@ -36,6 +36,7 @@ def radar_spokes(room: Classroom, learner: int) -> tuple[Spoke, ...]:
 
 
 def rings(spokes: Sequence[Spoke], scale: Scale) -> tuple[str, ...]:
-    """The radar's levels by name, up to the first that no question tested. Level 0 has no label."""
+    """Labels of the radar's levels, out to the first that no question tested, which has none."""
     outermost = max(max(each.hardest + 1, each.level) for each in spokes)
-    return ("", *scale.names[1 : outermost + 1])
+    named = ("", *scale.names[1 : outermost + 1])
+    return (*named[:-1], "") if len(named) > outermost > 1 else named

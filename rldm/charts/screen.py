@@ -102,15 +102,9 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     }
     for trace in traces:
         trace["theta"] = [str(float(angle)) for angle in trace["theta"]]
-    legend = {
-        "orientation": "h",
-        "y": -0.08,
-        "x": 0.5,
-        "xanchor": "center",
-        "traceorder": "reversed",
-    }
-    margin = {"l": 95, "r": 95, "t": 50, "b": 30}
-    return figure(traces, 410, polar=polar, legend=legend, margin=margin)
+    # The ladder's key stands beside the radar, and serves both.
+    margin = {"l": 92, "r": 92, "t": 40, "b": 30}
+    return figure(traces, 350, polar=polar, showlegend=False, margin=margin)
 
 
 def slip_and_guess(rates: pd.DataFrame) -> Figure:

@@ -11,7 +11,7 @@ HEADINGS = ["Method", "Log-likelihood", "Parameters", "AIC", "BIC", "Held-out lo
 def show() -> None:
     room = state.require_room()
     st.write(
-        "All five methods, on the same items and answers. In every column but the first, lower is better."
+        "All five methods, on the same items and answers. Lower is better, except for the log-likelihood."
     )
     found = state.on_request(
         "Compare the methods",

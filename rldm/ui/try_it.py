@@ -1,6 +1,7 @@
 """The Try it page: one invented learner on a short quiz."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from rldm.analysis.classroom import Classroom
@@ -18,8 +19,8 @@ RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 def settings() -> tuple[ItemBank, float, float]:
     with st.container(horizontal=True, gap="large", vertical_alignment="bottom"):
-        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 8, format="%d%%", width=260)
-        guess = st.slider("Guess: does not, but gets it right", 1, 50, 8, format="%d%%", width=260)
+        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, format="%d%%", width=260)
+        guess = st.slider("Guess: does not, but gets it right", 1, 50, 15, format="%d%%", width=260)
         without_apply = st.toggle("Remove the Apply questions")
     bank = short_quiz()
     return (
@@ -30,23 +31,34 @@ def settings() -> tuple[ItemBank, float, float]:
 
 
 def answers(bank: ItemBank) -> list[bool]:
-    st.caption("Tick the questions that the learner got right.")
-    right = {}
-    for at, column in enumerate(st.columns(len(bank.concepts), border=True)):
-        column.markdown(f"**{bank.concepts[at]}**")
-        for level in np.unique(bank.required[:, at])[1:]:
-            row = column.container(horizontal=True, vertical_alignment="center", gap="small")
-            row.markdown(bank.scale.name(level), width=84)
-            for position in np.flatnonzero(bank.required[:, at] == level):
-                item = bank.items[position]
-                right[item.id] = row.checkbox(
-                    item.id,
-                    bool(level <= RIGHT_AT_FIRST[at]),
-                    f"try {item.id}",
-                    help=widgets.plain(item.text),
-                    persist_state="session",
-                )
-    return [right[item] for item in bank.ids]
+    """Two questions stand at each level, so a pill is named by its level and a letter."""
+    st.caption("Switch on the questions that the learner got right.")
+    right: set[int] = set()
+    for at, concept in enumerate(bank.concepts):
+        own = np.flatnonzero(bank.required[:, at]).tolist()
+        names = {
+            f"{bank.scale.name(bank.required[row, at])} {'ab'[number % 2]}": row
+            for number, row in enumerate(own)
+        }
+        kept = st.session_state.setdefault("try answers", {})
+        usual = [
+            name
+            for name, row in names.items()
+            if kept.get((at, name), bank.required[row, at] <= RIGHT_AT_FIRST[at])
+        ]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{concept}**", width=110)
+            chosen = st.pills(
+                concept,
+                list(names),
+                selection_mode="multi",
+                default=usual,
+                key=f"try {concept} {len(own)}",
+                label_visibility="collapsed",
+            )
+        kept |= {(at, name): name in chosen for name in names}
+        right |= {names[name] for name in chosen}
+    return [row in right for row in range(len(bank))]
 
 
 def diagnosed(bank: ItemBank, right: list[bool], slip: float, guess: float) -> Classroom:
@@ -62,3 +74,7 @@ def sentences(room: Classroom) -> None:
         "headlines",
         [f"{concept}: {room.sentence(0, at)}" for at, concept in enumerate(room.concepts)],
     )
+    with st.expander("The questions"):
+        bank = room.assessment.bank
+        rows = [(bank.needs(row), item.text) for row, item in enumerate(bank.items)]
+        widgets.table(pd.DataFrame(rows, columns=["Needs", "Question"]), "The questions")

@@ -105,3 +105,46 @@ def test_output_never_replaces_an_input(run, tmp_path):
 def test_reports_writes_its_files(run, tmp_path, options, files):
     assert run("reports", *SAMPLE, "--out", tmp_path, *options)[0] == 0
     assert {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")} == files
+
+
+def test_a_saved_test_stands_in_for_both_files(run, tmp_path):
+    assert run("diagnose", *SAMPLE, "--out", tmp_path / "one", "--save")[0] == 0
+    saved = tmp_path / "one" / "test.rldm"
+    assert run("diagnose", saved, "--out", tmp_path / "two", "--earlier", saved)[0] == 0
+    assert (tmp_path / "two/levels.csv").read_bytes() == (tmp_path / "one/levels.csv").read_bytes()
+    assert set(pd.read_csv(tmp_path / "two/progress.csv")["change"]) == {
+        "too few questions to tell"
+    }
+
+
+def test_agreement_compare_and_simulate_write_their_files(run, tmp_path):
+    (tmp_path / "ratings.csv").write_text("item,concept,x,y\nQ1,A,1,2\nQ2,A,4,4\nQ3,A,6,5")
+    assert run("agreement", tmp_path / "ratings.csv", "--out", tmp_path)[0] == 0
+    assert json.loads((tmp_path / "agreement.json").read_text())["exact"] == pytest.approx(1 / 3)
+    assert (
+        run("simulate", "--out", tmp_path, "--learners", 80, "--concepts", 2, "--repetitions", 2)[0]
+        == 0
+    )
+    assert pd.read_csv(tmp_path / "simulation.csv")["method"].tolist() == [
+        "paper",
+        "standard",
+        "ceiling",
+    ]
+    assert (
+        run(
+            "compare",
+            tmp_path / "class/items.csv",
+            tmp_path / "class/responses.csv",
+            "--out",
+            tmp_path,
+        )[0]
+        == 0
+    )
+    assert " ".join(pd.read_csv(tmp_path / "comparison.csv")).startswith(
+        "method loglik parameters aic bic heldout_log_loss"
+    )
+
+
+def test_saved_work_is_never_offered_beyond_loopback(run):
+    code, _, error = run("app", "--host", "127.0.0.2")
+    assert (code, "--shared" in error) == (2, True)

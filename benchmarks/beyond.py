@@ -1,0 +1,198 @@
+"""Beyond the paper: partial credit, the adaptive check, and progress between tests."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import rldm
+from benchmarks.classrooms import Setting, draw
+from benchmarks.common import duration, frames, table, timed
+from benchmarks.staff import bank_of
+from rldm.analysis import live_check
+from rldm.analysis.growth import Growth
+from rldm.analysis.next_questions import Examiner
+from rldm.analysis.study import LEVEL_VARIANCE, MEAN_LEVEL
+from rldm.engine import levels, simulate
+from rldm.engine.arrays import EMPTY, Ints
+from rldm.engine.fit import Problem, fit
+from rldm.engine.methods import STANDARD
+from rldm.engine.simulate import World
+from rldm.model.calibration import Calibration
+
+SEED = 20270
+CLASSES = 100
+STEPS = 3
+
+
+def stepped_test(seed: int, learners: int) -> tuple[World, pd.DataFrame, pd.DataFrame]:
+    """Twelve questions on three concepts, each of three marks at rising levels."""
+    rng = np.random.default_rng([SEED, seed])
+    asked = np.concatenate(
+        [np.sort(rng.choice(np.arange(1, 6), STEPS, replace=False)) for _ in range(12)]
+    )
+    required = np.eye(3, dtype=np.int8)[np.arange(36) // STEPS % 3] * asked[:, None].astype(np.int8)
+    thresholds = simulate.normal_thresholds(np.full(3, 3.0), 1.6)
+    slip, guess = rng.uniform(0.05, 0.2, (2, 36))
+    world = simulate.draw_world(rng, required, learners, thresholds, 0.6, slip, guess)
+    questions = [f"Q{number:02}" for number in range(12)]
+    bank = pd.DataFrame(
+        required, pd.Index(np.repeat(questions, STEPS), name="item"), ["A", "B", "C"]
+    )
+    marks = world.answers.reshape(learners, 12, STEPS).cumprod(axis=2).sum(axis=2)
+    return (
+        world,
+        bank.assign(step=[1, 2, 3] * 12, points=STEPS),
+        pd.DataFrame(marks, columns=questions),
+    )
+
+
+def partial_credit() -> list[list[str]]:
+    found: dict[str, list[list[float]]] = {"all or nothing": [], "steps": []}
+    for seed in range(CLASSES):
+        world, bank, marks = stepped_test(seed, 28)
+        for name, items in (
+            ("all or nothing", bank[bank["step"] == STEPS].drop(columns="step")),
+            ("steps", bank),
+        ):
+            diagnosis, true = rldm.diagnose(items, marks).diagnosis, world.levels.clip(max=5)
+            (low, high), apart = diagnosis.interval, abs(diagnosis.level - true)
+            found[name].append([(apart == 0).mean(), apart.mean(), (high - low + 1).mean()])
+    means = {name: np.mean(each, axis=0) for name, each in found.items()}
+    return [
+        [name, f"{right:.0%}", f"{apart:.2f}", f"{width:.1f}"]
+        for name, (right, apart, width) in means.items()
+    ]
+
+
+def sequential_dina() -> list[list[str]]:
+    _, bank, marks = stepped_test(0, 2000)
+    ours = rldm.diagnose(bank, marks, "pa-dina").summary["loglik"]
+    with tempfile.TemporaryDirectory() as folder:
+        bank.drop(columns="points").to_csv(Path(folder, "bank.csv"))
+        marks.to_csv(Path(folder, "marks.csv"), index=False)
+        command = [
+            os.environ.get("RSCRIPT_GDINA", "Rscript"),
+            str(Path(__file__).with_name("sequential.R")),
+        ]
+        try:
+            theirs = subprocess.check_output(command, cwd=folder, text=True).split()[-1]
+        except (OSError, subprocess.CalledProcessError):
+            theirs = "did not run"
+    return [["rldm, pa-dina with steps", f"{ours:.3f}"], ["GDINA, sequential DINA", theirs]]
+
+
+def adaptive_world(learners: int, seed: int) -> World:
+    """The paper's learners and noise, and 20 items for each concept and level."""
+    required = np.kron(np.eye(5, dtype=np.int8), np.arange(1, 7, dtype=np.int8).repeat(20)[:, None])
+    slip, guess = 0.1 + 0.3 * np.random.default_rng(SEED).beta(2, 2, (2, len(required)))
+    thresholds = simulate.normal_thresholds(np.full(5, MEAN_LEVEL), np.sqrt(LEVEL_VARIANCE))
+    return simulate.draw_world(
+        np.random.default_rng([SEED, seed]), required, learners, thresholds, 0, slip, guess
+    )
+
+
+def examine(examiner: Examiner, world: World, sure: float, length: int) -> Ints:
+    """Every learner's live check at once: the answers that each was asked for."""
+    answers, going = np.full_like(world.answers, EMPTY), np.arange(len(world.answers))
+    for _ in range(length):
+        scored = examiner.score(answers[going])
+        items = live_check.best_next(examiner, scored, answers[going] == EMPTY)
+        on = (live_check.sureness(scored) < sure) & (items >= 0)
+        going, items = going[on], items[on]
+        answers[going, items] = world.answers[going, items]
+        if not len(going):
+            break
+    return answers
+
+
+def adaptive() -> list[list[str]]:
+    world, sample = adaptive_world(2000, 1), adaptive_world(3000, 2)
+    bank, rng = bank_of(world.required), np.random.default_rng(SEED)
+    booklets = np.where(rng.random(sample.answers.shape) < 1 / 6, sample.answers, EMPTY)
+    estimated = fit(Problem(world.required, booklets)).parameters
+    known, learnt = (
+        Examiner.of(bank, Calibration(STANDARD, bank, each, 0)) for each in (world.truth, estimated)
+    )
+    order = rng.random(world.answers.shape).argsort(axis=1)
+    runs = {
+        "chosen, 40 each": (known, examine(known, world, 1, 40)),
+        "chosen, 60 each": (known, examine(known, world, 1, 60)),
+        "chosen, until 80% sure (at most 90)": (known, examine(known, world, live_check.SURE, 90)),
+        "the same, calibrated on 3,000 learners × 100 items": (
+            learnt,
+            examine(learnt, world, live_check.SURE, 90),
+        ),
+    }
+    runs |= {
+        f"random, {count} each": (known, np.where(order < count, world.answers, EMPTY))
+        for count in (60, 200, 300, 350)
+    }
+    rows = []
+    for name, (examiner, answers) in runs.items():
+        hardest = levels.highest(levels.answers_at(answers == 1, world.required))
+        right = (
+            np.minimum(levels.likeliest_floor(examiner.score(answers).on_floors()), hardest)
+            == world.levels
+        )
+        rows.append(
+            [
+                name,
+                f"{(answers >= 0).sum(axis=1).mean():.1f}",
+                f"{right.all(axis=1).mean():.1%}",
+                f"{right.mean():.1%}",
+            ]
+        )
+    check = live_check.LiveCheck.begin(known)
+    print(
+        f"\nChoosing a question takes {duration(timed(lambda: check.answer(True).next_item)[0])}."
+    )
+    return rows
+
+
+def growth(name: str, first: tuple[int, ...], second: tuple[int, ...], gain: int) -> list[str]:
+    """With a `gain`, a third of the cells that have room for it rise by that many levels."""
+    called, class_called, held = [], [], []
+    for number in range(CLASSES):
+        world, rng = draw(Setting(), [SEED, number]), np.random.default_rng([SEED, number, 1])
+        rises = (rng.random(world.levels.shape) < 1 / 3) & (world.levels + gain <= max(second))
+        rooms, truths = [], (world.levels, world.levels + gain * rises)
+        for asked, true in zip((first, second), truths, strict=True):
+            required = simulate.draw_bank(rng, 24, 4, asked)
+            slip, guess = rng.uniform(0.1, 0.3, (2, 24))
+            sat = world._replace(
+                required=required, answers=simulate.draw_answers(rng, true, required, slip, guess)
+            )
+            rooms.append(rldm.diagnose(*frames(sat)).room)
+        found = Growth(rooms[0], rooms[1])
+        called += list(found.moves[rises] > 0) if gain else list(found.moves.ravel() != 0)
+        for concept in range(4):
+            change = found.for_class(rooms[1].by_name, concept)
+            if change.now and change.level:
+                class_called.append("Too few" not in change.sentence)
+                held.append(
+                    change.now.low
+                    <= (truths[1][:, concept] >= change.level).mean()
+                    <= change.now.high
+                )
+    return [name, *(f"{np.mean(each):.1%}" for each in (called, class_called, held))]
+
+
+if __name__ == "__main__":
+    table(["scoring", "right level", "levels off", "levels wide"], partial_credit())
+    table(["2,000 learners, 12 questions of 3 marks", "log-likelihood"], sequential_dina())
+    table(["questions", "mean number", "PMR", "AAMR"], adaptive())
+    wide, easy, hard = (1, 2, 3, 4, 5), (1, 2, 3), (3, 4, 5)
+    cases = (
+        ("no change", wide, wide, 0),
+        ("no change, easy then hard", easy, hard, 0),
+        ("no change, hard then easy", hard, easy, 0),
+        ("two-level gains", wide, wide, 2),
+    )
+    table(
+        ["truth", "cells called moved", "classes called moved", "share's interval holds"],
+        (growth(*case) for case in cases),
+    )

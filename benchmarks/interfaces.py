@@ -1,0 +1,138 @@
+"""Every feature through each interface that offers it, for a class, a year group and a district."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import rldm
+from benchmarks.classrooms import six_level_test
+from benchmarks.common import duration, frames, table, timed
+from benchmarks.dashboard import Client, serving
+from rldm.analysis.follow_up import follow_up
+from rldm.reports.sheets import workbook_bytes
+from rldm.storage.library import Library
+
+SEED = 20270
+SIZES = {"class": (30, 25, 4), "year group": (300, 40, 8), "district": (20_000, 60, 12)}
+SPARE = 12  # items in the bank that the test did not use
+PRINTED = 1000  # learners at most, in the reports
+Times = Iterator[tuple[str, float]]
+TABS = {
+    "class": ["Spread of levels", "Groups for tomorrow", "Check again", "Progress"],
+    "learner": ["Live check"],
+    "questions": [],
+    "reports": [],
+    "item-bank": ["Coverage", "What can this test tell?"],
+    "raters": [],
+    "evidence": ["Fit", "Method and calibration"],
+    "try-it": [],
+    "guide": [],
+}
+
+
+def write_inputs(folder: Path, learners: int, items: int, concepts: int) -> None:
+    bank, answers = frames(six_level_test(learners, items + SPARE, concepts, SEED))
+    answers = answers.iloc[:, :items].assign(
+        **{"class": [f"C{row // 30}" for row in range(learners)]}
+    )
+    bank.to_csv(folder / "bank.csv")
+    answers.to_csv(folder / "results.csv")
+    answers[:PRINTED].to_csv(folder / "printed.csv")
+    (folder / "results.xlsx").write_bytes(workbook_bytes({"Results": answers.reset_index()}))
+    tags = (
+        bank.stack().rename_axis(["item", "concept"]).rename("level").to_frame().query("level > 0")
+    )
+    noise = np.random.default_rng(SEED).integers(-1, 2, (3, len(tags)))
+    ratings = (
+        tags.assign(rater=f"R{at}", level=(tags["level"] + each).clip(1, 6))
+        for at, each in enumerate(noise)
+    )
+    pd.concat(ratings).to_csv(folder / "ratings.csv")
+
+
+def api(folder: Path) -> Times:
+    files = folder / "bank.csv", folder / "results.csv"
+    seconds, result = timed(lambda: rldm.diagnose(*files))
+    yield "Python: diagnose", seconds
+    result.write(folder / "fit")
+    Library(folder / "home").save("test", result.assessment.after(result.assessment), None)
+    printed = rldm.diagnose(files[0], folder / "printed.csv")
+    learner, room = result.diagnosis.learners[0], result.room
+    jobs: dict[str, Callable[[], object]] = {
+        "read CSV": lambda: rldm.check(*files).scored,
+        "read xlsx": lambda: rldm.check(files[0], folder / "results.xlsx").scored,
+        "score with a calibration": lambda: rldm.diagnose(*files, calibration=result.calibration),
+        "all the tables, as files": lambda: replace(result).files(),
+        "PDF reports (1,000 learners at most)": lambda: printed.write_reports(folder / "out"),
+        "HTML reports (the same)": lambda: printed.write_reports(folder / "out", "html"),
+        "workbook (the same)": lambda: printed.write_reports(folder / "out", "xlsx"),
+        "next_items": lambda: result.next_items(learner),
+        "follow-up questions for a class": lambda: follow_up(room, room.by_name[:30]),
+        "tag check": lambda: rldm.tag_check(result.diagnosis),
+        "save": lambda: result.save(folder / "test.rldm"),
+    }
+    for name, job in jobs.items():
+        yield f"Python: {name}", timed(job, 0.5)[0]
+
+
+def commands(folder: Path) -> Times:
+    for line in (
+        "--help",
+        "check bank.csv results.csv",
+        "diagnose bank.csv results.csv --out out",
+        "reports bank.csv printed.csv --out out",
+        "reports bank.csv printed.csv --out out --by-class",
+        "compare bank.csv results.csv --out out",
+        "agreement ratings.csv --out out",
+    ):
+        command = [sys.executable, "-m", "rldm", *line.split()]
+        seconds, _ = timed(
+            lambda command=command: subprocess.run(
+                command, cwd=folder, capture_output=True, check=True
+            )
+        )  # type: ignore[misc]
+        yield f"`rldm {line.split()[0]}{' --by-class' * line.endswith('class')}`", seconds
+
+
+def pages(folder: Path) -> Times:
+    start = time.perf_counter()
+    with serving(folder / "home") as server:
+        first = Client(server.port)
+        first.go("")
+        yield "Page: Start, from launch", time.perf_counter() - start
+        client = Client(server.port, "test=test")
+        yield "Page: reopen and fit a saved test", client.go("class")
+        for page, tabs in TABS.items():
+            yield f"Page: {page}", client.go(page)
+            if page == "learner":
+                yield "Page: learner, next", client.click("Next")
+                yield (
+                    "Page: learner, save a comment",
+                    client.set("A comment for the report", string_value="Good"),
+                )
+            for tab in tabs:
+                yield f"Page: {page}, {tab}", client.tab(tab)
+            if page == "learner":
+                yield "Page: learner, start the check", client.click("Start the check")
+        client.go("simulation")
+        yield "Page: simulation, default run", client.click("Run the simulation")
+        assert not client.errors
+
+
+if __name__ == "__main__":
+    found: dict[str, list[str]] = {}
+    sizes = sys.argv[1:] or list(SIZES)
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as name:
+            write_inputs(Path(name), *SIZES[size])
+            for interface in api, commands, pages:
+                for feature, seconds in interface(Path(name)):
+                    found.setdefault(feature, []).append(duration(seconds))
+    table(["feature", *sizes], ([feature, *times] for feature, times in found.items()))

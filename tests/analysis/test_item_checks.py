@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+import rldm
+from benchmarks.staff import simulated_accuracy
+from rldm.samples import SAMPLES
+from tests.support import ROOT, bank, simulated
+
+
+def test_the_workshop_samples_three_faults_are_found():
+    science = SAMPLES["science"]
+    result = rldm.diagnose(
+        ROOT / "sample_data" / science.bank, ROOT / "sample_data" / science.results
+    )
+    assert [each.item for each in rldm.flags(result.diagnosis) if "key" in each.flag] == ["S14"]
+    assert rldm.tag_check(result.diagnosis)[0].name == "S07: also needs Matter at Analyze"
+    assert rldm.outlook(result.assessment.bank).additions.iloc[0, :2].tolist() == ["Matter", 3]
+
+
+def test_a_wrong_level_is_put_right_and_its_neighbours_are_left_alone():
+    items, responses = simulated(1, learners=1000, items=24, concepts=2, levels=(2, 3, 4), mixed=0)
+    wrong = items.copy()
+    item = items.index[items.iloc[:, 0] == 3][0]
+    wrong.loc[item, "Concept 01"] = 4
+    result = rldm.diagnose(wrong, responses)
+    (suggestion,) = rldm.tag_check(result.diagnosis)
+    assert (
+        suggestion.applied_to(result.assessment.bank).required.tolist() == items.to_numpy().tolist()
+    )
+
+
+@pytest.mark.parametrize("method", ["standard", "pa-dina"])
+def test_fit_is_close_until_two_items_copy_each_other(method):
+    items, responses = simulated(learners=2000, items=16, concepts=2)
+    sound = rldm.model_fit(rldm.diagnose(items, responses, method).diagnosis)
+    assert sound.pairs.empty
+    assert sound.srmsr == pytest.approx(sound.by_chance, rel=0.3)
+    np.testing.assert_allclose(sound.items["observed"], sound.items["predicted"], atol=0.02)
+    responses.iloc[::3, 1] = responses.iloc[::3, 0]
+    spoilt = rldm.model_fit(rldm.diagnose(items, responses, method).diagnosis)
+    assert spoilt.pairs.iloc[0, :2].tolist() == ["Q001", "Q002"]
+
+
+def test_leaving_an_item_out_is_diagnosing_without_it():
+    items, responses = simulated()
+    result, without = (
+        rldm.diagnose(items, responses),
+        rldm.diagnose(items, responses.drop(columns="Q003")),
+    )
+    changed = result.levels["level"] != without.levels["level"]
+    found = rldm.leave_out(result.assessment, result.diagnosis, "Q003")
+    assert found["without"].tolist() == without.levels["level"][changed].tolist() != []
+
+
+def test_one_questions_accuracy_has_a_closed_form():
+    # Half the class has the concept; they are right 85% of the time, and the rest 20%.
+    found = rldm.outlook(rldm.read_bank(bank("item,A\nQ1,1")))
+    assert found.concepts["accuracy"][0] == pytest.approx((0.85 + 0.8) / 2, abs=0.01)
+
+
+def test_planned_accuracy_is_that_of_a_fresh_simulation():
+    items = rldm.read_bank(simulated(items=16, concepts=3)[0])
+    planned = rldm.outlook(items, highest=5).concepts["accuracy"]
+    np.testing.assert_allclose(planned, simulated_accuracy(items.required, 5, seed=0), atol=0.03)
+
+
+def test_a_concept_never_tested_alone_is_named():
+    (sentence,) = rldm.entangled(rldm.read_bank(bank("item,A,B\nQ1,2,0\nQ2,3,1\nQ3,1,2")))
+    assert sentence.startswith("B is only ever tested together with A")
+
+
+def test_slip_and_guess_intervals_narrow_and_hold():
+    widths = []
+    for learners in 30, 3000:
+        items = rldm.diagnose(*simulated(learners=learners, noise=(0.2, 0.2))).items
+        assert ((items["slip_low"] <= 0.2) & (items["slip_high"] >= 0.2)).mean() > 0.85
+        widths.append((items["guess_high"] - items["guess_low"]).median())
+    assert widths[0] > 3 * widths[1]

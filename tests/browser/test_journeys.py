@@ -1,0 +1,114 @@
+import io
+import zipfile
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.support import FIXTURES, SAMPLE
+
+AWKWARD = "![](http://127.0.0.2:9/x.png) <img src=x> :smile: www.example.org"
+
+
+def first_page(content):
+    return " ".join(PdfReader(io.BytesIO(content)).pages[0].extract_text().split())
+
+
+def test_from_an_upload_through_every_view_to_a_report(server, visit):
+    teacher = visit(server.port)
+    teacher.upload(
+        0, "results.csv", SAMPLE[1].read_bytes().replace(b"Amir Poplar", AWKWARD.encode())
+    )
+    teacher.upload(1, "bank.csv", SAMPLE[0].read_bytes().replace(b"Measurement", AWKWARD.encode()))
+    teacher.sees("28 learners, 36 questions.")
+    teacher.click("Show the class")
+    teacher.sees("Reteach Fractions first")
+    teacher.click("Groups for tomorrow", "tab")
+    teacher.sees("Next step: Apply")
+    teacher.click("Learners", "tab")
+    teacher.click(AWKWARD)
+    expect(teacher.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
+    assert "![](http://127.0.0.2:9/x.png)" in first_page(teacher.download("Report (PDF)"))
+    teacher.go("Questions")
+    teacher.sees("Which digit is in the hundreds place")
+    teacher.go("Evidence")
+    teacher.sees("Told apart well")
+    teacher.go("Reports")
+    assert len(zipfile.ZipFile(io.BytesIO(teacher.download("All the reports"))).namelist()) == 4
+
+
+def test_a_teacher_without_a_bank_tags_the_questions(server, visit):
+    teacher = visit(server.port)
+    teacher.upload(0, "form.csv", (FIXTURES / "layouts/google_forms.csv").read_bytes())
+    teacher.click("Next: tag the questions")
+    teacher.type("name the concepts", "Sums")
+    teacher.click("Add")
+    table = teacher.page.locator(".dvn-scroller")
+    for row in range(2):
+        table.click(position={"x": 540, "y": 52 + 35 * row})
+        teacher.page.wait_for_timeout(300)
+        teacher.page.keyboard.press("Enter")
+        teacher.click("Apply", "option")
+    teacher.sees("1 question still to tag")
+    teacher.click("Undo")
+    teacher.sees("2 questions still to tag")
+    teacher.click("Show the class")
+    teacher.sees("Target: Apply")
+
+
+def test_partial_credit_shows_each_step(server, visit):
+    teacher = visit(server.port)
+    teacher.open_sample("written problems")
+    teacher.go("Learner")
+    teacher.sees("P1 (mark 2)")
+
+
+def test_follow_up_sheets_and_a_live_check(server, visit):
+    teacher = visit(server.port)
+    teacher.open_sample()
+    teacher.click("Check again", "tab")
+    teacher.click("Choose the questions")
+    assert "A few more questions for" in first_page(teacher.download("Sheets to print"))
+    teacher.go("Learner", "Live check")
+    teacher.click("Start the check")
+    teacher.click("Wrong")
+    teacher.click("Undo")
+    teacher.sees("Question 1 of at most 8")
+    teacher.click("Right")
+    teacher.click("Keep these answers")
+    teacher.click("What they have shown", "tab")
+    expect(teacher.page.locator(".rl-right", has_text="X")).to_have_count(1)
+
+
+def test_progress_leads_with_the_class(server, visit):
+    teacher = visit(server.port)
+    teacher.open_sample("a term later")
+    teacher.click("Progress", "tab")
+    teacher.sees("The class has moved up.")
+    teacher.go("Learner", "Over time")
+    teacher.sees("Since last time: moved up")
+
+
+def test_trying_it_merges_two_levels(server, visit):
+    visitor = visit(server.port, "try-it")
+    visitor.sees("Multiplication: Apply")
+    visitor.page.get_by_text("Remove the Apply questions").click()
+    visitor.sees("Multiplication: At least Understand; Apply was not tested")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_fault(server, visit, scheme):
+    teacher, faults = visit(server.port, color_scheme=scheme), []
+    teacher.open_sample()
+    for page in "Class", "Learner", "Questions", "Reports", "Evidence", "Try it", "Guide", "Start":
+        teacher.go(page)
+        teacher.page.wait_for_timeout(400)  # for what is fading in
+        found = Axe().run(teacher.page, context='[data-testid="stMain"]').response["violations"]
+        faults += [
+            (page, each["id"], node["html"][:150])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
+    assert faults == []

@@ -1,0 +1,183 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import rldm
+from rldm.analysis.classroom import Classroom
+from rldm.model.assessment import Assessment, Judgement
+from rldm.model.diagnosis import diagnose
+from rldm.model.ratings import Decision
+from rldm.reports.bundles import Press
+from rldm.samples import SAMPLES
+from rldm.storage import format
+from rldm.storage.copies import with_codes
+from tests.support import FIXTURES, SAMPLE, bank, text
+
+ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,1,0\nQ2,1,Two,3,,,,,1,0\nQ2,3,,,,,,,2,1\nQ3,,,2,,,,,0,2"  # noqa: E501
+RESULTS = (
+    "learner,name,class,Q1,Q2,Q3\n007,Ana Elm,7A,B,3,✓\n008,岑 Fern,7B,A,1.1,\nNA,,7B,,excused,0"
+)
+
+
+def everything():
+    """A test that uses every part of the format. Its learners are invented."""
+    result = rldm.diagnose(bank(ITEMS), text(RESULTS), pass_mark=0.5, seed=3)
+    ratings = rldm.read_ratings(
+        text("item,concept,rater,level\nQ1,=A,x,1\nQ1,=A,y,2\nQ3,Bé,x,2"), "Low, High"
+    )
+    test = replace(
+        result.assessment,
+        title="Everything (invented)",
+        calibration=result.calibration,
+        learn_class=True,
+        left_out=frozenset({"Q3"}),
+        targets={"=A": 2},
+        ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
+        dismissed=frozenset({"Q1: also needs Bé"}),
+        truth={("007", "Bé"): 1},
+    )
+    test = test.judged("007", "=A", Judgement(1, "Seen by Ana's teacher")).commented(
+        "008", 'Line "one"\nand two'
+    )
+    return test.after(result.assessment)
+
+
+def plain(value):
+    """Anything as nested lists and dicts, to be compared whole."""
+    if hasattr(value, "to_json"):
+        return json.loads(value.to_json(), parse_float=lambda number: round(float(number), 2))
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    if isinstance(value, np.ndarray):
+        return repr(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(each) for key, each in value.items()}
+    return [plain(each) for each in value] if isinstance(value, tuple) else value
+
+
+def members(content):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in files.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def test_everything_comes_back():
+    test = everything()
+    assert plain(format.from_bytes(format.to_bytes(test), "test.rldm")) == plain(test)
+    assert all(
+        value not in (None, (), {}, "", 0)
+        for name, value in plain(test).items()
+        if name != "method"
+    )
+
+
+def test_format_1_opens_whole():
+    test = format.from_bytes((FIXTURES / "format-1.rldm").read_bytes(), "format-1.rldm")
+    assert (test.title, test.seed, test.targets, test.left_out) == (
+        "Everything (invented)",
+        3,
+        {"=A": 2},
+        {"Q3"},
+    )
+    assert test.responses.roster.names == ("Ana Elm", "岑 Fern", "")
+    assert test.judgements == {("007", "=A"): (1, "Seen by Ana's teacher")}
+    assert test.comments == {"008": 'Line "one"\nand two'}
+    assert test.ratings.decisions == {("Q1", "=A"): (2, "Talked it over")}
+    assert (test.bank.scale.names[1:], test.bank.ids[2], len(test.earlier)) == (
+        ("Low", "High"),
+        "Q2 (mark 3)",
+        1,
+    )
+    assert diagnose(test).answers.tolist() == [[1, 1, 1, 1], [0, 1, 0, -1], [-1, -1, -1, 0]]
+
+
+def test_a_bank_alone_comes_back():
+    test = Assessment(rldm.read_bank(bank()))
+    assert plain(format.from_bytes(format.to_bytes(test), "bank.rldm")) == plain(test)
+
+
+def test_a_saved_test_gives_the_same_results(tmp_path):
+    result = rldm.diagnose(*SAMPLE, method="paper")
+    result.save(tmp_path / "test.rldm")
+    pd.testing.assert_frame_equal(
+        rldm.diagnose(tmp_path / "test.rldm").levels, result.levels, check_exact=True
+    )
+
+
+def test_codes_leave_no_name_id_or_comment():
+    coded = with_codes(everything())
+    content = b"".join(members(format.to_bytes(coded)).values())
+    for private in b"Ana", b"Fern", b'"007"', b"Line", b"results.csv":
+        assert private not in content
+    assert (
+        set(coded.responses.roster.ids)
+        == set(coded.earlier[0].responses.roster.ids)
+        == {"L1", "L2", "L3"}
+    )
+
+
+def test_a_deleted_learner_is_in_no_member():
+    content = b"".join(members(format.to_bytes(everything().without("007"))).values())
+    assert b"Ana" not in content
+    assert b'"007"' not in content
+    assert b'"008"' in content
+
+
+def test_a_packs_file_has_one_class_at_the_levels_of_the_whole_fit():
+    test = SAMPLES["year"].open()
+    room = Classroom(test, diagnose(test))
+    content = Press(room).packs("csv")["4D/class.rldm"]
+    own = diagnose(format.from_bytes(content, "class.rldm"))
+    rows = [room.roster.row[learner] for learner in own.learners]
+    assert (len(rows), own.fit.steps) == (26, 0)
+    np.testing.assert_allclose(own.on_floors, room.diagnosis.on_floors[rows], atol=1e-9)
+    assert b"4C" not in b"".join(members(content).values())
+
+
+def test_a_newer_file_says_so():
+    newer = zipped({"about.json": json.dumps({"format": 2})})
+    with pytest.raises(rldm.RldmError, match=r"new\.rldm comes from a newer rldm"):
+        format.from_bytes(newer, "new.rldm")
+
+
+WHOLE = (FIXTURES / "format-1.rldm").read_bytes()
+
+
+@pytest.mark.parametrize("lost", members(WHOLE))
+def test_a_lost_member_is_damage_and_not_an_emptier_test(lost):
+    with pytest.raises(rldm.RldmError, match="damaged"):
+        format.from_bytes(
+            zipped({name: each for name, each in members(WHOLE).items() if name != lost}), "x.rldm"
+        )
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(sorted(members(WHOLE))),
+    st.integers(0, 900),
+    st.integers(0, 6),
+    st.sampled_from([b"", b"9", b"null", b"[]", b'"', b"-"]),
+)
+def test_damage_gives_a_test_or_our_own_error(name, start, lost, scrap):
+    files = members(WHOLE)
+    start %= len(files[name])
+    files[name] = files[name][:start] + scrap + files[name][start + lost :]
+    try:
+        outcome = len(diagnose(format.from_bytes(zipped(files), "x.rldm")).learners)
+    except rldm.RldmError as error:
+        outcome = len(str(error))
+    assert outcome > 0
