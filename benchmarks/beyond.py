@@ -15,7 +15,7 @@ from benchmarks.staff import bank_of
 from rldm.analysis import live_check
 from rldm.analysis.growth import Growth
 from rldm.analysis.next_questions import Examiner
-from rldm.analysis.study import LEVEL_VARIANCE, MEAN_LEVEL
+from rldm.analysis.study import LEVEL_VARIANCE, MEAN_LEVEL, NOISE_SHAPE
 from rldm.engine import levels, simulate
 from rldm.engine.arrays import EMPTY, Ints
 from rldm.engine.fit import Problem, fit
@@ -85,10 +85,10 @@ def sequential_dina() -> list[list[str]]:
     return [["rldm, pa-dina with steps", f"{ours:.3f}"], ["GDINA, sequential DINA", theirs]]
 
 
-def adaptive_world(learners: int, seed: int) -> World:
+def adaptive_world(learners: int, seed: int, shape: tuple[int, int] = NOISE_SHAPE) -> World:
     """The paper's learners and noise, and 20 items for each concept and level."""
     required = np.kron(np.eye(5, dtype=np.int8), np.arange(1, 7, dtype=np.int8).repeat(20)[:, None])
-    slip, guess = 0.1 + 0.3 * np.random.default_rng(SEED).beta(2, 2, (2, len(required)))
+    slip, guess = 0.1 + 0.3 * np.random.default_rng(SEED).beta(*shape, (2, len(required)))
     thresholds = simulate.normal_thresholds(np.full(5, MEAN_LEVEL), np.sqrt(LEVEL_VARIANCE))
     return simulate.draw_world(
         np.random.default_rng([SEED, seed]), required, learners, thresholds, 0, slip, guess
@@ -109,6 +109,20 @@ def examine(examiner: Examiner, world: World, sure: float, length: int) -> Ints:
     return answers
 
 
+def outcome(name: str, examiner: Examiner, answers: Ints, world: World) -> list[str]:
+    hardest = levels.highest(levels.answers_at(answers == 1, world.required))
+    right = (
+        np.minimum(levels.likeliest_floor(examiner.score(answers).on_floors()), hardest)
+        == world.levels
+    )
+    return [
+        name,
+        f"{(answers >= 0).sum(axis=1).mean():.1f}",
+        f"{right.all(axis=1).mean():.1%}",
+        f"{right.mean():.1%}",
+    ]
+
+
 def adaptive() -> list[list[str]]:
     world, sample = adaptive_world(2000, 1), adaptive_world(3000, 2)
     bank, rng = bank_of(world.required), np.random.default_rng(SEED)
@@ -121,30 +135,30 @@ def adaptive() -> list[list[str]]:
     runs = {
         "chosen, 40 each": (known, examine(known, world, 1, 40)),
         "chosen, 60 each": (known, examine(known, world, 1, 60)),
-        "chosen, until 80% sure (at most 90)": (known, examine(known, world, live_check.SURE, 90)),
+        "chosen, until 85% sure (at most 90)": (
+            known,
+            examine(known, world, live_check.SURE, live_check.LENGTH),
+        ),
         "the same, calibrated on 3,000 learners × 100 items": (
             learnt,
-            examine(learnt, world, live_check.SURE, 90),
+            examine(learnt, world, live_check.SURE, live_check.LENGTH),
         ),
     }
     runs |= {
         f"random, {count} each": (known, np.where(order < count, world.answers, EMPTY))
-        for count in (60, 200, 300, 350)
+        for count in (60, 200, 250, 300)
     }
-    rows = []
-    for name, (examiner, answers) in runs.items():
-        hardest = levels.highest(levels.answers_at(answers == 1, world.required))
-        right = (
-            np.minimum(levels.likeliest_floor(examiner.score(answers).on_floors()), hardest)
-            == world.levels
-        )
+    rows = [outcome(name, *run, world) for name, run in runs.items()]
+    for name, shape in ("flat", (1, 1)), ("bell-shaped", (2, 2)):
+        other = adaptive_world(2000, 1, shape)
+        examiner = Examiner.of(bank, Calibration(STANDARD, bank, other.truth, 0))
         rows.append(
-            [
-                name,
-                f"{(answers >= 0).sum(axis=1).mean():.1f}",
-                f"{right.all(axis=1).mean():.1%}",
-                f"{right.mean():.1%}",
-            ]
+            outcome(
+                f"chosen, until 85% sure, with {name} noise",
+                examiner,
+                examine(examiner, other, live_check.SURE, live_check.LENGTH),
+                other,
+            )
         )
     check = live_check.LiveCheck.begin(known)
     print(

@@ -99,8 +99,8 @@ class Result:
     @cached_property
     def growth(self) -> pd.DataFrame:
         """Each learner's change since the latest of the `earlier` tests."""
-        if not self.assessment.earlier:
-            raise RldmError("There is no earlier test to compare with. Give one as `earlier`.")
+        if not self.room.earlier:
+            raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
         return since_last(self.room).table()
 
     @cached_property
@@ -134,9 +134,9 @@ class Result:
             "separability.csv": csv_bytes(self.separability),
             "summary.json": json_bytes(self.summary),
         }
-        if self.diagnosis.method.items != "saturated":
+        if self.diagnosis.method.can_calibrate:
             files["calibration.json"] = self.calibration.to_json().encode()
-        if self.assessment.earlier:
+        if self.room.earlier:
             files["progress.csv"] = csv_bytes(self.growth)
         return files
 
@@ -176,21 +176,42 @@ def _naming_the_argument() -> Iterator[None]:
         raise
 
 
-def check(items: Input | ItemBank | None, responses: Results = None, **choices: Any) -> Reading:
-    """How the files are read, without a diagnosis. docs/reference.md lists the `choices`."""
-    scoring = Scoring(**{name: choices.pop(name) for name in _SCORING & choices.keys()})
+def _read(
+    items: Input | ItemBank | None, responses: Results, choices: dict[str, Any]
+) -> tuple[Reading, Assessment | None]:
+    """The reading; and the saved test, where `items` is one."""
+    rule = {name: value for name, value in choices.items() if name in _SCORING}
+    how = Choices(**{name: value for name, value in choices.items() if name not in _SCORING})
     many = isinstance(responses, list | tuple) and not isinstance(responses, Source)
     results: Any = responses if many else [] if responses is None else [responses]
     source = (
         items if items is None or isinstance(items, ItemBank) else as_source(items, "The item bank")
     )
-    if isinstance(source, Source) and saved.is_saved_test(source):
-        test = saved.from_source(source)
-        if not results:
-            return Reading(test.bank, test.responses, (), test.reading, None, test.title, Choices())
-        source = test.bank
+    if not isinstance(source, Source) or not saved.is_saved_test(source):
+        return read(source, results, how, Scoring(**rule)), None
+    test = saved.from_source(source)
+    scoring = replace(test.responses.scoring if test.responses else Scoring(), **rule)
+    if results:
+        return read(test.bank, results, how, scoring), test
+    if how.made():
+        raise RldmError(
+            f"{source.name} has been read already, so this cannot be chosen: {how.made()[0]}."
+        )
+    return Reading(
+        test.bank,
+        test.responses and replace(test.responses, scoring=scoring),
+        (),
+        (),
+        None,
+        test.title,
+        how,
+    ), test
+
+
+def check(items: Input | ItemBank | None, responses: Results = None, **choices: Any) -> Reading:
+    """How the files are read, without a diagnosis. docs/reference.md lists the `choices`."""
     with _naming_the_argument():
-        return read(source, results, Choices(**choices), scoring)
+        return _read(items, responses, choices)[0]
 
 
 def read_bank(items: Input, **choices: Any) -> ItemBank:
@@ -204,23 +225,17 @@ def _calibration(given: Calibration | Folder | None) -> Calibration | None:
 
 
 def _opened(
-    items: Input | ItemBank, responses: Results, choices: dict[str, Any]
-) -> tuple[Assessment, Reading | None]:
-    source = items if isinstance(items, ItemBank) else as_source(items, "The item bank")
-    if isinstance(source, ItemBank) or not saved.is_saved_test(source):
-        reading = check(source, responses, **choices)
-        with _naming_the_argument():
-            return reading.assessment(), reading
-    assessment = saved.from_source(source)
-    if responses is not None:  # the saved test lends its bank
-        return _opened(assessment.bank, responses, choices)
-    if unusable := sorted(choices.keys() - _SCORING):
-        raise RldmError(f"{source.name} has been read already, so {unusable[0]} cannot be chosen.")
-    if choices and (marks := assessment.responses):
-        assessment = replace(
-            assessment, responses=replace(marks, scoring=replace(marks.scoring, **choices))
-        )
-    return assessment, None
+    items: Input | ItemBank, responses: Results = None, **choices: Any
+) -> tuple[Assessment, Reading]:
+    """New `responses` replace those of a saved test, whose other settings stay."""
+    with _naming_the_argument():
+        reading, test = _read(items, responses, choices)
+        found = reading.assessment()
+    if test is not None and reading.files:
+        return replace(
+            test.with_responses(found.require_responses()), reading=found.reading
+        ), reading
+    return (found if test is None else replace(test, responses=found.responses)), reading
 
 
 def load(
@@ -234,12 +249,12 @@ def load(
     earlier: Sequence[Result | Folder] = (),
     title: str | None = None,
     **choices: Any,
-) -> tuple[Assessment, Reading | None]:
+) -> tuple[Assessment, Reading]:
     """The test that these arguments of `diagnose` describe, not yet fitted."""
-    assessment, reading = _opened(items, responses, choices)
+    assessment, reading = _opened(items, responses, **choices)
     for test in earlier:
         assessment = assessment.after(
-            test.assessment if isinstance(test, Result) else _opened(test, None, {})[0]
+            test.assessment if isinstance(test, Result) else _opened(test)[0]
         )
     calibration = _calibration(calibration) or assessment.calibration
     name = method_named(
@@ -306,6 +321,6 @@ def live_check(
     length: int = LENGTH,
 ) -> LiveCheck:
     """An adaptive check of a new learner. Items that the calibration lacks are taken as typical."""
-    return LiveCheck.begin(
-        Examiner.of(check(items).bank, _calibration(calibration)), None, sure, length
-    )
+    test = _opened(items)[0]
+    examiner = Examiner.of(test.bank, _calibration(calibration) or test.calibration)
+    return LiveCheck.begin(examiner, None, sure, length)

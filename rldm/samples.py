@@ -67,7 +67,7 @@ def _maths(
     seed = ord(cohort[-1])
     quiz = bank.only(np.array([not item.startswith("X") for item in bank.ids]))
     answers = _answers(quiz, count, means, seed, sitting)
-    answers = answers.mask(np.random.default_rng([seed, sitting, 1]).random(answers.shape) < 0.01)
+    answers = answers.mask(np.random.default_rng([seed, sitting, 1]).random(answers.shape) < 0.03)
     return pd.concat([_learners(np.random.default_rng(seed), cohort, count), answers], axis=1)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from rldm.errors import RldmError
 from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import GAP, Ratings
+from rldm.model.text import folded
 from rldm.words import counted
 
 
@@ -39,19 +40,19 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
     if undecided := int(disagreements(ratings)["decision"].isna().sum()):
         raise RldmError(f"Still to decide: {counted(undecided, 'difference')}.")
     base = into or ItemBank.empty()
-    ids, concepts = (
-        [*dict.fromkeys([*known, *rated])]
-        for known, rated in zip(
-            (base.ids, base.concepts), zip(*ratings.units, strict=True), strict=True
-        )
-    )
+    row, column = ({folded(name): name for name in names} for names in (base.ids, base.concepts))
+    cells = [
+        (row.setdefault(folded(item), item), column.setdefault(folded(concept), concept))
+        for item, concept in ratings.units
+    ]
+    ids, concepts = list(row.values()), list(column.values())
     required = np.pad(
         base.required, ((0, len(ids) - len(base)), (0, len(concepts) - len(base.concepts)))
     )
-    for unit, agreed in zip(ratings.units, ratings.levels.max(axis=1), strict=True):
+    for unit, (item, concept), agreed in zip(
+        ratings.units, cells, ratings.levels.max(axis=1), strict=True
+    ):
         decision = ratings.decisions.get(unit)
-        required[ids.index(unit[0]), concepts.index(unit[1])] = (
-            decision.level if decision else agreed
-        )
+        required[ids.index(item), concepts.index(concept)] = decision.level if decision else agreed
     items = base.items + tuple(map(Item, ids[len(base) :]))
     return ItemBank(items, tuple(concepts), required, ratings.scale)

@@ -74,9 +74,14 @@ class Claims:
             inside = np.take_along_axis(table, at.clip(0, NONE - 1)[:, :, None], axis=2)[:, :, 0]
             return np.where((at < 0) | (at >= NONE), beyond, inside)
 
-        above = following[concepts, level]
+        # Levels above a learner's own hardest question are one band for them, whatever others sat.
+        hardest = diagnosis.hardest[:, :, None]
+        on_floors = np.where(
+            hardest == LEVELS, diagnosis.reached, diagnosis.on_floors * (hardest > LEVELS)
+        )
+        above = np.where(level < diagnosis.hardest, following[concepts, level], NONE)
         below = np.where(level > 0, bands.floor_of[concepts, level - 1], -1)
-        own, up, down = (pick(diagnosis.on_floors, at, 0) for at in (level, above, below))
+        own, up, down = (pick(on_floors, at, 0) for at in (level, above, below))
         supported = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
         other = np.where(up > down, above, below)
         second = np.maximum(up, down)
@@ -101,6 +106,11 @@ class Claims:
         kind, level, name = self.kind[at], self.diagnosis.floor[at], scale.name
         if kind == Kind.NOT_ASSESSED:
             return say("level.not_assessed")
+        if (
+            kind == Kind.SURE
+            and level == self.diagnosis.hardest[at] < self.diagnosis.required[:, concept].max()
+        ):
+            return say("claim.own_top", level=name(level))
         if kind == Kind.SURE:
             return self._sure(level, self.diagnosis.bands.ceiling_of[concept, level] + 1)
         if kind == Kind.BETWEEN and scale.is_binary:

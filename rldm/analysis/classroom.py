@@ -43,8 +43,10 @@ class Classroom:
         diagnosis_of: Callable[[Assessment], Diagnosis],
         hide_names: bool = False,
     ) -> "Classroom":
-        earlier = tuple(cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier)
-        return cls(assessment, diagnosis_of(assessment), hide_names, earlier)
+        diagnosis = diagnosis_of(assessment)
+        rooms = (cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier_alike)
+        earlier = tuple(room for room in rooms if room.scale.key == diagnosis.bank.scale.key)
+        return cls(assessment, diagnosis, hide_names, earlier)
 
     @property
     def scale(self) -> Scale:
@@ -200,7 +202,7 @@ class Classroom:
         if self.judged[at]:
             return self.scale.name(self.level[at])
         name = self.band_name(concept, self.level[at])
-        if 0 < self.level[at] == self.tested(concept)[-1] < len(self.scale.levels):
+        if 0 < self.level[at] == self.diagnosis.hardest[at] < len(self.scale.levels):
             name = say("claim.no_harder", level=name)
         return name if self.sure[at] else say("claim.unsure", level=name)
 

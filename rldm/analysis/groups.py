@@ -23,7 +23,9 @@ def next_levels(room: Classroom, rows: Ints, concept: int) -> Ints:
     """The next tested level; else the next on the scale, which may be past its top."""
     level = room.secure[rows, concept]
     tested = next_tested(room.diagnosis.bands)[concept, level]
-    return np.where(tested < NONE, tested, level + 1)
+    return np.where(
+        (tested < NONE) & (level < room.diagnosis.hardest[rows, concept]), tested, level + 1
+    )
 
 
 def groups(room: Classroom, rows: Ints, concept: int) -> list[Group]:

@@ -11,7 +11,8 @@ from rldm.analysis.claims import backed
 from rldm.analysis.classroom import Classroom
 from rldm.engine.arrays import Floats, Ints
 from rldm.errors import RldmError
-from rldm.model.text import bare, folded
+from rldm.model.identity import Matching, match_learners
+from rldm.model.text import folded
 from rldm.words import listed, say
 
 MOVED = 0.9
@@ -45,11 +46,6 @@ def share_of(reached: Floats) -> tuple[Share, float]:
     return Share(value, max(0, value - Z * error), min(1, value + Z * error)), error
 
 
-def _letters(name: str) -> str:
-    """The same for "Elm, Ana" and "Ana Elm"."""
-    return "".join(sorted(bare(name)))
-
-
 @dataclass(frozen=True, eq=False)
 class Growth:
     """Arrays run over the learners and concepts of `now`."""
@@ -65,33 +61,13 @@ class Growth:
             )
 
     @cached_property
-    def _matching(self) -> tuple[Ints, list[str]]:
-        old, new = self.before.roster, self.now.roster
-        rows, doubts = np.full(len(new), -1), []
-        unmatched = {
-            _letters(name): id_
-            for id_, name in zip(old.ids, old.names, strict=True)
-            if name and id_ not in new.row
-        }
-        for at, (id_, name) in enumerate(zip(new.ids, new.names, strict=True)):
-            row = old.row.get(id_)
-            if row is None:
-                if other := unmatched.get(_letters(name)):
-                    doubts.append(say("growth.other_id", name=name, id=id_, other=other))
-            elif (
-                name
-                and old.names[row] not in (name, "")
-                and _letters(name) != _letters(old.names[row])
-            ):
-                doubts.append(say("growth.other_name", id=id_, name=name, other=old.names[row]))
-            else:
-                rows[at] = row
-        return rows, doubts
+    def _matching(self) -> Matching:
+        return match_learners(self.before.roster, self.now.roster, same_test=False)
 
     @property
     def rows(self) -> Ints:
         """Each learner's row in the earlier test, or -1."""
-        return self._matching[0]
+        return self._matching.rows
 
     @cached_property
     def columns(self) -> list[int | None]:
@@ -105,7 +81,7 @@ class Growth:
             name for name, at in zip(self.now.concepts, self.columns, strict=True) if at is None
         ]
         lone += [name for at, name in enumerate(self.before.concepts) if at not in self.columns]
-        learners = [] if self.now.hide_names else self._matching[1]
+        learners = [] if self.now.hide_names else self._matching.doubts
         return learners + [say("growth.lone_concepts", concepts=listed(lone))] * bool(lone)
 
     def common_levels(self, concept: int) -> list[int]:

@@ -16,8 +16,8 @@ from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
 
-SURE = 0.8
-LENGTH = 60
+SURE = 0.85
+LENGTH = 90
 
 
 def sureness(scored: Fit) -> Floats:

@@ -60,7 +60,7 @@ def _correlation(both: Floats, first: Floats) -> Floats:
 
 
 def model_fit(diagnosis: Diagnosis) -> ModelFit:
-    if diagnosis.method.items == "saturated":
+    if not diagnosis.method.can_calibrate:
         raise RldmError("Fit statistics are not given for pg-dina. Choose another method.")
     ids, answers = (
         np.array(diagnosis.bank.ids)[diagnosis.fit_items],

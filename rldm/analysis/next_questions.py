@@ -41,7 +41,7 @@ class Examiner:
     def after(cls, assessment: Assessment, diagnosis: Diagnosis) -> "Examiner":
         """With what a test's calibration, or else its fit, says of the bank."""
         known = assessment.calibration
-        if known is None and diagnosis.method.items != "saturated":
+        if known is None and diagnosis.method.can_calibrate:
             known = diagnosis.calibration()
         bank = assessment.bank
         kept = bank.only(np.array([item not in assessment.left_out for item in bank.ids]))

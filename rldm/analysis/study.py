@@ -19,6 +19,7 @@ from rldm.model.responses import Responses, Roster, require_size
 from rldm.progress import Progress, silent
 
 MEAN_LEVEL, LEVEL_VARIANCE = 2.0, 3.0
+NOISE_SHAPE = 1, 2  # the Beta with the mean and spread of the true values in the paper's Table 3
 ALMOST_NOBODY = 0.01  # of learners master the item
 BINS = 10
 
@@ -59,7 +60,7 @@ class Protocol:
                 0, TOP_LEVEL
             )
         slip, guess = self.noise_low + (self.noise_high - self.noise_low) * rng.beta(
-            2, 2, (2, self.items)
+            *NOISE_SHAPE, (2, self.items)
         )
         thresholds = simulate.normal_thresholds(np.full(self.concepts, MEAN_LEVEL), spread)
         return simulate.draw_world(

@@ -10,7 +10,7 @@ RADAR_CONCEPTS = range(3, 11)  # with fewer or more, a radar misleads
 
 
 class Spoke(NamedTuple):
-    """The range stops at the hardest question: above it, the concept was not tested."""
+    """The range stops at the hardest question answered: above it, the concept was not tested."""
 
     concept: str
     level: int
@@ -21,7 +21,7 @@ class Spoke(NamedTuple):
 
 def spoke(room: Classroom, learner: int, concept: int) -> Spoke:
     """The range is the model's, around the teacher's level where there is one."""
-    hardest = max(room.tested(concept), default=0)
+    hardest = int(room.diagnosis.hardest[learner, concept])
     low, high = (min(int(end[learner, concept]), hardest) for end in room.diagnosis.interval)
     level = int(room.level[learner, concept])
     low, high = (level, level) if low < 0 else (low, high)

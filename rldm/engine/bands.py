@@ -63,11 +63,6 @@ class Bands:
         placed[..., self.concept, self.floor] = values
         return placed
 
-    def gather(self, by_level: Floats) -> Floats:
-        """Move (..., concepts, 7) probabilities down to the floors of these bands."""
-        moves = (self.floor_of[:, :, None] == LEVELS).astype(float)
-        return np.einsum("...kl,klf->...kf", by_level, moves)
-
     def spread(self, on_floors: Floats) -> Floats:
         """Share each band's probability evenly among its levels: (..., concepts, 7)."""
         concepts = np.arange(len(self.is_floor))[:, None]

@@ -17,6 +17,11 @@ class Method:
     ignores_levels: bool = False
 
     @property
+    def can_calibrate(self) -> bool:
+        """Whether a slip and a guess say all there is to say of an item."""
+        return self.items != "saturated"
+
+    @property
     def can_sample(self) -> bool:
         return self.population != "free"
 

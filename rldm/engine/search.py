@@ -20,6 +20,7 @@ TOLERANCE_A_LEARNER = 1e-6  # still far below the sampling error of a large fit
 ROUGH = 30  # times the tolerance, where only a start for the next stage is wanted
 SAMPLED_TOLERANCE = 0.008  # on the mean change of the rates and band shares
 MOST_SAMPLED_STEPS = 1_800
+SLOW_STEPS = 60
 MOST_REVIVALS = 30
 
 GROWTH = 5  # from one subsample to the next
@@ -117,16 +118,20 @@ def _sampled(steps: _Steps, stages: list[Inference], start: Floats) -> Outcome:
 
 def _with_revivals(steps: _Steps, population: FreeShares, exact: Exact, start: Floats) -> Outcome:
     """EM never refills an empty class, so it has not converged while one deserves a share."""
-    best, tolerance = None, TOLERANCE
+    large = population.classes * len(exact.patterns) > COST_WORTH_THINNING
+    best, tolerance = None, TOLERANCE * (ROUGH if large else 1)
     for _ in range(MOST_REVIVALS):
         outcome = climb(steps.on(exact), start, tolerance, MOST_STEPS)
         if best and outcome.objective < best.objective + 5 * TOLERANCE:
             return max(outcome, best, key=lambda found: found.objective)
-        best, tolerance = outcome, TOLERANCE / 5  # where classes return, the top is very flat
         rates, prior = steps.model.unpack(outcome.coordinates)
         assert prior.shares is not None
         revived = population.revived(prior.shares, exact.pull(rates, prior.shares))
-        if revived is None:
+        if revived is None and (best or (outcome.steps < SLOW_STEPS and not large)):
             return outcome
-        start = np.append(outcome.coordinates[: steps.model.split], revived)
+        # Where classes return, or the climb was slow, the top is very flat and needs more care.
+        best, tolerance = outcome, TOLERANCE / (50 if revived is None else 5)
+        start = outcome.coordinates.copy()
+        if revived is not None:
+            start[steps.model.split :] = revived
     return outcome._replace(converged=False)

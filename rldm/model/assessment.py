@@ -1,6 +1,6 @@
 """One test, with all that a teacher did to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,8 +8,9 @@ from typing import NamedTuple
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.identity import match_learners, name_key
 from rldm.model.ratings import Ratings
-from rldm.model.responses import Responses
+from rldm.model.responses import Responses, Roster
 from rldm.model.text import digest
 
 
@@ -80,25 +81,63 @@ class Assessment:
         return replace(self, comments={who: text for who, text in comments.items() if text})
 
     def with_responses(self, responses: Responses) -> "Assessment":
-        """With other results. What the teacher wrote stays for the learners who are in them."""
-        present = responses.roster.row
+        """With other results. What the teacher wrote stays for those who are surely in them."""
+        rows = (
+            match_learners(self.responses.roster, responses.roster, False).rows
+            if self.responses
+            else []
+        )
+        return self._about(
+            {id_ for id_, row in zip(responses.roster.ids, rows, strict=False) if row >= 0},
+            responses,
+        )
+
+    def _about(self, learners: Collection[str], responses: Responses) -> "Assessment":
         return replace(
             self,
             responses=responses,
-            judgements={key: each for key, each in self.judgements.items() if key[0] in present},
-            comments={who: text for who, text in self.comments.items() if who in present},
-            truth={key: level for key, level in self.truth.items() if key[0] in present},
+            judgements={key: each for key, each in self.judgements.items() if key[0] in learners},
+            comments={who: text for who, text in self.comments.items() if who in learners},
+            truth={key: level for key, level in self.truth.items() if key[0] in learners},
         )
 
-    def only(self, learners: Collection[str]) -> "Assessment":
-        """With nothing left of anyone else, in earlier tests too."""
-        if self.responses is None:
-            return self
-        rows = [row for row, id_ in enumerate(self.responses.roster.ids) if id_ in learners]
-        earlier = (test.only(learners) for test in self.earlier)
-        kept = tuple(test for test in earlier if test.require_responses().answered.any())
-        return replace(self.with_responses(self.responses.only(rows)), earlier=kept)
+    def _rows(self, rows: Sequence[int]) -> "Assessment":
+        responses = self.require_responses().only(rows)
+        return self._about(responses.roster.row, responses)
+
+    def _with_earlier(self, rows_of: Callable[[Roster], Sequence[int]]) -> "Assessment":
+        cut = (test._rows(rows_of(test.require_responses().roster)) for test in self.earlier)
+        return replace(
+            self, earlier=tuple(test for test in cut if test.require_responses().present.any())
+        )
+
+    def only(self, rows: Sequence[int]) -> "Assessment":
+        """With nothing left of any other learner, in earlier tests too."""
+        test = self._rows(rows)
+        own = test.require_responses().roster
+        return test._with_earlier(
+            lambda old: [row for row in match_learners(old, own, False).rows if row >= 0]
+        )
 
     def without(self, learner: str) -> "Assessment":
-        rosters = (test.require_responses().roster for test in (self, *self.earlier))
-        return self.only({id_ for roster in rosters for id_ in roster.ids} - {learner})
+        """Earlier tests lose this id, and anyone of this name who is not another learner now."""
+        roster = self.require_responses().roster
+        name = name_key(roster.names[roster.row[learner]])
+
+        def others(old: Roster) -> list[int]:
+            return [
+                row
+                for row, (id_, called) in enumerate(zip(old.ids, old.names, strict=True))
+                if id_ != learner and (id_ in roster.row or not name or name_key(called) != name)
+            ]
+
+        return self._rows(
+            [row for row, id_ in enumerate(roster.ids) if id_ != learner]
+        )._with_earlier(others)
+
+    @cached_property
+    def earlier_alike(self) -> tuple["Assessment", ...]:
+        """The earlier tests under this one's method, so that a change of method is not progress."""
+        return tuple(
+            test if test.calibration else replace(test, method=self.method) for test in self.earlier
+        )

@@ -102,7 +102,7 @@ def _parsed(content: dict[str, Any]) -> Calibration:
     scale = scale_named(content["scale"])
     bank = ItemBank(tuple(map(Item, content["items"])), concepts, required, scale)
     rates = np.array([[item["guess"], 1 - item["slip"]] for item in items], dtype=float).T
-    sound = method.items != "saturated" and ((rates >= 0) & (rates <= 1)).all()
+    sound = method.can_calibrate and ((rates >= 0) & (rates <= 1)).all()
     parameters = Parameters(rates.clip(MARGIN / 2, 1 - MARGIN / 2))
     if method.population == "factor":
         thresholds = np.zeros((len(concepts), len(LEVELS)))

@@ -80,6 +80,11 @@ class Diagnosis:
         return np.asarray((self.right_at + self.wrong_at).any(axis=2))
 
     @cached_property
+    def hardest(self) -> Ints:
+        """The level of the hardest question that the learner answered."""
+        return levels.highest(self.right_at + self.wrong_at)
+
+    @cached_property
     def present(self) -> Bools:
         """(learners,) those who answered anything."""
         return np.asarray((self.answers != EMPTY).any(axis=1))
@@ -155,7 +160,7 @@ class Diagnosis:
         return predicted
 
     def calibration(self) -> Calibration:
-        if self.method.items == "saturated":
+        if not self.method.can_calibrate:
             raise RldmError("A pg-dina fit gives no calibration. Use another method.")
         fitted = ItemBank(
             tuple(Item(self.bank.ids[row]) for row in self.fit_items),

@@ -70,7 +70,21 @@ def with_bank(assessment: Assessment, bank: ItemBank, renamed: Mapping[str, str]
             },
         )
     left_out = frozenset(renamed.get(item, item) for item in assessment.left_out)
-    return replace(assessment, bank=bank, responses=responses, left_out=left_out)
+    if calibration := assessment.calibration:
+        free = {old: new for old, new in renamed.items() if new not in calibration.bank.ids}
+        items = tuple(Item(free.get(item, item)) for item in calibration.bank.ids)
+        calibration = replace(calibration, bank=replace(calibration.bank, items=items))
+    return replace(
+        assessment, bank=bank, responses=responses, left_out=left_out, calibration=calibration
+    )
+
+
+def undone(now: Assessment, bank: ItemBank, renamed: Mapping[str, str]) -> Assessment:
+    """With the `bank` from before an edit that `renamed` these questions, and perhaps a concept."""
+    if len(bank.concepts) == len(now.bank.concepts):
+        for old, new in zip(bank.concepts, now.bank.concepts, strict=True):
+            now = now if old == new else with_concept_renamed(now, new, old)
+    return with_bank(now, bank, {new: old for old, new in renamed.items()})
 
 
 def _concept_name(name: str) -> str:
@@ -96,9 +110,14 @@ def with_concept_renamed(assessment: Assessment, old: str, new: str) -> Assessme
     def name(concept: str) -> str:
         return _concept_name(new) if concept == old else concept
 
+    def renamed(bank: ItemBank) -> ItemBank:
+        return replace(bank, concepts=tuple(map(name, bank.concepts)))
+
+    calibration = assessment.calibration
     return replace(
         assessment,
-        bank=replace(assessment.bank, concepts=tuple(map(name, assessment.bank.concepts))),
+        bank=renamed(assessment.bank),
+        calibration=calibration and replace(calibration, bank=renamed(calibration.bank)),
         targets={name(concept): level for concept, level in assessment.targets.items()},
         judgements={
             (who, name(concept)): each for (who, concept), each in assessment.judgements.items()

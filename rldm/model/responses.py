@@ -79,7 +79,7 @@ class Scoring:
                 f"The pass mark is a share of full marks, above 0 and at most 1, such as 0.5; "
                 f"not {self.pass_mark:g}."
             )
-        if self.full_marks is not None and not self.full_marks > 0:
+        if self.full_marks is not None and not 0 < self.full_marks < TICK:
             raise RldmError(f"Full marks must be above 0, not {self.full_marks:g}.")
         if self.blanks not in (None, "unanswered", "wrong") or self.key_from not in (
             "file",

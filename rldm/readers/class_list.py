@@ -1,8 +1,9 @@
 """A class list: which class each learner is in."""
 
 from rldm.errors import RldmError
+from rldm.model.identity import name_key
 from rldm.model.responses import Roster
-from rldm.model.text import bare, folded
+from rldm.model.text import folded
 from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.decode import read_grids
@@ -10,11 +11,6 @@ from rldm.readers.learners import who_sat, without_addresses
 from rldm.readers.sheet import Sheet
 from rldm.readers.source import Source
 from rldm.words import listed
-
-
-def _name_key(name: str) -> str:
-    """The same for "Okafield, Sam" and "Sam Okafield"."""
-    return " ".join(sorted(map(bare, name.replace(",", " ").split())))
 
 
 def with_classes(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
@@ -31,11 +27,11 @@ def with_classes(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
             for row, id_ in enumerate(without_addresses(header.grid.column(column, rows))):
                 found.setdefault(folded(id_), set()).add(row)
     for row, name in enumerate(listing.names):
-        found.setdefault(_name_key(name), set()).add(row)
+        found.setdefault(name_key(name), set()).add(row)
     found.pop("", None)
     names, cohorts, missing = list(roster.names), list(roster.cohorts), []
     for at, id_ in enumerate(roster.ids):
-        among = found.get(folded(id_)) or found.get(_name_key(names[at] or id_), set())
+        among = found.get(folded(id_)) or found.get(name_key(names[at] or id_), set())
         if len({listing.cohorts[row] for row in among}) == 1:
             cohorts[at], names[at] = (
                 listing.cohorts[min(among)],

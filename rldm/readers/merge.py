@@ -8,11 +8,13 @@ import pandas as pd
 
 from rldm.engine.arrays import Ints
 from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.assumed import completed
 from rldm.model.bank import ItemBank
+from rldm.model.identity import match_learners, names_clash
 from rldm.model.keys import is_right
 from rldm.model.responses import TICK, Given, Responses, Roster, require_size
 from rldm.model.scoring import total_marks
-from rldm.model.text import bare
 
 
 def stack(parts: Sequence[Responses], ids: Sequence[str], bank: ItemBank) -> Responses:
@@ -30,14 +32,16 @@ def stack(parts: Sequence[Responses], ids: Sequence[str], bank: ItemBank) -> Res
             if question in part.column
         ]
         full[at] = np.fmax.reduce([part.full[column] for part, _, column in having])
-        keys = {part.given[question].key for part, _, _ in having if question in part.given}
+        keys = {part.given[question].key for part, _, _ in having if question in part.given} - {""}
+        item = bank.questions.get(question)
+        versions = len(keys) > 1 and not (parts[0].scoring.key_from == "bank" and item and item.key)
         texts = np.full(len(ids), None, dtype=object)
         for part, rows, column in having:
             marks[rows, at] = part.marks[:, column] * _factor(part, question, full[at], bank)
             blank[rows, at] = part.blank[:, column]
             if (each := part.given.get(question)) is None:
                 continue
-            if each.key and len(keys) > 1:  # versions of the quiz, each with its own key
+            if each.key and versions:  # of the quiz, each with its own key
                 right = [TICK if is_right(text, each.key) else 0 for text in each.texts]
                 marks[rows, at] = np.array([*right, np.nan])[each.choice]
             else:
@@ -72,56 +76,64 @@ def _factor(part: Responses, question: str, full: float, bank: ItemBank) -> floa
     return full / float(np.nan_to_num(own, nan=1))
 
 
+def _ids_after(old: Roster, new: Roster, label: str, same_test: bool) -> list[str]:
+    """The new roster's ids, with `label` added to those that belong to someone else in the old."""
+    rows, taken, ids = match_learners(old, new, same_test).rows, {*old.ids, *new.ids}, []
+    for id_, row in zip(new.ids, rows, strict=True):
+        if row < 0 and id_ in old.row:
+            while id_ in taken:
+                id_ = f"{label} {id_}"
+            taken.add(id_)
+        ids.append(id_)
+    return ids
+
+
 def merge(
     parts: Sequence[Responses], labels: Sequence[str], bank: ItemBank, attempt: str | None
 ) -> tuple[Responses, list[str]]:
     """One test from several parts, with notes.
 
-    An id in several parts is one learner only if the name agrees. Parts that ask different
-    questions then complete each other, and parts that ask the same are attempts.
+    One learner's parts complete each other, and are attempts where they ask the same question.
     """
-    pairs = [
-        pair for part in parts for pair in zip(part.roster.ids, part.roster.names, strict=True)
-    ]
-    ids = [id_ for id_, _ in pairs]
-    if len(set(ids)) == len(ids):
-        return stack(parts, ids, bank), []
-    named = {(id_, "".join(sorted(bare(name)))) for id_, name in pairs if name}
-    clash = len(named) > len({id_ for id_, _ in named})
-    same_questions = any(set(part.questions) & set(parts[0].questions) for part in parts[1:])
-    # A name that stands in for an id, or a mere count of rows, says nothing across classes.
-    weak = all(
-        id_ == name or (not name and len(id_) < 3) or id_.startswith("row ") for id_, name in pairs
-    )
-    if clash or (weak and same_questions and not attempt):
-        homes = [label for part, label in zip(parts, labels, strict=True) for _ in part.roster.ids]
-        shared = pd.Series(ids).duplicated(keep=False)
-        ids = [
-            f"{home} {id_}" if again else id_
-            for home, id_, again in zip(homes, ids, shared, strict=True)
-        ]
-        note = (
-            "Some ids or names are in more than one file. They are taken as different learners, "
-            "and the file's name is added to the id."
+    ids: list[str] = []
+    everyone: dict[str, tuple[str, str]] = {}
+    for part, label in zip(parts, labels, strict=True):
+        own = part.roster
+        shared = [(id_, *everyone[id_]) for id_ in own.ids if id_ in everyone]
+        same_test = not attempt and not set(part.questions).isdisjoint(parts[0].questions)
+        new = (
+            _ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
+            if shared
+            else own.ids
         )
-        return stack(parts, ids, bank), [note]
-    stacked = stack(parts, [str(row) for row in range(len(ids))], bank)
-    rule = attempt or "first"
+        ids += new
+        everyone = dict(zip(new, zip(own.names, own.cohorts, strict=True), strict=True)) | everyone
+    notes = []
+    if ids != [id_ for part in parts for id_ in part.roster.ids]:
+        notes.append(
+            "Some ids or names are in more than one file, and are not surely the same learner. "
+            "They are kept apart, and the later file's name is added to the id."
+        )
+    if len(everyone) == len(ids):
+        return stack(parts, ids, bank), notes
+    stacked, rule = stack(parts, [str(row) for row in range(len(ids))], bank), attempt or "first"
     order = np.arange(len(ids))[:: -1 if rule == "last" else 1]
     if rule == "best":
         order = np.argsort(-np.nan_to_num(total_marks(bank, stacked)), kind="stable")
-    note = f"Some learners are in more than one file. Where two ask the same question, the {rule} counts."
-    return combine(stacked, ids, order), [note]
+    notes.append(
+        f"Some learners are in more than one file. Where two ask the same question, the {rule} counts."
+    )
+    return combine(stacked, ids, order), notes
 
 
 def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
     """One row for each id. Each question comes from the first sitting, in `order`, to answer it."""
     learner, distinct = pd.factorize(np.array(ids, dtype=object))
-    asked = (stacked.answered | stacked.blank) & stacked.present[:, None]
+    blank = stacked.blank & stacked.present[:, None]  # an absent learner left nothing blank
     firsts = np.unique(learner, return_index=True)[1]
     source = np.tile(firsts[:, None], len(stacked.questions))
     again = np.bincount(learner)[learner] > 1
-    for given_by in asked, stacked.answered:  # an answer in any sitting beats a blank
+    for given_by in blank, stacked.answered:  # an answer in any sitting beats a blank
         for row in order[again[order]][::-1]:
             source[learner[row], given_by[row]] = row
     columns = np.arange(len(stacked.questions))
@@ -133,25 +145,39 @@ def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
         stacked,
         roster=replace(stacked.roster.only(firsts), ids=tuple(distinct)),
         marks=stacked.marks[source, columns],
-        blank=stacked.blank[source, columns],
+        blank=blank[source, columns],
         given=given,
     )
 
 
-def extended(old: Responses, new: Responses, bank: ItemBank) -> Responses:
-    """With late sitters or follow-up answers added. An answer already given stays as it is."""
+def extended(test: Assessment, new: Responses, known: bool = False) -> Assessment:
+    """With late sitters or follow-up answers added. An answer already given stays as it is.
+
+    `known` says that the new ids are the test's own, and need no checking.
+    """
+    old = test.require_responses()
     for id_, name in zip(new.roster.ids, new.roster.names, strict=True):
-        known = old.roster.names[old.roster.row[id_]] if id_ in old.roster.row else ""
-        if name and known and sorted(bare(name)) != sorted(bare(known)):
+        if id_ in old.roster.row and names_clash(
+            name, other := old.roster.names[old.roster.row[id_]]
+        ):
             raise RldmError(
-                f'{new.source}: the id "{id_}" is {name} here, but {known} in the open test. Give '
+                f'{new.source}: the id "{id_}" is {name} here, but {other} in the open test. Give '
                 "each learner their own id."
             )
     if len(only := set(old.roster.cohorts)) == 1 and not any(new.roster.cohorts):
         new = replace(new, roster=replace(new.roster, cohorts=(only.pop(),) * len(new.roster)))
+    ids = new.roster.ids if known else _ids_after(old.roster, new.roster, "added", same_test=True)
     # On a follow-up sheet, an empty cell is a question that this learner was not asked.
     sat = {id_ for id_, present in zip(old.roster.ids, old.present, strict=True) if present}
-    new = replace(new, blank=new.blank & np.array([[id_ not in sat] for id_ in new.roster.ids]))
-    ids = [*old.roster.ids, *new.roster.ids]
-    stacked = stack([old, new], [str(row) for row in range(len(ids))], bank)
-    return replace(combine(stacked, ids, np.arange(len(ids))), source=old.source)
+    new = replace(new, blank=new.blank & np.array([[id_ not in sat] for id_ in ids]))
+    ids = [*old.roster.ids, *ids]
+    stacked = stack([old, new], [str(row) for row in range(len(ids))], test.bank)
+    test = replace(
+        test, responses=replace(combine(stacked, ids, np.arange(len(ids))), source=old.source)
+    )
+    if (calibration := test.calibration) is None or set(new.questions) <= set(old.questions):
+        return test
+    # Spare questions that the calibration never saw count as typical ones.
+    whole = completed(calibration, test.bank.only(test.bank.tagged))
+    covered = {*new.questions} <= {*calibration.bank.ids}
+    return test if covered else replace(test, calibration=whole, method=whole.method.name)

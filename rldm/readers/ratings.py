@@ -23,6 +23,7 @@ from rldm.readers.sheet import across
 from rldm.readers.source import Input, Source, as_source
 
 _RATERS = "rater", "ratername", "coder", "judge", "reviewer"
+_UNTAGGED = -2  # an empty cell of a bank: "not needed", wherever another rater gave a level
 _NOTES = "note", "notes", "comment", "comments", "row"
 
 
@@ -41,6 +42,7 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     spelling: dict[tuple[int, str], str] = {}
     levels: dict[tuple[Unit, str], int] = {}
     stems: list[str] = []
+    unneeded = {}
     for source in (as_source(each, "The ratings") for each in files):
         stems.append(PurePath(source.name).stem)
         own = stems[-1] if stems.count(stems[-1]) == 1 else f"{stems[-1]} {stems.count(stems[-1])}"
@@ -50,7 +52,9 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
                 spelling.setdefault((part, folded(name)), name)
                 for part, name in enumerate(rating[:3])
             )
-            if levels.setdefault(((item, concept), rater), rating.level) != rating.level:
+            if rating.level == _UNTAGGED:
+                unneeded[(item, concept), rater] = 0
+            elif levels.setdefault(((item, concept), rater), rating.level) != rating.level:
                 raise RldmError(
                     f"{rating.where}: {rater} gave {quoted(item)} two levels on {quoted(concept)}. "
                     "Keep one."
@@ -58,6 +62,7 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     if scale is None or not levels:
         raise RldmError('There are no ratings. Fill in the column "level" of the rating sheet.')
     units = {unit: at for at, unit in enumerate(dict.fromkeys(unit for unit, _ in levels))}
+    levels |= {(unit, rater): 0 for unit, rater in unneeded if unit in units}
     raters = sorted({rater for _, rater in levels})
     limits.require_within(len(raters), limits.RATERS, "raters", "The ratings")
     limits.require_within(len(units), limits.RATED_CELLS, "items and concepts", "The ratings")
@@ -74,9 +79,15 @@ def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating],
     )
     if (header := next(has_both, None)) is None:  # a rater may have filled in a bank
         bank, _ = read_bank(source, Choices(scale=scale.key if scale else None))
-        cells = np.argwhere(bank.required).tolist()
+        cells = np.ndindex(bank.required.shape)
         tags = [
-            _Rating(bank.ids[row], bank.concepts[at], own, bank.required[row, at], source.name)
+            _Rating(
+                bank.ids[row],
+                bank.concepts[at],
+                own,
+                int(bank.required[row, at]) or _UNTAGGED,
+                source.name,
+            )
             for row, at in cells
         ]
         return tags, bank.scale

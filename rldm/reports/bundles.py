@@ -167,7 +167,8 @@ class Press:
             files = self.files(rows, format, cohort, separate, step)
             if "class.html" not in files:
                 files["class.html"] = self.class_html(rows, cohort)
-            files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_class(self.room, rows.tolist()))
+            if self.room.diagnosis.method.can_calibrate:
+                files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_class(self.room, rows.tolist()))
             packs |= {f"{folder}/{name}": content for name, content in files.items()}
         return packs
 

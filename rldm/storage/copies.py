@@ -7,24 +7,30 @@ import numpy as np
 
 from rldm.analysis.classroom import Classroom
 from rldm.model.assessment import Assessment
-from rldm.model.responses import Roster
+from rldm.model.bank import ItemBank
+from rldm.model.keys import is_right, letters
+from rldm.model.responses import Responses, Roster
 
 
 def with_codes(assessment: Assessment) -> Assessment:
-    """With random codes for ids, in a new order, and no names, comments, notes or file names."""
-    tests = [test for test in (assessment, *assessment.earlier) if test.responses]
-    ids = [*dict.fromkeys(id_ for test in tests for id_ in test.require_responses().roster.ids)]
+    """With random codes for ids, in a new order, and no names, comments, notes or titles."""
+    if assessment.responses is None:
+        return replace(assessment, reading=())
+    ids = assessment.responses.roster.ids
     numbers = np.random.default_rng().permutation(len(ids)) + 1
-    return _coded(
-        assessment,
-        {id_: f"L{number:0{len(str(len(ids)))}}" for id_, number in zip(ids, numbers, strict=True)},
+    code = {
+        id_: f"L{number:0{len(str(len(ids)))}}" for id_, number in zip(ids, numbers, strict=True)
+    }
+    test = assessment.only(range(len(ids)))
+    earlier = (_coded(each, code, f"Earlier test {at}") for at, each in enumerate(test.earlier, 1))
+    return replace(_coded(test, code, "Test with codes"), earlier=tuple(earlier))
+
+
+def _coded(test: Assessment, code: Mapping[str, str], title: str) -> Assessment:
+    whole = test.require_responses()
+    responses = _without_free_text(
+        whole.only(np.argsort([code[id_] for id_ in whole.roster.ids])), test.bank
     )
-
-
-def _coded(test: Assessment, code: Mapping[str, str]) -> Assessment:
-    if test.responses is None:
-        return replace(test, reading=())
-    responses = test.responses.only(np.argsort([code[id_] for id_ in test.responses.roster.ids]))
     old = responses.roster
     roster = Roster(tuple(code[id_] for id_ in old.ids), ("",) * len(old), old.cohorts)
     judgements = {
@@ -33,6 +39,7 @@ def _coded(test: Assessment, code: Mapping[str, str]) -> Assessment:
     }
     return replace(
         test,
+        title=title,
         responses=replace(responses, roster=roster, source="The results"),
         reading=(),
         comments={},
@@ -40,21 +47,41 @@ def _coded(test: Assessment, code: Mapping[str, str]) -> Assessment:
         truth=dict(
             sorted(((code[who], concept), level) for (who, concept), level in test.truth.items())
         ),
-        earlier=tuple(_coded(each, code) for each in test.earlier),
     )
+
+
+def _without_free_text(responses: Responses, bank: ItemBank) -> Responses:
+    """Only tagged questions stay. A wrong answer in words could say anything, so it goes too."""
+    tagged = bank.only(bank.tagged).questions
+    columns = [at for at, question in enumerate(responses.questions) if question in tagged]
+    given = {}
+    for question in tagged.keys() & responses.given.keys():
+        each = responses.given[question]
+        keys = list(filter(None, (each.key, tagged[question].key)))
+        harmless = (
+            letters(text) or any(is_right(text, key) for key in keys) for text in each.texts
+        )
+        given[question] = each._replace(
+            texts=tuple(
+                text if kept else "another answer"
+                for text, kept in zip(each.texts, harmless, strict=True)
+            )
+        )
+    questions = tuple(responses.questions[at] for at in columns)
+    parts = responses.marks[:, columns], responses.full[columns], responses.blank[:, columns]
+    return Responses(responses.roster, questions, *parts, given, responses.scoring)
 
 
 def for_class(room: Classroom, rows: Sequence[int]) -> Assessment:
     """These learners alone, with the calibration frozen so that their levels stay as they are."""
-    frozen = replace(_frozen(room), earlier=tuple(map(_frozen, room.earlier)))
-    alone = frozen.only({room.roster.ids[row] for row in rows})
+    alone = replace(_frozen(room), earlier=tuple(map(_frozen, room.earlier))).only(sorted(rows))
     return with_codes(alone) if room.hide_names else alone
 
 
 def _frozen(room: Classroom) -> Assessment:
     test = room.assessment
     calibration = test.calibration
-    if (calibration is None or test.learn_class) and room.diagnosis.method.items != "saturated":
+    if calibration is None or test.learn_class:
         calibration = room.diagnosis.calibration()
     # The names of the files that were read could name other classes.
     return replace(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rldm import limits
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError, TooLargeError
 from rldm.model.assessment import Assessment, Judgement
@@ -48,6 +49,10 @@ def to_bytes(assessment: Assessment, revision: str = "") -> bytes:
         for folder, test in folders.items():
             for name, member in _members(test).items():
                 file.writestr(folder + name, member)
+        unpacked = sum(member.file_size for member in file.infolist()) / 1e6
+    limits.require_within(
+        unpacked, limits.UNPACKED_MEGABYTES, "megabytes", "This test, with its earlier ones"
+    )
     return content.getvalue()
 
 

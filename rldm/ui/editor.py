@@ -22,9 +22,9 @@ RARE = "step", "alias", "category"
 LISTED_ANSWERS = 40
 
 
-def _history() -> list[Assessment]:
-    history: list[Assessment] = st.session_state.setdefault(state.key("undo"), [])
-    return history
+def _history() -> list[tuple[ItemBank, dict[str, str]]]:
+    """The bank before each edit, and the questions that the edit renamed."""
+    return st.session_state.setdefault(state.key("undo"), [])
 
 
 def _redraw() -> None:
@@ -32,8 +32,8 @@ def _redraw() -> None:
     st.session_state[state.key("tables")] = st.session_state.get(state.key("tables"), 0) + 1
 
 
-def _record(changed: Assessment) -> None:
-    _history()[:] = [*_history()[1 - UNDO_STEPS :], state.require_assessment()]
+def _record(changed: Assessment, renamed: dict[str, str]) -> None:
+    _history()[:] = [*_history()[1 - UNDO_STEPS :], (state.require_assessment().bank, renamed)]
     state.update(changed)
 
 
@@ -45,21 +45,12 @@ def change(edit: Callable[[Assessment], Assessment | ItemBank]) -> None:
     except RldmError as error:
         st.session_state[state.key("editor error")] = error
         return
-    _record(replace(assessment, bank=changed) if isinstance(changed, ItemBank) else changed)
+    _record(replace(assessment, bank=changed) if isinstance(changed, ItemBank) else changed, {})
     _redraw()
 
 
 def _undo() -> None:
-    before, now = _history().pop(), state.require_assessment()
-    # Results come back only where a renaming changed them, and not where they were replaced.
-    same = before.responses and now.responses and before.responses.marks is now.responses.marks
-    restored = replace(now, bank=before.bank, responses=before.responses if same else now.responses)
-    targets, judgements = {**before.targets, **now.targets}, dict(now.judgements)
-    if before.bank.concepts != now.bank.concepts:
-        judgements = {
-            key: each for key, each in before.judgements.items() if key[1] not in now.bank.concepts
-        } | judgements
-    state.update(replace(restored, targets=targets, judgements=judgements))
+    state.update(editing.undone(state.require_assessment(), *_history().pop()))
     _redraw()
 
 
@@ -219,7 +210,7 @@ def _table(assessment: Assessment) -> None:
             ids[row]: name for row, name in now.items() if kept and ids.get(row, name) != name
         }
         st.session_state[state.key("table")] = frame, now
-        _record(editing.with_bank(assessment, new, renamed))
+        _record(editing.with_bank(assessment, new, renamed), renamed)
 
 
 def _keys(assessment: Assessment) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.classroom import Classroom
-from rldm.analysis.follow_up import follow_up
+from rldm.analysis.follow_up import MOST_LEARNERS, follow_up
 from rldm.analysis.live_check import LiveCheck
 from rldm.analysis.next_questions import Examiner
 from rldm.engine.arrays import Ints
@@ -47,6 +47,10 @@ def follow_up_sheets(room: Classroom, rows: Ints) -> None:
     if not picks:
         st.info(f"The bank has no unanswered question that would help. {NO_SPARES}")
         return
+    if len(picks) > MOST_LEARNERS // 2 and len(rows) > MOST_LEARNERS:
+        st.caption(
+            f"Sheets are made for {MOST_LEARNERS} learners at a time. Choose a class in the sidebar for the rest."
+        )
     if together:
         shown = pd.DataFrame(
             [(item.id, item.text) for item in next(iter(picks.values()))],
@@ -121,11 +125,8 @@ def live_check(room: Classroom, learner: int) -> None:
             type="secondary" if check.next_item else "primary",
             disabled=not check.asked,
         ):
-            test = room.assessment
             answers = check.responses(room.roster.only([learner]))
-            state.update(
-                test.with_responses(extended(test.require_responses(), answers, test.bank))
-            )
+            state.update(extended(room.assessment, answers, known=True))
             keep(None)
             st.rerun()
         st.button("Discard", on_click=keep, args=[None])

@@ -38,7 +38,7 @@ def settings() -> None:
         f"This fit: {figures['inference']} inference, {'converged' if figures['converged'] else 'not converged'} "
         f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; {figures['parameters']:,} parameters."
     )
-    if diagnosis.method.items != "saturated":
+    if diagnosis.method.can_calibrate:
         widgets.download(
             "Calibration from this fit",
             "calibration.json",

@@ -11,6 +11,15 @@ RECENT = 5
 
 
 def show() -> None:
+    for at, assessment in enumerate(state.set_aside()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{widgets.plain(assessment.title)}** was open earlier, and is not saved.",
+                width="content",
+            )
+            if st.button("Go back to it", key=f"back {at}"):
+                opening.open_test(state.set_aside().pop(at))
+            st.button("Forget it", key=f"forget {at}", on_click=state.set_aside().pop, args=[at])
     if (library := hosting.library()) is None:
         st.info(
             "This is a shared server. Your files stay in your own session: nothing is written to "
@@ -38,7 +47,7 @@ def _open_here(assessment: Assessment) -> None:
             st.rerun()
         saving.download(assessment)
         saving.download(assessment, "With codes for names", codes=True)
-        st.button("Close it", on_click=state.start_afresh)
+        st.button("Close and forget it", on_click=state.start_afresh)
 
 
 def _entry(library: Library, entry: Entry) -> None:

@@ -19,6 +19,7 @@ from rldm.storage.library import new_name
 from rldm.ui import hosting, jobs, widgets
 
 Value = TypeVar("Value")
+KEPT_ASIDE = 3
 
 
 @dataclass
@@ -53,7 +54,18 @@ def start_afresh(assessment: Assessment | None = None, **saved_as: Any) -> None:
     st.session_state["work"] = Work(assessment, work().number + 1, **saved_as)
 
 
+def set_aside() -> list[Assessment]:
+    """Tests that were open here and are on no disk, newest first, so that a click loses nothing."""
+    return st.session_state.setdefault("set aside", [])
+
+
+def _keep_if_only_copy() -> None:
+    if (assessment := current()) and (work().unsaved or not hosting.library()):
+        set_aside()[:] = [assessment, *set_aside()[: KEPT_ASIDE - 1]]
+
+
 def open_new(assessment: Assessment) -> None:
+    _keep_if_only_copy()
     start_afresh()
     update(assessment)
 
@@ -61,6 +73,8 @@ def open_new(assessment: Assessment) -> None:
 def open_saved(name: str) -> None:
     if library := hosting.library():
         assessment, revision = library.open(name)
+        if name != work().name:
+            _keep_if_only_copy()
         start_afresh(assessment, name=name, revision=revision)
 
 
@@ -141,7 +155,7 @@ def require_room() -> Classroom:
         _empty("This item bank has no results yet.", "start", "Add the results")
     if not assessment.bank.tagged.any():
         _empty("rldm needs to know what each question tests.", "bank", "Tag the questions")
-    slots = {test: f"diagnosis {at}" for at, test in enumerate(assessment.earlier)}
+    slots = {test: f"diagnosis {at}" for at, test in enumerate(assessment.earlier_alike)}
     try:
         found = {
             test: diagnosis_of(test, slots.get(test, "diagnosis")) for test in (assessment, *slots)

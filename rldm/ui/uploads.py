@@ -7,6 +7,7 @@ import streamlit as st
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.identity import match_learners
 from rldm.model.responses import Scoring
 from rldm.model.text import digest
 from rldm.readers.merge import extended
@@ -15,7 +16,7 @@ from rldm.readers.source import Source
 from rldm.reports import blanks
 from rldm.storage.format import from_source, is_saved_test
 from rldm.ui import opening, preview, reading_choices, state, widgets
-from rldm.words import counted
+from rldm.words import counted, listed
 
 NEW, ADD, REPLACE = "Start a new test", "Add to the results", "Replace the results"
 TOOLS = "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, ZipGrade, Gradescope, Kahoot"
@@ -149,18 +150,23 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
 
 def _joined(old: Assessment, new: Assessment, purpose: str) -> Assessment:
     responses = new.require_responses()
-    if old.responses is not None and purpose == ADD:
-        responses = extended(old.responses, responses, old.bank)
-        added = len(responses.roster) - len(old.responses.roster)
-        known = len(new.require_responses().roster) - added
-        st.info(f"New to this test: {counted(added, 'learner')}. Already in it: {known:,}.")
-    elif old.responses is not None and (
-        gone := set(old.responses.roster.ids) - set(responses.roster.ids)
-    ):
-        st.warning(
-            f"This removes {counted(len(gone), 'learner')} who are not in the new results, with "
-            f"your comments on them. To keep them, choose “{ADD}” above."
+    if old.responses is None:
+        return replace(old, responses=responses, reading=new.reading)
+    if purpose == ADD:
+        joined = extended(old, responses)
+        added = len(joined.require_responses().roster) - len(old.responses.roster)
+        st.info(
+            f"New to this test: {counted(added, 'learner')}. Already in it: {len(responses.roster) - added:,}."
         )
-    return replace(
-        old.with_responses(responses), reading=old.reading * (purpose == ADD) + new.reading
+        return replace(joined, reading=old.reading + new.reading)
+    staying = int((match_learners(old.responses.roster, responses.roster, False).rows >= 0).sum())
+    lost = (
+        [f"{counted(gone, 'learner')}, with your comments on them"]
+        if (gone := len(old.responses.roster) - staying)
+        else []
     )
+    if questions := [each for each in old.responses.questions if each not in responses.column]:
+        lost.append(f"all answers to {listed(questions)}")
+    if lost:
+        widgets.notes([f"This removes {'; and '.join(lost)}. To keep them, choose “{ADD}” above."])
+    return replace(old.with_responses(responses), reading=new.reading)

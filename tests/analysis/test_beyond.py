@@ -87,7 +87,7 @@ def test_follow_up_asks_about_what_is_open_and_its_marks_settle_it(sample):
     marks = rldm.check(
         test.bank, marking_sheet(sample, picks).assign(correct=1), blanks="unanswered"
     ).responses
-    merged = test.with_responses(extended(test.responses, marks, test.bank))
+    merged = extended(test, marks)
     after = replace(sample, assessment=merged, diagnosis=diagnose(merged))
     assert after.roster.ids == sample.roster.ids
     assert (after.verdict[list(picks)] == Verdict.CHECK).sum() < (
@@ -155,3 +155,31 @@ def test_doubtful_matches_are_shown_and_not_made():
     growth = Growth(before, now)
     assert growth.rows.tolist() == [0, -1, -1]
     assert [doubt[:12] for doubt in growth.doubts()] == ["The id 2 is ", "Cy Moss has "]
+
+
+def test_rows_without_ids_are_never_matched_between_tests():
+    room = room_of(bank(), text("Q1,Q2,Q3\n1,0,1\n0,0,1\n1,1,0"))
+    assert Growth(room, room).rows.tolist() == [-1] * 3
+
+
+def test_one_learners_harder_question_changes_nobody_elses_claim():
+    rows = "".join(
+        f"s{number},{number % 2},{number % 2},{number % 2},{1 if number == 1 else ''}\n"
+        for number in range(20)
+    )
+    room = room_of(bank("item,A\nQ1,3\nQ2,3\nQ3,3\nQ4,6"), text("learner,Q1,Q2,Q3,Q4\n" + rows))
+    assert (room.sentence(3, 0), room.word(3, 0)) == (
+        "At least Apply; no harder question was answered",
+        "Apply+",
+    )
+    assert [rung.state for rung in learner_report(room, 3).concepts[0].rungs[4:]] == [
+        "untested"
+    ] * 3
+
+
+def test_a_calibrated_test_can_keep_answers_to_spare_questions(sample):
+    test = replace(sample.assessment, calibration=sample.diagnosis.calibration())
+    spare = rldm.check(test.bank, text(f"learner,X01\n{sample.roster.ids[0]},1")).responses
+    np.testing.assert_allclose(
+        diagnose(extended(test, spare)).on_floors[1:], sample.diagnosis.on_floors[1:], atol=1e-6
+    )

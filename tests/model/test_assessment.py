@@ -6,8 +6,10 @@ import pytest
 import rldm
 from rldm.model import editing
 from rldm.model.assessment import Judgement
+from rldm.model.diagnosis import diagnose
 from rldm.model.scale import SCALES
 from rldm.model.scoring import score
+from tests.support import bank, text
 
 
 def test_only_what_the_fit_reads_changes_its_key(sample):
@@ -69,3 +71,26 @@ def test_targets_follow_a_renamed_concept(sample):
 def test_a_shorter_scale_never_lowers_tags_by_itself(sample):
     with pytest.raises(rldm.RldmError, match="no level 4"):
         editing.with_scale(sample.assessment.bank, SCALES["timss"])
+
+
+def test_undoing_a_rename_takes_later_work_back_with_it(sample):
+    test, who = (
+        replace(sample.assessment, calibration=sample.diagnosis.calibration()),
+        sample.roster.ids[0],
+    )
+    renamed = editing.with_concept_renamed(test, "Fractions", "Parts").judged(
+        who, "Parts", Judgement(2)
+    )
+    assert diagnose(renamed).calibrated
+    assert list(editing.undone(renamed, test.bank, {}).judgements) == [(who, "Fractions")]
+
+
+def test_earlier_tests_keep_no_stranger_and_no_deleted_learner():
+    def read(rows):
+        return rldm.check(bank(), text("id,name,Q1\n" + rows)).assessment()
+
+    test = read("1,Ana Elm,1\n2,Bo Fern,0\n3,Cy Moss,1").after(
+        read("1,Di Reed,1\n9,Bo Fern,0\n3,Cy Moss,1")
+    )
+    assert test.only([0, 2]).earlier[0].responses.roster.names == ("Cy Moss",)
+    assert test.without("2").earlier[0].responses.roster.names == ("Di Reed", "Cy Moss")

@@ -131,7 +131,7 @@ class TestSeveralClasses:
             text(f"id,name,Q1\n1,{name},1", f"{cohort}.csv")
             for name, cohort in [("Ana", "7A"), ("Bo", "7B")]
         ]
-        assert self.cohorts(files) == {"7A 1": "7A", "7B 1": "7B"}
+        assert self.cohorts(files) == {"1": "7A", "7B 1": "7B"}
 
     def test_one_learners_files_complete_each_other(self):
         files = [text("learner,Q1,Q2\ns100,1,0", "a.csv"), text("learner,Q2,Q3\ns100,1,1", "b.csv")]
@@ -196,6 +196,45 @@ def test_classes_stacked_in_one_sheet_keep_their_names():
 def test_late_sitters_and_follow_ups_are_added_and_nothing_is_lost():
     old = rldm.check(bank(), text("learner,class,Q1,Q2\na,7A,1,\nb,7A,,"))
     new = rldm.check(bank(), text(HEAD + "c,1,1,1\nb,0,1,\na,0,0,1"))
-    both = extended(old.responses, new.responses, old.bank)
+    both = extended(old.assessment(), new.responses).responses
     assert (both.roster.ids, set(both.roster.cohorts)) == (("a", "b", "c"), {"7A"})
     assert score(old.bank, both).answers.tolist() == [[1, 0, 1], [0, 1, -1], [1, 1, 1]]
+
+
+def added(old, new, **choices):
+    test = extended(
+        rldm.check(bank(), text(old), **choices).assessment(),
+        rldm.check(bank(), text(new)).responses,
+    )
+    return dict(
+        zip(
+            test.responses.roster.ids,
+            score(test.bank, test.responses).answers.tolist(),
+            strict=True,
+        )
+    )
+
+
+def test_an_absent_learners_late_answer_makes_nothing_else_wrong():
+    assert added(HEAD + "a,1,0,\nb,,,", "learner,Q1\nb,1", blanks="wrong") == {
+        "a": [1, 0, 0],
+        "b": [1, -1, -1],
+    }
+
+
+def test_added_results_never_merge_two_children():
+    assert len(added("name,class,Q1,Q2\nAna,4A,1,", "name,class,Q1,Q2\nAna,4B,0,0")) == 2
+    assert len(added("Q1,Q2\n1,\n1,0\n0,0", "Q1,Q2\n0,0\n1,1\n0,1")) == 6
+    with pytest.raises(rldm.RldmError, match="May Lee here, but Amy Lee"):
+        added("id,name,Q1\n1,Amy Lee,1", "id,name,Q1\n1,May Lee,1")
+
+
+@pytest.mark.parametrize(("key_from", "first"), [("file", 1), ("bank", 0)])
+def test_a_late_sitter_is_marked_by_the_tests_key(key_from, first):
+    found = added(HEAD + "Key,A,AC,D\na,A,AC,D", HEAD + "b,A,AC,D", key_from=key_from)
+    assert found == {"a": [first, 1, 1], "b": [first, 1, 1]}
+
+
+def test_numbered_learners_are_not_questions_down_the_side():
+    assert scored("id,Q1\n1,1\n2,0\n3,1") == {"1": "1", "2": "0", "3": "1"}
+    assert scored("Question,Ana,Bo\n1,1,0\n2,0,0\n3,1,1") == {"Ana": "101", "Bo": "001"}

@@ -1,5 +1,6 @@
 """Every page and tab, on tests of awkward shapes."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 import rldm
 from rldm import limits
 from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
 from rldm.ui import hosting, state, widgets
 from tests.support import FIXTURES, ROOT, bank, simulated, text
@@ -83,8 +85,7 @@ def test_every_page_and_tab_shows_without_a_fault(name):
                     app.session_state[f"tabs/{TABS[page]}"] = tab
                     (buttons[0].click() if buttons else app).run()
             assert not app.exception, (page, tab)
-            for fault in "Something went wrong", "nan", "None":
-                assert fault not in shown(app).replace("ominan", ""), (page, tab, fault)
+            assert not re.search(r"Something went wrong|\b(?:nan|None)\b", shown(app)), (page, tab)
 
 
 def test_hidden_names_are_on_no_page():
@@ -110,12 +111,11 @@ def test_clicks_on_a_class_refit_nothing(monkeypatch):
     monkeypatch.setattr(
         state,
         "diagnose",
-        lambda test, progress: fits.append(test) or rldm.api.diagnosis.diagnose(test),
+        lambda test, progress: fits.append(test) or diagnose(test),
     )
-    rldm.check(bank())
     app = opened(SAMPLES["class"].open(), "cohort")
     next(box for box in app.selectbox if box.label == "Fractions").set_value(2).run()
-    assert "have reached Understand" in shown(app)
+    assert app.session_state["work"].assessment.targets == {"Fractions": 2}
     app.switch_page(str(widgets.page_file("learner"))).run()
     app.text_area[0].set_value("Well done").run()
     assert list(app.session_state["work"].assessment.comments.values()) == ["Well done"]
@@ -125,7 +125,7 @@ def test_clicks_on_a_class_refit_nothing(monkeypatch):
 def test_a_bad_upload_says_where_and_leaves_the_open_test():
     test = SAMPLES["class"].open()
     app = opened(test)
-    app.file_uploader[1].upload("bank.csv", b"item,A\nQ1,![](x)").run()
+    app.file_uploader[1].upload("bank.csv", b"item,A\nQ1,![](x)\nQ2,1").run()
     assert "cell B2" in app.error[0].value
     assert r"\!\[\]\(x\)" in app.error[0].value
     assert app.session_state["work"].assessment is test
@@ -139,3 +139,10 @@ def test_a_change_that_cannot_be_saved_stays_on_screen(monkeypatch, tmp_path):
     assert "not saved" in app.error[0].value
     assert list(app.session_state["work"].assessment.comments.values()) == ["Well done"]
     assert "Download this test" in [each.label for each in app.get("download_button")]
+
+
+def test_opening_a_sample_never_loses_the_only_copy():
+    test = SAMPLES["problems"].open()
+    app = opened(test)
+    next(button for button in app.button if button.label == "Open the sample class").click().run()
+    assert app.session_state["set aside"] == [test]

@@ -42,7 +42,9 @@ def best_header(grid: Grid, knows: Knows | None) -> tuple[int, Header | None]:
     for header in grid.headers():
         given = {heading for heading in header.headings if heading}
         doubtful = best or header.headings[0].lower() in headings.FULL_MARKS_ROWS
-        if doubtful and header.headings[0] and header.find(_ABOUT_LEARNERS) is None:
+        # Down the side of a table, 1, 2, 3 more often number learners than questions.
+        labelled = header.find(headings.ITEMS if grid.turned else _ABOUT_LEARNERS) is not None
+        if not labelled and (grid.turned or (doubtful and header.headings[0])):
             given = {each for each in given if number(each) is None}  # marks, not question numbers
         found = len({knows(_question(each, 0)) for each in given} - {None}) if knows else 0
         is_full = header.is_full
