@@ -8,7 +8,8 @@ st.write(
     "concept, how sure that is, and what to teach next."
 )
 opening.samples()
-with st.container():
-    saved_work.show()
+saved = st.container()
 st.subheader("Bring your own")
-uploads.form()
+if not uploads.form():  # the list gives way, so that a file's preview is in sight
+    with saved:
+        saved_work.show()

@@ -22,11 +22,16 @@ NEW, ADD, REPLACE = "Start a new test", "Add to the results", "Replace the resul
 TOOLS = "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, ZipGrade, Gradescope, Kahoot"
 
 
-def form() -> None:
+def form() -> bool:
+    """Returns whether files have been given."""
     purpose = _purpose()
     results, items = _files(purpose)
-    if not results and items is None:
-        return
+    if results or items is not None:
+        _preview(purpose, results, items)
+    return bool(results) or items is not None
+
+
+def _preview(purpose: str, results: list[Source], items: Source | ItemBank | None) -> None:
     given = [each for each in (*results, items) if isinstance(each, Source)]
     if saved := next((each for each in given if is_saved_test(each)), None):
         _open_saved(saved)

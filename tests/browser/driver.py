@@ -1,5 +1,6 @@
 """A person at the dashboard, in a real browser."""
 
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -55,7 +56,7 @@ class Visitor:
         self.wait()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("combobox", name=re.compile(f"^{label}")).first.click()
         self.click(option, "option")
 
     def type(self, label, text):

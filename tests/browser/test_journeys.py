@@ -44,13 +44,13 @@ def test_a_teacher_without_a_bank_tags_the_questions(server, visit):
     teacher.click("Next: tag the questions")
     teacher.type("name the concepts", "Sums")
     teacher.click("Add")
-    table = teacher.page.locator(".dvn-scroller")
-    for row in range(2):
-        table.click(position={"x": 540, "y": 52 + 35 * row})
-        teacher.page.wait_for_timeout(300)
-        teacher.page.keyboard.press("Enter")
+    teacher.page.locator(".dvn-scroller").click(position={"x": 540, "y": 52})
+    for keys, left in (["Enter"], "2 questions"), (["ArrowDown", "Enter"], "1 question"):
+        for key in keys:
+            teacher.page.wait_for_timeout(500)
+            teacher.page.keyboard.press(key)
         teacher.click("Apply", "option")
-    teacher.sees("1 question still to tag")
+        teacher.sees(f"{left} still to tag")
     teacher.click("Undo")
     teacher.sees("2 questions still to tag")
     teacher.click("Show the class")
@@ -70,7 +70,10 @@ def test_follow_up_sheets_and_a_live_check(server, visit):
     teacher.click("Check again", "tab")
     teacher.click("Choose the questions")
     assert "A few more questions for" in first_page(teacher.download("Sheets to print"))
-    teacher.go("Learner", "Live check")
+    teacher.go("Learner")
+    expect(teacher.page.locator(".rl-account")).to_have_count(4)
+    right = teacher.page.locator(".rl-right").count()
+    teacher.click("Live check", "tab")
     teacher.click("Start the check")
     teacher.click("Wrong")
     teacher.click("Undo")
@@ -78,7 +81,7 @@ def test_follow_up_sheets_and_a_live_check(server, visit):
     teacher.click("Right")
     teacher.click("Keep these answers")
     teacher.click("What they have shown", "tab")
-    expect(teacher.page.locator(".rl-right", has_text="X")).to_have_count(1)
+    expect(teacher.page.locator(".rl-right")).to_have_count(right + 1)
 
 
 def test_progress_leads_with_the_class(server, visit):
