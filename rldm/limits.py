@@ -1,4 +1,4 @@
-"""The largest input that rldm accepts. docs/limits.md lists the same figures."""
+"""The largest input that rldm accepts. docs/files.md lists the same figures."""
 
 from rldm.errors import TooLargeError
 

@@ -44,11 +44,13 @@ def test_a_teacher_without_a_bank_tags_the_questions(server, visit):
     teacher.click("Next: tag the questions")
     teacher.type("name the concepts", "Sums")
     teacher.click("Add")
-    teacher.page.locator(".dvn-scroller").click(position={"x": 540, "y": 52})
-    for keys, left in (["Enter"], "2 questions"), (["ArrowDown", "Enter"], "1 question"):
-        for key in keys:
-            teacher.page.wait_for_timeout(500)
-            teacher.page.keyboard.press(key)
+    for row, left in enumerate(["2 questions", "1 question"]):
+        table = teacher.page.locator(".dvn-scroller").bounding_box()  # a canvas, so by position
+        teacher.page.mouse.move(table["x"] + 540, table["y"] + 52 + 35 * row, steps=4)
+        for _ in range(2):
+            teacher.page.wait_for_timeout(300)
+            teacher.page.mouse.down()
+            teacher.page.mouse.up()
         teacher.click("Apply", "option")
         teacher.sees(f"{left} still to tag")
     teacher.click("Undo")
