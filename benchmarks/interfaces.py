@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -46,9 +47,7 @@ def write_inputs(folder: Path, learners: int, items: int, concepts: int) -> None
     answers.to_csv(folder / "results.csv")
     answers[:PRINTED].to_csv(folder / "printed.csv")
     (folder / "results.xlsx").write_bytes(workbook_bytes({"Results": answers.reset_index()}))
-    tags = (
-        bank.stack().rename_axis(["item", "concept"]).rename("level").to_frame().query("level > 0")
-    )
+    tags = bank.melt(var_name="concept", value_name="level", ignore_index=False).query("level > 0")
     noise = np.random.default_rng(SEED).integers(-1, 2, (3, len(tags)))
     ratings = (
         tags.assign(rater=f"R{at}", level=(tags["level"] + each).clip(1, 6))
@@ -94,10 +93,8 @@ def commands(folder: Path) -> Times:
     ):
         command = [sys.executable, "-m", "rldm", *line.split()]
         seconds, _ = timed(
-            lambda command=command: subprocess.run(
-                command, cwd=folder, capture_output=True, check=True
-            )
-        )  # type: ignore[misc]
+            partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
+        )
         yield f"`rldm {line.split()[0]}{' --by-class' * line.endswith('class')}`", seconds
 
 

@@ -8,7 +8,15 @@ from benchmarks.classrooms import six_level_test
 from benchmarks.common import duration, frames, table, timed
 
 SEED = 2027
-SIZES = (30, 24, 4), (30, 40, 12), (2000, 20, 5), (20_000, 20, 5), (2000, 60, 15), (20_000, 40, 8), (200_000, 40, 8)  # fmt: skip
+SIZES = (
+    (30, 24, 4),
+    (30, 40, 12),
+    (2000, 20, 5),
+    (20_000, 20, 5),
+    (2000, 60, 15),
+    (20_000, 40, 8),
+    (200_000, 40, 8),
+)
 
 
 def row(size: tuple[int, int, int]) -> list[str]:

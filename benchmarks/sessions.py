@@ -3,7 +3,9 @@
 import random
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +21,7 @@ FORGOTTEN_AFTER = 150  # seconds: Streamlit keeps a session for two minutes afte
 
 def visit(port: int, seed: int) -> tuple[list[float], int]:
     client, pause = Client(port), random.Random(seed)
-    actions = [
+    actions: list[Callable[[], float]] = [
         lambda: client.go(""),
         lambda: client.click("Open the sample class"),
         lambda: client.go("class"),
@@ -28,10 +30,7 @@ def visit(port: int, seed: int) -> tuple[list[float], int]:
         lambda: client.tab("Check again"),
         lambda: client.go("learner"),
         *[lambda: client.click("Next")] * 3,
-        *[
-            lambda page=page: client.go(page)
-            for page in ("questions", "reports", "evidence", "try-it")
-        ],
+        *[partial(client.go, page) for page in ("questions", "reports", "evidence", "try-it")],
     ]
     times = []
     for action in actions:

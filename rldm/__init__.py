@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from rldm.analysis.study import run_study as run_study
     from rldm.analysis.tag_check import tag_check as tag_check
     from rldm.analysis.validity import validity as validity
-    from rldm.api import Result as Result
     from rldm.api import check as check
     from rldm.api import compare as compare
     from rldm.api import diagnose as diagnose
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from rldm.api import read_bank as read_bank
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
+    from rldm.result import Result as Result
 
 _NAMES = {
     "analysis.adjudication": "adjudicated disagreements",
@@ -43,9 +43,10 @@ _NAMES = {
     "analysis.study": "Protocol run_study",
     "analysis.tag_check": "tag_check",
     "analysis.validity": "validity",
-    "api": "Result check compare diagnose live_check read_bank",
+    "api": "check compare diagnose live_check read_bank",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",
+    "result": "Result",
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 

@@ -1,170 +1,30 @@
-"""The Python interface: `diagnose`, and its result."""
+"""The Python interface: from files or DataFrames to a reading, a diagnosis or a comparison."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from rldm.analysis import comparison, separability, tables
-from rldm.analysis.classroom import Classroom
-from rldm.analysis.growth import since_last
+from rldm.analysis import comparison
 from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.next_questions import Examiner
-from rldm.engine.arrays import Ints
 from rldm.engine.methods import method_named
-from rldm.engine.plan import Plan
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model import diagnosis
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.responses import Scoring
-from rldm.output import write_files
 from rldm.progress import Progress, silent
 from rldm.readers.choices import Choices
 from rldm.readers.reading import Reading, read
 from rldm.readers.source import Input, Source, as_source, read_bytes
-from rldm.reports.sheets import csv_bytes, json_bytes
+from rldm.result import Folder, Result
 from rldm.storage import format as saved
-from rldm.storage.copies import with_codes
 
-if TYPE_CHECKING:
-    from rldm.reports.bundles import Format
-    from rldm.reports.learner import Audience
-    from rldm.reports.pdf import Paper
-
-Folder = str | os.PathLike[str]
 Results = Input | Sequence[Input] | None
 _SCORING = {field.name for field in fields(Scoring)}
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """A diagnosis. Its tables are built on first use."""
-
-    assessment: Assessment
-    diagnosis: diagnosis.Diagnosis
-    reading: Reading | None = None
-
-    def __repr__(self) -> str:
-        shape = "{} learners × {} items".format(*self.diagnosis.answers.shape)
-        return f"<rldm.Result: {shape}, {self.diagnosis.method.name}, {self.plan}>"
-
-    @cached_property
-    def levels(self) -> pd.DataFrame:
-        return tables.levels_table(self.diagnosis)
-
-    @cached_property
-    def items(self) -> pd.DataFrame:
-        return tables.items_table(self.diagnosis)
-
-    @cached_property
-    def separability(self) -> pd.DataFrame:
-        return separability.separability(self.diagnosis)[separability.COLUMNS]
-
-    @cached_property
-    def summary(self) -> dict[str, Any]:
-        summary = tables.summary(self.diagnosis)
-        read_notes = self.reading.notes() if self.reading else []
-        return summary | {"notes": [*read_notes, *self.diagnosis.notes, *summary["notes"]]}
-
-    @property
-    def plan(self) -> Plan:
-        return self.diagnosis.fit.plan
-
-    @cached_property
-    def calibration(self) -> Calibration:
-        """What `diagnose(..., calibration=...)` takes to score other learners without a fit."""
-        if self.assessment.calibration and not self.assessment.learn_class:
-            return self.assessment.calibration
-        return self.diagnosis.calibration()
-
-    def predict(self) -> pd.DataFrame:
-        """Learners × items: the probability of a right answer, given all the learner's answers."""
-        learners = pd.Index(self.diagnosis.learners, name="learner")
-        return pd.DataFrame(self.diagnosis.predict(), learners, list(self.diagnosis.bank.ids))
-
-    @cached_property
-    def room(self) -> Classroom:
-        """The diagnosis as the dashboard and the reports word it."""
-        own = {self.assessment: self.diagnosis}
-        return Classroom.of(self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test))
-
-    @cached_property
-    def growth(self) -> pd.DataFrame:
-        """Each learner's change since the latest of the `earlier` tests."""
-        if not self.room.earlier:
-            raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
-        return since_last(self.room).table()
-
-    @cached_property
-    def _examiner(self) -> Examiner:
-        return Examiner.after(self.assessment, self.diagnosis)
-
-    def _answers_of(self, learner: str) -> Ints:
-        if (row := self.room.roster.row.get(str(learner))) is None:
-            raise RldmError(f'The test has no learner "{learner}".')
-        return self._examiner.answers_in(self.diagnosis, np.array([row]))
-
-    def next_items(self, learner: str, count: int = 3) -> list[str]:
-        """The ids of the unanswered items that would settle most, best first."""
-        (picks,) = self._examiner.choose(self._answers_of(learner), count)
-        return [self._examiner.bank.ids[item] for item in picks]
-
-    def live_check(self, learner: str, sure: float = SURE, length: int = LENGTH) -> LiveCheck:
-        """An adaptive check that goes on from the learner's answers so far."""
-        return LiveCheck.begin(self._examiner, self._answers_of(learner)[0], sure, length)
-
-    def save(self, path: Folder, codes: bool = False) -> None:
-        """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
-        content = saved.to_bytes(with_codes(self.assessment) if codes else self.assessment)
-        write_files(Path(path).parent, {Path(path).name: content})
-
-    def files(self) -> dict[str, bytes]:
-        """The files of `rldm diagnose`, by name."""
-        files = {
-            "levels.csv": csv_bytes(self.levels),
-            "items.csv": csv_bytes(self.items),
-            "separability.csv": csv_bytes(self.separability),
-            "summary.json": json_bytes(self.summary),
-        }
-        if self.diagnosis.method.can_calibrate:
-            files["calibration.json"] = self.calibration.to_json().encode()
-        if self.room.earlier:
-            files["progress.csv"] = csv_bytes(self.growth)
-        return files
-
-    def write(self, out: Folder) -> list[Path]:
-        return write_files(out, self.files())
-
-    def write_reports(
-        self,
-        out: Folder,
-        format: "Format" = "pdf",
-        *,
-        by_class: bool = False,
-        separate: bool = False,
-        audience: "Audience" = "learner",
-        paper: "Paper" = "a4",
-        progress: Progress = silent,
-    ) -> list[str]:
-        """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
-        from rldm.reports.bundles import Press  # loads Typst and pygal
-
-        room = self.room
-        press = Press(room, audience, paper)
-        if by_class:
-            files = press.packs(format, separate, progress)
-        else:
-            files = press.files(room.by_class, format, separate=separate, progress=progress)
-        write_files(out, files)
-        return press.warnings(room.by_name) if format == "pdf" else []
 
 
 @contextmanager
@@ -293,8 +153,9 @@ def diagnose(
     """Each learner's level on each concept.
 
     `items` and `responses` are paths, or DataFrames with ids as the index or the first column.
-    A .rldm file stands in for both. Several `responses` in a list are fitted as one test. The method is "standard" and the seed 0,
-    unless given. `options` are those of `load`, and the choices that `check` takes.
+    A .rldm file stands in for both. Several `responses` in a list are fitted as one test. The
+    method is "standard" and the seed 0, unless given. `options` are those of `load`, and the
+    choices that `check` takes.
     """
     progress(0, "Reading the files")
     assessment, reading = load(items, responses, method, seed, **options)

@@ -173,9 +173,16 @@ def _ratings(bank: ItemBank) -> pd.DataFrame:
     """Three invented raters, who each miss the bank's level by one now and then."""
     rng, cells = np.random.default_rng(3), np.argwhere(bank.required[:36])
     rows = [
-        (f"invented-{rater}", bank.ids[item], bank.concepts[concept], max(1, bank.required[item, concept] + slip))
+        (
+            f"invented-{rater}",
+            bank.ids[item],
+            bank.concepts[concept],
+            max(1, bank.required[item, concept] + slip),
+        )
         for rater in "ABC"
-        for (item, concept), slip in zip(cells, rng.choice([-1, 0, 1], len(cells), p=[0.08, 0.84, 0.08]), strict=True)
+        for (item, concept), slip in zip(
+            cells, rng.choice([-1, 0, 1], len(cells), p=[0.08, 0.84, 0.08]), strict=True
+        )
     ]
     return pd.DataFrame(rows, columns=["rater", "item", "concept", "level"])
 
@@ -183,7 +190,10 @@ def _ratings(bank: ItemBank) -> pd.DataFrame:
 def simulated_files() -> dict[str, bytes]:
     makers = {sample.results: (sample.bank, sample.simulate) for sample in SAMPLES.values()}
     makers["maths_ratings.csv"] = SAMPLES["class"].bank, _ratings
-    return {name: csv_bytes(make(read(folders.SAMPLES / bank, []).bank)) for name, (bank, make) in makers.items()}
+    return {
+        name: csv_bytes(make(read(folders.SAMPLES / bank, []).bank))
+        for name, (bank, make) in makers.items()
+    }
 
 
 if __name__ == "__main__":

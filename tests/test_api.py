@@ -19,7 +19,8 @@ def test_tables_have_the_fixed_columns():
     assert " ".join(result.levels) == "learner concept level low high p0 p1 p2 p3 p4 p5 p6"
     assert " ".join(result.items).startswith("item slip guess correct answered flags")
     assert " ".join(result.separability) == (
-        "concept lower upper gate items_lower items_upper learners indeterminate median_log_odds near_tie"
+        "concept lower upper gate items_lower items_upper learners indeterminate median_log_odds "
+        "near_tie"
     )
     assert " ".join(result.summary).startswith(
         "method inference converged iterations loglik parameters aic bic"

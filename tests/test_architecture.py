@@ -15,7 +15,7 @@ LAYERS = [
     {"charts"},
     {"storage"},
     {"reports"},
-    {"api", "samples"},
+    {"api", "result", "samples"},
     {"ui", "cli"},
     {"__init__", "__main__"},
 ]

@@ -20,7 +20,11 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:console|python)")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if blocks(page, "(?:console|python)")],
+    ids=lambda page: page.name,
+)
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
     monkeypatch.chdir(tmp_path)
@@ -39,15 +43,21 @@ def test_the_example_bank_reads():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+    for file, anchor in re.findall(
+        r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")
+    ):
         target = page.parent / file
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
 
 
 def test_the_reference_has_every_name_and_reading_option():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    names = {*dir(rldm), *(field.name for field in (*fields(Choices), *fields(Scoring)))} - {"Result"}
+    names = {*dir(rldm), *(field.name for field in (*fields(Choices), *fields(Scoring)))} - {
+        "Result"
+    }
     assert [name for name in names if name not in reference] == []

@@ -5,8 +5,8 @@ import numpy as np
 from rldm.engine.arrays import Floats
 from rldm.model.diagnosis import Diagnosis
 
-# Parameters fitted to the same learners flatter them: in simulation, errors are more common than the
-# posterior says by about this much over the square root of the number of learners.
+# Parameters fitted to the same learners flatter them: in simulation, errors are more common than
+# the posterior says by about this much over the square root of the number of learners.
 OPTIMISM = 0.8
 
 

@@ -91,7 +91,10 @@ def _verdict(alpha: float | None, low: float | None) -> str:
     if alpha > 1 - 1e-12:
         return "The raters agree on every item and concept."
     if alpha < TENTATIVE:
-        return "The raters agree too little to rely on the tags. Go through the levels together, and rate again."
+        return (
+            "The raters agree too little to rely on the tags. Go through the levels together, "
+            "and rate again."
+        )
     if alpha >= RELIABLE and low >= TENTATIVE:
         return "The raters agree well. Settle the few differences, and use the tags."
     return "The raters agree fairly well, but not surely enough to skip discussing each difference."

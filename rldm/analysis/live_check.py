@@ -26,7 +26,7 @@ def sureness(scored: Fit) -> Floats:
 
 
 def best_next(examiner: Examiner, scored: Fit, free: Bools) -> Ints:
-    """(learners,) the most informative of the `free` items, or -1 where none would tell anything."""
+    """(learners,) the most informative of the `free` items, or -1 where none would help."""
     told = np.where(free & examiner.askable, examiner.information(scored), 0)
     return np.where(told.max(axis=1) > WORTH_ASKING, told.round(9).argmax(axis=1), -1)
 

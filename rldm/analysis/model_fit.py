@@ -1,4 +1,4 @@
-"""Does the model reproduce the answers: each item's percent correct, and each pair's correlation?"""
+"""Does the model reproduce the answers: items' percent correct, and pairs' correlations?"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -76,7 +76,7 @@ def model_fit(diagnosis: Diagnosis) -> ModelFit:
     predicted = _correlation(
         chance.T @ (chance * weight[:, None]), np.tile(share[:, None], len(ids))
     )
-    # A later step is only attempted by those who passed the one before, so it is compared with them.
+    # Only those who passed the step before attempt a step, so it is predicted for them.
     stepped = np.array([diagnosis.bank.items[at].step is not None for at in diagnosis.fit_items])
     share = np.where(
         stepped, (diagnosis.fit.predict() * answered).sum(axis=0) / answered.sum(axis=0), share

@@ -57,7 +57,8 @@ def entangled(bank: ItemBank) -> list[str]:
             ]
             others = listed(always) or "other concepts"
             found.append(
-                f"{concept} is only ever tested together with {others}, so a wrong answer cannot say which was missing."
+                f"{concept} is only ever tested together with {others}, so a wrong answer cannot "
+                "say which was missing."
             )
     return found
 

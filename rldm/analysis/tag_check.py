@@ -78,7 +78,7 @@ def _alternatives(required: Ints, item: int, top: int) -> Iterator[tuple[int, in
 
 
 def _best_rates(mastery: Floats, right: Bools, usual: Floats) -> tuple[Floats, Floats]:
-    """For (candidates, learners) mastery: each one's log-likelihood, and its (2, candidates) rates."""
+    """For (candidates, learners) mastery: the log-likelihoods, and (2, candidates) rates."""
     rates, weights = np.tile(usual[:, None], len(mastery)), np.array([1 - mastery, mastery])
     for _ in range(12):
         joint = weights * np.where(right, rates[:, :, None], 1 - rates[:, :, None])

@@ -123,7 +123,10 @@ def slip_and_guess(rates: pd.DataFrame) -> str:
             [(palette.SLIP, ""), (palette.GUESS, "stroke-dasharray:5 3")]
         )
     )
-    css += ".axis.y text{text-anchor:end}.axis.x path{stroke:none}.ci{opacity:.45;fill:none}.legend text{stroke:none}"
+    css += (
+        ".axis.y text{text-anchor:end}.axis.x path{stroke:none}.ci{opacity:.45;fill:none}.legend "
+        "text{stroke:none}"
+    )
     highest = rates[["slip", "guess", "slip_high", "guess_high"]].max().max()
     chart = _chart(
         pygal.Line,

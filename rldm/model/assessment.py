@@ -82,13 +82,11 @@ class Assessment:
 
     def with_responses(self, responses: Responses) -> "Assessment":
         """With other results. What the teacher wrote stays for those who are surely in them."""
-        rows = (
-            match_learners(self.responses.roster, responses.roster, False).rows
-            if self.responses
-            else []
-        )
+        rows = match_learners(
+            self.responses.roster if self.responses else Roster.of([]), responses.roster, False
+        ).rows
         return self._about(
-            {id_ for id_, row in zip(responses.roster.ids, rows, strict=False) if row >= 0},
+            {id_ for id_, row in zip(responses.roster.ids, rows, strict=True) if row >= 0},
             responses,
         )
 

@@ -1,4 +1,4 @@
-"""Parameters for items that nobody has answered yet: the priors' means, or figures that are given."""
+"""Parameters for items that nobody has answered yet: the priors' means, unless given."""
 
 import numpy as np
 

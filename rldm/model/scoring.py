@@ -134,7 +134,8 @@ def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) ->
         return np.zeros(len(given.choice))
     if not key:
         raise RldmError(
-            f'{where} holds answers, such as "{given.texts[0]}", and no marks. Neither the file nor '
+            f'{where} holds answers, such as "{given.texts[0]}", and no marks. Neither the file '
+            "nor "
             'the bank has its key. Give the right answer in the bank\'s "key" column, or export '
             "the marks."
         )

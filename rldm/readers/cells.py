@@ -153,7 +153,8 @@ def _hold_answers(
         return in_words | (keyed & ~lettered) | (items is None and keys is None)
     if 2 * in_truth.sum() > count and not (keyed & (key_kind != TRUTH)).any():
         raise ChoiceNeededError(
-            f"{grid.name}: the cells say true or false, or yes or no. That may be the answer given, or whether "
+            f"{grid.name}: the cells say true or false, or yes or no. That may be the answer "
+            "given, or whether "
             "it was right. Say whether the cells hold marks or answers.",
             "cells",
         )

@@ -91,5 +91,6 @@ def _require_closed_quotes(name: str, row: list[str], line: int, separator: str)
 
 def _open_quote(name: str, line: int) -> RldmError:
     return RldmError(
-        f"{name}, line {line}: a quotation mark opens a cell and is never closed. Close or remove it."
+        f"{name}, line {line}: a quotation mark opens a cell and is never closed. Close or remove "
+        "it."
     )

@@ -121,7 +121,8 @@ def merge(
     if rule == "best":
         order = np.argsort(-np.nan_to_num(total_marks(bank, stacked)), kind="stable")
     notes.append(
-        f"Some learners are in more than one file. Where two ask the same question, the {rule} counts."
+        f"Some learners are in more than one file. Where two ask the same question, the {rule} "
+        "counts."
     )
     return combine(stacked, ids, order), notes
 

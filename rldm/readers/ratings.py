@@ -96,9 +96,15 @@ def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating],
     concept, rater, level = map(header.find, (headings.CONCEPTS, _RATERS, headings.LEVELS))
     assert concept is not None
     taken = item, concept, rater, *details.values()
-    columns = [level] if level is not None else [
-        at for at, name in enumerate(header.names) if at not in taken and name and name not in _NOTES and _has_levels(grid, rows, at)
-    ]  # fmt: skip
+    columns = (
+        [level]
+        if level is not None
+        else [
+            at
+            for at, name in enumerate(header.names)
+            if at not in taken and name and name not in _NOTES and _has_levels(grid, rows, at)
+        ]
+    )
     if not columns:
         raise RldmError(
             f'{grid.name}: expected the columns "item", "concept", "rater" and "level".'
@@ -134,7 +140,8 @@ def _ratings(
         for needed in (item, concept) if unnamed else columns:
             if needed is not None and not cells[needed]:
                 raise RldmError(
-                    f"{grid.cell(rows[at], needed)}: this rating has no {header.headings[needed]}. Fill it in."
+                    f"{grid.cell(rows[at], needed)}: this rating has no "
+                    f"{header.headings[needed]}. Fill it in."
                 )
         who = names[column] if unnamed or rater is None else cells[rater]
         yield _Rating(

@@ -1,4 +1,4 @@
-"""Reading one file of results: find its sheet and layout, match it to the bank, read its cells."""
+"""Reading one file of results: match it to the bank, read its cells, and account for the rest."""
 
 import re
 from collections.abc import Sequence
@@ -14,15 +14,15 @@ from rldm.model.bank import ItemBank
 from rldm.model.responses import Responses, Roster, Scoring, require_size
 from rldm.model.scoring import total_marks
 from rldm.model.text import bare, folded
-from rldm.readers import headings, layouts
+from rldm.readers import headings
 from rldm.readers.account import Column, FileAccount
 from rldm.readers.attempts import choose_sittings
 from rldm.readers.cells import read_cells, worth_nothing
-from rldm.readers.choices import ALL_SHEETS, Choices
+from rldm.readers.choices import Choices
 from rldm.readers.decode import read_grids
-from rldm.readers.grid import Grid, Header, quoted
-from rldm.readers.layouts import table
-from rldm.readers.learners import named_column, who_sat
+from rldm.readers.find_results import find_results
+from rldm.readers.grid import quoted
+from rldm.readers.learners import who_sat
 from rldm.readers.matching import Match, Matcher, draft_items, plain_text
 from rldm.readers.sheet import Question, Sheet
 from rldm.readers.source import Source
@@ -43,7 +43,7 @@ def read_results_file(
     source: Source, bank: ItemBank | None, choices: Choices, scoring: Scoring
 ) -> list[Part]:
     grids = read_grids(source, choices.encoding)
-    sheets = _sheets(source.name, grids, bank, choices)
+    sheets = find_results(source.name, grids, bank, choices)
     parts = []
     for name, sheet in sheets.items():
         label = name if len(sheets) > 1 else PurePath(source.name).stem
@@ -54,79 +54,6 @@ def read_results_file(
         parts.append(part._replace(account=account))
         bank = part.bank
     return parts
-
-
-def _sheets(
-    file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
-) -> dict[str, Sheet]:
-    """The sheet that holds the results; or several, where the user asked for all."""
-    wanted = choices.sheet if choices.sheet and "" not in grids else None
-    named = [name for name in grids if wanted and folded(name) == folded(wanted)]
-    if wanted and not named and wanted != ALL_SHEETS:
-        raise ChoiceNeededError(
-            f"{file} has no sheet {quoted(wanted)}, only {listed([*grids])}.", "sheet", [*grids]
-        )
-    grids = {name: grids[name] for name in named or grids}
-    sheets = {name: sheet for name, grid in grids.items() if (sheet := layouts.recognise(grid))}
-    sheets = sheets or _tables(file, grids, bank, choices)
-    if len(sheets) > 1 and wanted != ALL_SHEETS:
-        raise ChoiceNeededError(
-            f"{file} has results on several sheets: {listed([quoted(name) for name in sheets])}. "
-            f'Choose one, or "{ALL_SHEETS}" to read each as a class.',
-            "sheet",
-            [*sheets, ALL_SHEETS],
-        )
-    return sheets
-
-
-def _tables(
-    file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
-) -> dict[str, Sheet]:
-    knows = None if bank is None else Matcher(bank).knows
-    found = {name: table.best_header(grid, knows) for name, grid in grids.items()}
-    if bank is not None and max(known for known, _ in found.values()) < min(3, len(bank)):
-        for name, grid in grids.items():  # questions may run down the side
-            if len(grid.codes) <= 2 * len(bank) + 50:
-                turned = table.best_header(grid.transposed(), knows)
-                found[name] = turned if turned[0] > max(found[name][0], 2) else found[name]
-    headers = {name: header for name, (_, header) in found.items() if header}
-    if not headers:
-        raise RldmError(
-            f"{file}: no table was found. It needs a row of headings, with a column for the "
-            "learner and one for each question."
-        )
-    most = max(known for known, _ in found.values())
-    if most:
-        headers = {name: each for name, each in headers.items() if 2 * found[name][0] > most}
-    else:  # with nothing to go by, the largest, and any with the same headings
-        largest = max(headers.values(), key=lambda each: np.count_nonzero(each.grid.codes))
-        headers = {name: each for name, each in headers.items() if each.names == largest.names}
-    sheets = {}
-    for name, header in headers.items():
-        _require_not_a_bank(header, bank)
-        chosen = (
-            named_column(header, choices.learner_column, "learner_column"),
-            named_column(header, choices.class_column, "class_column"),
-        )
-        sheets[name] = table.recognise(header, knows, *chosen)
-    return sheets
-
-
-def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
-    grid = found.grid
-    header = table.best_header(grid.transposed(), None)[1] if grid.turned else found
-    if header is None or header.find((*headings.IDS, *headings.NAMES)) is not None:
-        return
-    names = set(header.names)
-    concepts, items = (
-        (set(map(bare, each)) for each in (bank.concepts, bank.ids)) if bank else (set(), set())
-    )
-    has_concepts = bool(concepts) and concepts <= names and not items & names
-    if has_concepts or (not grid.turned and "item" in names):
-        raise RldmError(
-            f"{grid.name} looks like an item bank, not results: it has a row for each item. "
-            "Are the two files swapped?"
-        )
 
 
 def _read(
@@ -225,7 +152,8 @@ def _match(sheet: Sheet, among: list[int], bank: ItemBank, choices: Choices) -> 
         if left and free and len(left) != len(free):
             raise ChoiceNeededError(
                 f"{grid.name}: {counted(len(left), 'column')} cannot be matched in order to "
-                f"{counted(len(free), 'item')}. Leave the extra columns out, or match each by name.",
+                f"{counted(len(free), 'item')}. Leave the extra columns out, or match each by "
+                "name.",
                 "match",
             )
         matches |= {at: Match(item, "position") for at, item in zip(left, free, strict=False)}
@@ -271,7 +199,8 @@ def _doubt(
     if not doubtful:
         return None
     return ChoiceNeededError(
-        f"{grid.name}, {listed([_where(sheet, sheet.questions[at]) for at in doubtful], 4)}: not in "
+        f"{grid.name}, {listed([_where(sheet, sheet.questions[at]) for at in doubtful], 4)}: not "
+        "in "
         "the item bank. Add it to the bank, match it to an item, or confirm that it is left out.",
         "skip_unmatched",
     )

@@ -37,7 +37,7 @@ def special_rows(header: Header, rows: Ints, marks: list[int]) -> SpecialRows:
     """`marks` are the columns of marks or answers."""
     grid = header.grid
     others = [at for at in range(grid.width) if at not in marks]
-    # A class may be called "Average", so a label counts only first in the row or in place of a name.
+    # A class may be called "Average", so a label counts only first, or in place of a name.
     about = [at for at in others if header.names[at] in _WHO or not header.names[at]]
     labels = grid.codes[:, sorted({*about, *others[:1]})][rows]
     is_label = grid.parse(labels, lambda word: _label(word) in _KINDS, bool)[labels]
@@ -86,7 +86,7 @@ def _is_extreme(grid: Grid, row: int, rows: Ints, marks: list[int], label: str) 
 
 
 def _sums_up(grid: Grid, row: int, rows: Ints, marks: list[int], taken: list[int]) -> bool:
-    """Whether a row holds its columns' sums or means, under a label that we do not know, or none."""
+    """Whether a row holds its columns' sums or means, under an unknown label or none."""
     if set(grid.words[grid.codes[row, marks]]) <= {"", "0", "1"}:
         return False
     own, above = _numbers(grid, [row], marks)[0], np.setdiff1d(rows[rows < row], taken)

@@ -53,7 +53,8 @@ def outlook() -> None:
     )
     st.subheader("What can this test tell?")
     st.caption(
-        "By simulation, for a class spread over all the levels and typical items whose slip and guess are known. No answer can tell two levels in one band apart."
+        "By simulation, for a class spread over all the levels and typical items whose slip and "
+        "guess are known. No answer can tell two levels in one band apart."
     )
     widgets.notes(planning.entangled(bank))
     shown = found.concepts.set_axis(

@@ -128,7 +128,8 @@ def _targets(room: Classroom) -> None:
 
 def spread(room: Classroom, rows: Ints) -> None:
     st.caption(
-        "The share of learners at each level. An unsure learner counts a little towards each level that they could have."
+        "The share of learners at each level. An unsure learner counts a little towards each "
+        "level that they could have."
     )
     concepts = list(enumerate(room.concepts))
     if pickers.cohort_name(room) or len(room.cohorts) == 1:
@@ -145,7 +146,8 @@ def spread(room: Classroom, rows: Ints) -> None:
 
 def groups(room: Classroom, rows: Ints) -> None:
     st.caption(
-        "Learners who share a next step. A question mark means that the level is not sure, so watch how they get on."
+        "Learners who share a next step. A question mark means that the level is not sure, so "
+        "watch how they get on."
     )
     concepts = range(len(room.concepts))
     shown = concepts if len(concepts) <= ALL_AT_ONCE else [pickers.concept(room, "groups")]
@@ -158,7 +160,8 @@ def check_again(room: Classroom, rows: Ints) -> None:
         "check again", depends_on, lambda _: cohort.check_cards(room, rows)
     ):
         st.caption(
-            "The quiz leaves these cases open. Ask a little more, or set the level yourself on the Learner page."
+            "The quiz leaves these cases open. Ask a little more, or set the level yourself on "
+            "the Learner page."
         )
         widgets.part("sections", sections)
         follow_up_view.follow_up_sheets(room, rows)

@@ -11,7 +11,8 @@ HEADINGS = ["Method", "Log-likelihood", "Parameters", "AIC", "BIC", "Held-out lo
 def show() -> None:
     room = state.require_room()
     st.write(
-        "All five methods, on the same items and answers. Lower is better, except for the log-likelihood."
+        "All five methods, on the same items and answers. Lower is better, except for the "
+        "log-likelihood."
     )
     found = state.on_request(
         "Compare the methods",
@@ -27,10 +28,14 @@ def show() -> None:
     }
     widgets.table(found.table.set_axis(HEADINGS, axis=1), "Methods compared", formats)
     st.caption(
-        "Held-out log loss hides 15% of the answers and predicts them. It is the fair judge, as AIC and BIC ignore "
-        "priors. Parameters are every slip and guess (under pg-dina, a rate for each pattern of met needs), plus the "
-        "population's: none for paper, the thresholds and a loading for standard, and a share for each profile of "
-        "bands, less one, for the rest. Items that everyone got right or wrong are left out for all."
+        "Held-out log loss hides 15% of the answers and predicts them. It is the fair judge, as "
+        "AIC and BIC ignore "
+        "priors. Parameters are every slip and guess (under pg-dina, a rate for each pattern of "
+        "met needs), plus the "
+        "population's: none for paper, the thresholds and a loading for standard, and a share "
+        "for each profile of "
+        "bands, less one, for the rest. Items that everyone got right or wrong are left out for "
+        "all."
     )
     widgets.download_table("This table (CSV)", "comparison.csv", found.table)
     st.subheader("One learner under each method")

@@ -1,7 +1,5 @@
 """The bank editor: a table in which questions are tagged."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,43 +13,11 @@ from rldm.model.bank import ItemBank
 from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.reports.sheets import bank_csv
 from rldm.ui import state, widgets
+from rldm.ui.edits import change, history, record, undo
 from rldm.words import counted, listed
 
-UNDO_STEPS = 30
 RARE = "step", "alias", "category"
 LISTED_ANSWERS = 40
-
-
-def _history() -> list[tuple[ItemBank, dict[str, str]]]:
-    """The bank before each edit, and the questions that the edit renamed."""
-    return st.session_state.setdefault(state.key("undo"), [])
-
-
-def _redraw() -> None:
-    """The table keeps its edits apart from its data, so a change from outside needs a new table."""
-    st.session_state[state.key("tables")] = st.session_state.get(state.key("tables"), 0) + 1
-
-
-def _record(changed: Assessment, renamed: dict[str, str]) -> None:
-    _history()[:] = [*_history()[1 - UNDO_STEPS :], (state.require_assessment().bank, renamed)]
-    state.update(changed)
-
-
-def change(edit: Callable[[Assessment], Assessment | ItemBank]) -> None:
-    """Make a change that can be undone. As a callback, it leaves its error for the page to show."""
-    assessment = state.require_assessment()
-    try:
-        changed = edit(assessment)
-    except RldmError as error:
-        st.session_state[state.key("editor error")] = error
-        return
-    _record(replace(assessment, bank=changed) if isinstance(changed, ItemBank) else changed, {})
-    _redraw()
-
-
-def _undo() -> None:
-    state.update(editing.undone(state.require_assessment(), *_history().pop()))
-    _redraw()
 
 
 def show() -> None:
@@ -78,7 +44,7 @@ def show() -> None:
             "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
         ):
             st.switch_page(widgets.page_file("cohort"))
-        st.button("Undo", icon=":material/undo:", disabled=not _history(), on_click=_undo)
+        st.button("Undo", icon=":material/undo:", disabled=not history(), on_click=undo)
         widgets.download(
             "Item bank (CSV)", "item bank.csv", lambda: bank_csv(assessment.bank, True)
         )
@@ -183,7 +149,8 @@ def _table(assessment: Assessment) -> None:
     frame, ids = st.session_state[state.key("table")]
     if bank.concepts:
         st.caption(
-            "Under each concept that a question uses, double-click and choose its level. Add a question in the last row; to remove one, tick it and press Delete."
+            "Under each concept that a question uses, double-click and choose its level. Add a "
+            "question in the last row; to remove one, tick it and press Delete."
         )
     columns = _columns(bank)
     more = st.toggle("Show steps, aliases and categories", any(item.step for item in bank.items))
@@ -210,7 +177,7 @@ def _table(assessment: Assessment) -> None:
             ids[row]: name for row, name in now.items() if kept and ids.get(row, name) != name
         }
         st.session_state[state.key("table")] = frame, now
-        _record(editing.with_bank(assessment, new, renamed), renamed)
+        record(editing.with_bank(assessment, new, renamed), renamed)
 
 
 def _keys(assessment: Assessment) -> bool:
@@ -262,12 +229,17 @@ def _advice(assessment: Assessment) -> None:
     if bank.concepts and (untagged := np.array(bank.ids)[~bank.tagged].tolist()):
         st.info(
             widgets.plain(
-                f"{counted(len(untagged), 'question')} still to tag, and left out until then: {listed(untagged)}."
+                f"{counted(len(untagged), 'question')} still to tag, and left out until then: "
+                f"{listed(untagged)}."
             )
         )
     if bank.tagged.any() and (thin := editing.thin_concepts(bank)):
         widgets.notes(
             [
-                f"Too few questions to say much about {listed(thin)}. Aim for {editing.FEWEST_ITEMS} or more on a concept, two at each level; or merge concepts."
+                (
+                    f"Too few questions to say much about {listed(thin)}. Aim for "
+                    f"{editing.FEWEST_ITEMS} or more on a concept, two at each level; or merge "
+                    "concepts."
+                )
             ]
         )

@@ -17,7 +17,8 @@ def separability() -> None:
         st.markdown(
             "- **Gate**: Strong with at least two items at each of the two levels.\n"
             "- **Items**: at the lower level, and at the upper.\n"
-            "- **Learners**: those reported at either level. The next three columns are about them.\n"
+            "- **Learners**: those reported at either level. The next three columns are about "
+            "them.\n"
             "- **Spans both**: the share whose 95% interval holds both levels.\n"
             "- **Log odds**: the median size of the log odds between the two. Higher is clearer.\n"
             "- **Near tie**: the share whose two probabilities are within 0.10."

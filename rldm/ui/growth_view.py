@@ -39,7 +39,8 @@ def for_class(room: Classroom, rows: Ints) -> None:
             "headlines", [growth.for_class(rows, at).sentence for at in range(len(room.concepts))]
         )
         st.caption(
-            "The range in brackets is where the true share could lie. Only levels that both tests asked about are compared, and only from the quizzes' answers."
+            "The range in brackets is where the true share could lie. Only levels that both "
+            "tests asked about are compared, and only from the quizzes' answers."
         )
         widgets.notes(growth.doubts()[:12])
         widgets.part("sections", [movers(growth, rows)])
@@ -80,7 +81,8 @@ def _earlier_tests(room: Classroom) -> None:
     if len(test.earlier) >= MOST_EARLIER:
         return
     st.caption(
-        "Add an earlier test, oldest first, to see who has moved. Learners are matched by id, and concepts by name. A copy is kept with this test."
+        "Add an earlier test, oldest first, to see who has moved. Learners are matched by id, "
+        "and concepts by name. A copy is kept with this test."
     )
     saved, uploaded = st.columns(2, gap="large")
     if library := hosting.library():
@@ -115,7 +117,8 @@ def _add(room: Classroom, earlier: Assessment) -> None:
         growth = Growth(Classroom(earlier, diagnose(earlier, progress)), room)
     if not (growth.rows >= 0).any():
         raise RldmError(
-            f"No learner's id is in both tests, so there is nothing to compare. {' '.join(growth.doubts()[:2])}"
+            "No learner's id is in both tests, so there is nothing to compare. "
+            f"{' '.join(growth.doubts()[:2])}"
         )
     state.update(room.assessment.after(earlier))
     st.rerun()

@@ -10,7 +10,7 @@ from rldm.analysis.tag_check import Suggestion, tag_check
 from rldm.charts import screen
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
-from rldm.ui import editor, state, widgets
+from rldm.ui import edits, state, widgets
 from rldm.words import counted, listed, say
 
 ENOUGH_FOR_TAGS = 300
@@ -20,7 +20,8 @@ def fit() -> None:
     found = state.about_fit(state.require_room(), model_fit)
     st.write(found.verdict)
     st.caption(
-        "SRMSR is the typical gap between two items' correlation in the answers and under the model. Below 0.05 is close."
+        "SRMSR is the typical gap between two items' correlation in the answers and under the "
+        "model. Below 0.05 is close."
     )
     chart, pairs = st.columns(2, gap="large")
     with chart:
@@ -37,7 +38,8 @@ def fit() -> None:
             st.write("No two items go together more than the model explains.")
             return
         st.caption(
-            "They may share a text or a picture, or one may give the other away. They then count twice."
+            "They may share a text or a picture, or one may give the other away. They then count "
+            "twice."
         )
         headings = ["Item", "With", "Correlation", "Model's"]
         widgets.table(
@@ -50,11 +52,13 @@ def tags() -> None:
     room = state.require_room()
     assessment, learners = room.assessment, int(room.diagnosis.present.sum())
     st.write(
-        "Would an item fit clearly better a level up or down, or with a concept more or less? Answers show difficulty and not thinking, so read the item before you accept."
+        "Would an item fit clearly better a level up or down, or with a concept more or less? "
+        "Answers show difficulty and not thinking, so read the item before you accept."
     )
     if learners < ENOUGH_FOR_TAGS:
         st.caption(
-            f"With {counted(learners, 'learner')}, only a glaring fault can show. It takes about 1,000 to find most."
+            f"With {counted(learners, 'learner')}, only a glaring fault can show. It takes about "
+            "1,000 to find most."
         )
     # The suggestions outlast the change that accepting one makes.
     marks = assessment.require_responses().digest
@@ -89,10 +93,13 @@ def _suggestion(assessment: Assessment, each: Suggestion) -> None:
         return each.applied_to(now.bank)
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        said = f"**{widgets.plain(each.name)}** (log-likelihood +{each.gain:.0f})  \n{widgets.plain(item.text)}"
+        said = (
+            f"**{widgets.plain(each.name)}** (log-likelihood +{each.gain:.0f})  \n"
+            f"{widgets.plain(item.text)}"
+        )
         st.markdown(said, width="stretch")
         st.button(
-            "Accept", key=state.key(f"accept {each.name}"), on_click=editor.change, args=[accepted]
+            "Accept", key=state.key(f"accept {each.name}"), on_click=edits.change, args=[accepted]
         )
         dismissed = replace(assessment, dismissed=assessment.dismissed | {each.name})
         st.button(

@@ -69,7 +69,8 @@ def _teacher_says(room: Classroom, learner: int) -> None:
         _comment(room, learner)
     with st.popover("Delete this learner", disabled=len(room.roster) == 1):
         st.write(
-            "This removes their answers and your comments from this test, and from the earlier tests kept with it, for good."
+            "This removes their answers and your comments from this test, and from the earlier "
+            "tests kept with it, for good."
         )
         if st.button("Delete for good", type="primary"):
             state.update_and_forget(room.assessment.without(room.roster.ids[learner]))

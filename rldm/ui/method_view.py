@@ -35,8 +35,10 @@ def settings() -> None:
     diagnosis = state.require_room().diagnosis
     figures = fit_figures(diagnosis)
     st.caption(
-        f"This fit: {figures['inference']} inference, {'converged' if figures['converged'] else 'not converged'} "
-        f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; {figures['parameters']:,} parameters."
+        f"This fit: {figures['inference']} inference, "
+        f"{'converged' if figures['converged'] else 'not converged'} "
+        f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; "
+        f"{figures['parameters']:,} parameters."
     )
     if diagnosis.method.can_calibrate:
         widgets.download(
@@ -76,7 +78,8 @@ def _calibration(assessment: Assessment) -> None:
             st.rerun()
         return
     st.write(
-        "A calibration from a large group scores a small class, or one late learner, with no new fit. It holds nothing about any learner."
+        "A calibration from a large group scores a small class, or one late learner, with no new "
+        "fit. It holds nothing about any learner."
     )
     if file := st.file_uploader("Use a calibration.json", key=state.key("calibration")):
         calibration = Calibration.from_json(file.getvalue(), file.name)

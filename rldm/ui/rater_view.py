@@ -14,7 +14,7 @@ from rldm.readers.ratings import read_ratings
 from rldm.readers.source import Source
 from rldm.reports import blanks
 from rldm.reports.sheets import bank_csv, json_bytes
-from rldm.ui import editor, state, widgets
+from rldm.ui import edits, state, widgets
 from rldm.words import counted, listed
 
 AT_ONCE = 8  # differences on the page
@@ -27,7 +27,8 @@ def ratings() -> None:
     with hand_out:
         st.markdown("**1. Hand out the rating sheet**")
         st.caption(
-            "Each rater gives every item a level on its concepts, alone. The sheet hides the bank's own levels, and has a guide."
+            "Each rater gives every item a level on its concepts, alone. The sheet hides the "
+            "bank's own levels, and has a guide."
         )
         bank = assessment.bank if assessment else None
         widgets.download(
@@ -67,7 +68,8 @@ def _agreement(found: Ratings) -> None:
     st.subheader("Agreement")
     st.write(
         widgets.plain(
-            f"{figures['verdict']} {listed(found.raters)} rated {figures['units']:,} pairs of an item and a concept."
+            f"{figures['verdict']} {listed(found.raters)} rated {figures['units']:,} pairs of an "
+            "item and a concept."
         )
     )
     rows = [
@@ -97,7 +99,8 @@ def _agreement(found: Ratings) -> None:
         else "Among those who gave a level"
     )
     st.write(
-        f"{among}, all agree exactly on {figures['exact']:.0%}, and within one level on {figures['within_one']:.0%}."
+        f"{among}, all agree exactly on {figures['exact']:.0%}, and within one level on "
+        f"{figures['within_one']:.0%}."
     )
     widgets.download("Agreement (JSON)", "agreement.json", lambda: json_bytes(figures))
 
@@ -133,7 +136,7 @@ def decisions() -> None:
                 "The item bank has these levels" if same else "Put these levels in the item bank",
                 type="primary",
                 disabled=same,
-                on_click=editor.change,
+                on_click=edits.change,
                 args=[lambda _: bank],
             )
             widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(bank, True))
@@ -154,7 +157,10 @@ def _difference(
     text = bank.questions[item].text if item in bank.questions else ""
     with st.form(f"{item} {concept}"), st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown(
-            f"**{widgets.plain(f'{item}, {concept}')}** {widgets.plain(text)}  \n{widgets.plain(said)}",
+            (
+                f"**{widgets.plain(f'{item}, {concept}')}** {widgets.plain(text)}  \n"
+                f"{widgets.plain(said)}"
+            ),
             width="stretch",
         )
         st.selectbox(

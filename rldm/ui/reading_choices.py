@@ -19,8 +19,22 @@ from rldm.ui import state
 AUTOMATIC = "As found"
 FILE_NAME = "The file's name"
 LEAVE_OUT = "Leave out"
-ENCODINGS = "utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "mac-roman", "utf-16", "gb18030", "cp932", "cp949"  # fmt: skip
-_PLAIN = "encoding", "sheet", "bank_encoding", "bank_sheet", "scale", "learner_column", "attempt", "cells", "by_position", "skip_unmatched"  # fmt: skip
+ENCODINGS = (
+    "utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "mac-roman", "utf-16",
+    "gb18030", "cp932", "cp949",
+)  # fmt: skip
+_PLAIN = (
+    "encoding",
+    "sheet",
+    "bank_encoding",
+    "bank_sheet",
+    "scale",
+    "learner_column",
+    "attempt",
+    "cells",
+    "by_position",
+    "skip_unmatched",
+)
 
 
 def _values(files: str) -> dict[str, Any]:

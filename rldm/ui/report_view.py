@@ -76,7 +76,8 @@ def learner_reports(press: Press, rows: Ints) -> None:
     reported = press.reported(rows)
     st.subheader("To hand out")
     st.caption(
-        f"A report for each of {counted(len(reported), 'learner')}: what they can do, and what to practise. It names no classmate."
+        f"A report for each of {counted(len(reported), 'learner')}: what they can do, and what to "
+        "practise. It names no classmate."
     )
     if len(reported):
         _offer(
@@ -154,7 +155,8 @@ def everything(press: Press, rows: Ints) -> None:
     if len(room.cohorts) > 1:
         st.subheader("A pack for each class")
         st.caption(
-            "A folder for each teacher, with only their own class in it. All the classes are diagnosed together, which makes each level surer."
+            "A folder for each teacher, with only their own class in it. All the classes are "
+            "diagnosed together, which makes each level surer."
         )
         _offer(
             press,

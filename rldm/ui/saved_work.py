@@ -11,15 +11,17 @@ RECENT = 5
 
 
 def show() -> None:
-    for at, assessment in enumerate(state.set_aside()):
+    for at, earlier in enumerate(state.set_aside()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
-                f"**{widgets.plain(assessment.title)}** was open earlier, and is not saved.",
+                f"**{widgets.plain(earlier.title)}** was open earlier, and is not saved.",
                 width="content",
             )
             if st.button("Go back to it", key=f"back {at}"):
                 opening.open_test(state.set_aside().pop(at))
-            st.button("Forget it", key=f"forget {at}", on_click=state.set_aside().pop, args=[at])
+            st.button(
+                "Forget it", key=f"forget {at}", on_click=state.set_aside().remove, args=[earlier]
+            )
     if (library := hosting.library()) is None:
         st.info(
             "This is a shared server. Your files stay in your own session: nothing is written to "
@@ -35,7 +37,8 @@ def show() -> None:
         for entry in entries if everything else entries[:RECENT]:
             _entry(library, entry)
     st.caption(
-        f"Your work is saved as you go, on this computer only, in {widgets.plain(str(library.folder))}"
+        "Your work is saved as you go, on this computer only, in "
+        f"{widgets.plain(str(library.folder))}"
     )
 
 
@@ -73,7 +76,8 @@ def _entry(library: Library, entry: Entry) -> None:
                     _rename(library, name, title)
         with st.popover("Delete", key=f"delete {name}"):
             st.write(
-                "This removes the test, its learners and your comments from this computer, for good."
+                "This removes the test, its learners and your comments from this computer, for "
+                "good."
             )
             st.caption("A later test that shows progress since this one keeps its own copy.")
             if st.button("Delete for good", key=f"do delete {name}", type="primary"):

@@ -24,12 +24,25 @@ COLUMNS = {
 def protocol() -> Protocol:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         learners, items, concepts, repetitions, seed = (
-            int(st.number_input(label, low, high, usual, key=f"simulate {label}", width=140, persist_state="session"))
-            for label, low, high, usual in (
-                ("Learners", 5, 20_000, 1000), ("Items", 2, 100, 20), ("Concepts", 1, 12, 5),
-                ("Repetitions", 1, 100, 3), ("Seed", 0, 10**6, 0),
+            int(
+                st.number_input(
+                    label,
+                    low,
+                    high,
+                    usual,
+                    key=f"simulate {label}",
+                    width=140,
+                    persist_state="session",
+                )
             )
-        )  # fmt: skip
+            for label, low, high, usual in (
+                ("Learners", 5, 20_000, 1000),
+                ("Items", 2, 100, 20),
+                ("Concepts", 1, 12, 5),
+                ("Repetitions", 1, 100, 3),
+                ("Seed", 0, 10**6, 0),
+            )
+        )
     with st.container(horizontal=True, gap="large"):
         low, high = st.slider(
             "Slip and guess lie between",
@@ -65,9 +78,12 @@ def summary(chosen: Protocol, study: Study) -> None:
     )
     widgets.table(study.summary[list(COLUMNS)].rename(columns=COLUMNS), "Results", formats)
     st.caption(
-        "PMR is the share of learners with every level right, and AAMR the share of single levels right. The ceiling is "
-        "the best that any rule could do, knowing the true parameters; it is left out where the profiles are too many. "
-        f"On average, {study.unmastered:.1f} of the {chosen.items} items are mastered by under 1% of learners, so no method can estimate their slip."
+        "PMR is the share of learners with every level right, and AAMR the share of single "
+        "levels right. The ceiling is "
+        "the best that any rule could do, knowing the true parameters; it is left out where the "
+        "profiles are too many. "
+        f"On average, {study.unmastered:.1f} of the {chosen.items} items are mastered by under 1% "
+        "of learners, so no method can estimate their slip."
     )
 
 
@@ -90,7 +106,8 @@ def charts(study: Study) -> None:
     with claims:
         st.subheader("Calibration")
         st.caption(
-            "When a method gives a chance of having reached a level, how often is it so? On the line is honest."
+            "When a method gives a chance of having reached a level, how often is it so? On the "
+            "line is honest."
         )
         series = {
             str(method): (rows["stated"], rows["true"])

@@ -107,7 +107,8 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
             "**Results**", accept_multiple_files=True, key=state.key(f"results {round_}")
         )
         st.caption(
-            f"As exported from {TOOLS}, your own mark book, or a .rldm file. Several files make one test."
+            f"As exported from {TOOLS}, your own mark book, or a .rldm file. Several files make "
+            "one test."
         )
         with st.expander("Or paste cells from a spreadsheet"):
             pasted = st.text_area(
@@ -120,7 +121,8 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
     with right:
         bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
         st.caption(
-            "It says which level each question needs on each concept. Without one, you tag the questions next."
+            "It says which level each question needs on each concept. Without one, you tag the "
+            "questions next."
         )
         with st.container(horizontal=True):
             widgets.download("Bank template", "item bank.csv", blanks.bank_template)
@@ -161,7 +163,8 @@ def _joined(old: Assessment, new: Assessment, purpose: str) -> Assessment:
         joined = extended(old, responses)
         added = len(joined.require_responses().roster) - len(old.responses.roster)
         st.info(
-            f"New to this test: {counted(added, 'learner')}. Already in it: {len(responses.roster) - added:,}."
+            f"New to this test: {counted(added, 'learner')}. Already in it: "
+            f"{len(responses.roster) - added:,}."
         )
         return replace(joined, reading=old.reading + new.reading)
     staying = int((match_learners(old.responses.roster, responses.roster, False).rows >= 0).sum())

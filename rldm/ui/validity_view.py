@@ -15,7 +15,8 @@ def show() -> None:
     st.write("Do the tags follow an outside classification of the items, and not mere difficulty?")
     if not any(item.category for item in bank.items):
         st.info(
-            'Give the items an outside category, such as Knowing, Applying or Reasoning, in the item bank\'s "category" column.'
+            "Give the items an outside category, such as Knowing, Applying or Reasoning, in the "
+            'item bank\'s "category" column.'
         )
         return
     correct = None

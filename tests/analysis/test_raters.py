@@ -95,7 +95,8 @@ def test_every_layout_of_ratings_reads_alike():
     layouts = [
         [filled("x", "Remember", 3, 2), filled("y", 2, "", "understand")],
         text(
-            "Item;Concept;Rater;Level\nQ1;Fractions;x;1\nQ2;Fractions;x;3\nQ3;Decimals;x;2\nq1;fractions;y;2\nQ3;Decimals;Y;2"
+            "Item;Concept;Rater;Level\nQ1;Fractions;x;1\nQ2;Fractions;x;3\nQ3;Decimals;x;2\n"
+            "q1;fractions;y;2\nQ3;Decimals;Y;2"
         ),
         text("item,concept,x,y,notes\nQ1,Fractions,1,2,hard\nQ2,Fractions,3,NA,\nQ3,Decimals,2,2,"),
     ]

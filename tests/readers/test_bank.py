@@ -20,7 +20,8 @@ def npy(array):
     [
         bank("item,A,B\nQ1,2,0\nQ2,4,1"),
         bank(
-            "My bank\n\nITEM;A;B;Checked by\nQ1; understanding ;;Jo\nQ2;4 - Analyse;L1;Jo\nTotal;2;1;"
+            "My bank\n\nITEM;A;B;Checked by\nQ1; understanding ;;Jo\nQ2;4 - Analyse;L1;Jo\n"
+            "Total;2;1;"
         ),
         bank("item,concept,level\nQ1,A,2\nQ2,a,Analyze\nQ2,B,1"),
         bank("Topic,Question,Level,Week\nA,Q1,2,1\nA,Q2,4,1\nB,Q2,1,2"),

@@ -1,4 +1,4 @@
-"""One recogniser for each tool's layout. Each takes a row of headings, and gives a Sheet or None."""
+"""One recogniser for each tool's layout: from a row of headings to a Sheet, or None."""
 
 from collections.abc import Callable
 

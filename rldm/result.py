@@ -1,0 +1,157 @@
+"""What `rldm.diagnose` returns."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rldm.analysis import separability, tables
+from rldm.analysis.classroom import Classroom
+from rldm.analysis.growth import since_last
+from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
+from rldm.analysis.next_questions import Examiner
+from rldm.engine.arrays import Ints
+from rldm.engine.plan import Plan
+from rldm.errors import RldmError
+from rldm.model import diagnosis
+from rldm.model.assessment import Assessment
+from rldm.model.calibration import Calibration
+from rldm.output import write_files
+from rldm.progress import Progress, silent
+from rldm.readers.reading import Reading
+from rldm.reports.sheets import csv_bytes, json_bytes
+from rldm.storage import format as saved
+from rldm.storage.copies import with_codes
+
+if TYPE_CHECKING:
+    from rldm.reports.bundles import Format
+    from rldm.reports.learner import Audience
+    from rldm.reports.pdf import Paper
+Folder = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A diagnosis. Its tables are built on first use."""
+
+    assessment: Assessment
+    diagnosis: diagnosis.Diagnosis
+    reading: Reading | None = None
+
+    def __repr__(self) -> str:
+        shape = "{} learners × {} items".format(*self.diagnosis.answers.shape)
+        return f"<rldm.Result: {shape}, {self.diagnosis.method.name}, {self.plan}>"
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        return tables.levels_table(self.diagnosis)
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        return tables.items_table(self.diagnosis)
+
+    @cached_property
+    def separability(self) -> pd.DataFrame:
+        return separability.separability(self.diagnosis)[separability.COLUMNS]
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        summary = tables.summary(self.diagnosis)
+        read_notes = self.reading.notes() if self.reading else []
+        return summary | {"notes": [*read_notes, *self.diagnosis.notes, *summary["notes"]]}
+
+    @property
+    def plan(self) -> Plan:
+        return self.diagnosis.fit.plan
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        """What `diagnose(..., calibration=...)` takes to score other learners without a fit."""
+        if self.assessment.calibration and not self.assessment.learn_class:
+            return self.assessment.calibration
+        return self.diagnosis.calibration()
+
+    def predict(self) -> pd.DataFrame:
+        """Learners × items: the probability of a right answer, given all the learner's answers."""
+        learners = pd.Index(self.diagnosis.learners, name="learner")
+        return pd.DataFrame(self.diagnosis.predict(), learners, list(self.diagnosis.bank.ids))
+
+    @cached_property
+    def room(self) -> Classroom:
+        """The diagnosis as the dashboard and the reports word it."""
+        own = {self.assessment: self.diagnosis}
+        return Classroom.of(self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test))
+
+    @cached_property
+    def growth(self) -> pd.DataFrame:
+        """Each learner's change since the latest of the `earlier` tests."""
+        if not self.room.earlier:
+            raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
+        return since_last(self.room).table()
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner.after(self.assessment, self.diagnosis)
+
+    def _answers_of(self, learner: str) -> Ints:
+        if (row := self.room.roster.row.get(str(learner))) is None:
+            raise RldmError(f'The test has no learner "{learner}".')
+        return self._examiner.answers_in(self.diagnosis, np.array([row]))
+
+    def next_items(self, learner: str, count: int = 3) -> list[str]:
+        """The ids of the unanswered items that would settle most, best first."""
+        (picks,) = self._examiner.choose(self._answers_of(learner), count)
+        return [self._examiner.bank.ids[item] for item in picks]
+
+    def live_check(self, learner: str, sure: float = SURE, length: int = LENGTH) -> LiveCheck:
+        """An adaptive check that goes on from the learner's answers so far."""
+        return LiveCheck.begin(self._examiner, self._answers_of(learner)[0], sure, length)
+
+    def save(self, path: Folder, codes: bool = False) -> None:
+        """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
+        content = saved.to_bytes(with_codes(self.assessment) if codes else self.assessment)
+        write_files(Path(path).parent, {Path(path).name: content})
+
+    def files(self) -> dict[str, bytes]:
+        """The files of `rldm diagnose`, by name."""
+        files = {
+            "levels.csv": csv_bytes(self.levels),
+            "items.csv": csv_bytes(self.items),
+            "separability.csv": csv_bytes(self.separability),
+            "summary.json": json_bytes(self.summary),
+        }
+        if self.diagnosis.method.can_calibrate:
+            files["calibration.json"] = self.calibration.to_json().encode()
+        if self.room.earlier:
+            files["progress.csv"] = csv_bytes(self.growth)
+        return files
+
+    def write(self, out: Folder) -> list[Path]:
+        return write_files(out, self.files())
+
+    def write_reports(
+        self,
+        out: Folder,
+        format: "Format" = "pdf",
+        *,
+        by_class: bool = False,
+        separate: bool = False,
+        audience: "Audience" = "learner",
+        paper: "Paper" = "a4",
+        progress: Progress = silent,
+    ) -> list[str]:
+        """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
+        from rldm.reports.bundles import Press  # loads Typst and pygal
+
+        room = self.room
+        press = Press(room, audience, paper)
+        if by_class:
+            files = press.packs(format, separate, progress)
+        else:
+            files = press.files(room.by_class, format, separate=separate, progress=progress)
+        write_files(out, files)
+        return press.warnings(room.by_name) if format == "pdf" else []
