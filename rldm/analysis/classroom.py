@@ -104,13 +104,13 @@ class Classroom:
     def targets(self) -> Ints:
         """(concepts,) the teacher's target if it was tested; else the level nearest mid-scale."""
         middle = len(self.scale.levels) / 2 + 0.25
+        answers = (self.diagnosis.right_at + self.diagnosis.wrong_at > 0).sum(axis=0)
         targets = []
         for at, concept in enumerate(self.concepts):
-            tested, asked = self.tested(at) or [1], self.diagnosis.required[:, at]
-            sound = [level for level in tested if (asked == level).sum() > 1] or tested
-            wanted = self.assessment.targets.get(concept)
-            usual = min(sound, key=lambda level: abs(level - middle))
-            targets.append(wanted if wanted in tested else usual)
+            tested, wanted = self.tested(at) or [1], self.assessment.targets.get(concept)
+            # A level that only a few were asked, as on a follow-up sheet, is no target for all.
+            common = [level for level in tested if 5 * answers[at, level] >= answers[at].max()]
+            targets.append(wanted if wanted in tested else min(common, key=lambda level: abs(level - middle)))
         return np.array(targets)
 
     @cached_property
@@ -202,9 +202,10 @@ class Classroom:
         if self.judged[at]:
             return self.scale.name(self.level[at])
         name = self.band_name(concept, self.level[at])
-        if 0 < self.level[at] == self.diagnosis.hardest[at] < len(self.scale.levels):
-            name = say("claim.no_harder", level=name)
-        return name if self.sure[at] else say("claim.unsure", level=name)
+        if not self.sure[at]:
+            return say("claim.unsure", level=name)
+        is_hardest = 0 < self.level[at] == self.diagnosis.hardest[at] < len(self.scale.levels)
+        return say("claim.no_harder", level=name) if is_hardest else name
 
     def sentence(self, learner: int, concept: int) -> str:
         if self.judged[learner, concept]:

@@ -30,7 +30,7 @@ def _chart(kind: Any, colours: Sequence[str], css: str, **settings: Any) -> Any:
         ".tooltip,.axis .line.hidden{display:none}.line{fill:none}"
     )
     style = Style(
-        font_family="sans-serif",
+        font_family=f"{fonts},sans-serif",
         colors=colours,
         label_font_size=12,
         major_label_font_size=12,

@@ -103,7 +103,7 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     for trace in traces:
         trace["theta"] = [str(float(angle)) for angle in trace["theta"]]
     # The ladder's key stands beside the radar, and serves both.
-    margin = {"l": 92, "r": 92, "t": 40, "b": 30}
+    margin = {"l": 88, "r": 88, "t": 40, "b": 30}
     return figure(traces, 350, polar=polar, showlegend=False, margin=margin)
 
 

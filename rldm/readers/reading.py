@@ -88,7 +88,7 @@ def read(
     sources = [as_source(each, "The responses") for each in results]
     files: list[FileAccount] = []
     bank = items if isinstance(items, ItemBank) else None
-    title = PurePath(sources[0].name).stem if sources else ""
+    title = PurePath(sources[0].name).stem if sources and isinstance(sources[0].content, bytes) else ""
     if items is not None and not isinstance(items, ItemBank):
         source = as_source(items, "The item bank")
         try:
@@ -101,7 +101,7 @@ def read(
                 ) from error
             raise
         files.append(account)
-        title = title or PurePath(source.name).stem
+        title = title if sources else PurePath(source.name).stem
     parts: list[Part] = []
     for source in sources:
         parts += read_results_file(source, bank, choices, scoring)

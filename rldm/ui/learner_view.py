@@ -38,7 +38,7 @@ def profile(room: Classroom, learner: int) -> None:
         with st.container(width=820):
             widgets.part("ladder", report.levels, report.concepts)
         return
-    radar, ladder = st.container(key="profile").columns([5, 7], vertical_alignment="center")
+    radar, ladder = st.container(key="profile").columns(2, vertical_alignment="center")
     with radar:
         widgets.chart(screen.radar(report.spokes, room.scale), say("report.radar"))
     with ladder:

@@ -27,7 +27,7 @@ def page(name: str, title: str, icon: str, default: bool = False) -> Page:
 def run(pages: dict[str, list[Page]]) -> None:
     hosting.prepare()
     icon = str(folders.ASSETS / "icon.svg")
-    st.set_page_config(page_icon=icon, layout="wide")
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.logo(str(folders.ASSETS / "logo.svg"), icon_image=icon, size="large")
     theme = (folders.ASSETS / "style.css").read_text(encoding="utf-8")
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
