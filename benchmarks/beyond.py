@@ -167,12 +167,20 @@ def adaptive() -> list[list[str]]:
     return rows
 
 
-def growth(name: str, first: tuple[int, ...], second: tuple[int, ...], gain: int) -> list[str]:
-    """With a `gain`, a third of the cells that have room for it rise by that many levels."""
+def growth(
+    name: str, first: tuple[int, ...], second: tuple[int, ...], gain: int, retaught: bool = False
+) -> list[str]:
+    """With a `gain`, a third of the cells that have room for it rise by that many levels.
+
+    If one concept is `retaught`, everyone with room rises on that one instead.
+    """
     called, class_called, held = [], [], []
     for number in range(CLASSES):
         world, rng = draw(Setting(), [SEED, number]), np.random.default_rng([SEED, number, 1])
-        rises = (rng.random(world.levels.shape) < 1 / 3) & (world.levels + gain <= max(second))
+        scattered = rng.random(world.levels.shape) < 1 / 3
+        rises = (np.arange(4) == 0 if retaught else scattered) & (
+            world.levels + gain <= max(second)
+        )
         rooms, truths = [], (world.levels, world.levels + gain * rises)
         for asked, true in zip((first, second), truths, strict=True):
             required = simulate.draw_bank(rng, 24, 4, asked)
@@ -204,7 +212,8 @@ if __name__ == "__main__":
         ("no change", wide, wide, 0),
         ("no change, easy then hard", easy, hard, 0),
         ("no change, hard then easy", hard, easy, 0),
-        ("two-level gains", wide, wide, 2),
+        ("two-level gains, scattered", wide, wide, 2),
+        ("two-level gains, all on one concept", wide, wide, 2, True),
     )
     table(
         ["truth", "cells called moved", "classes called moved", "share's interval holds"],

@@ -110,7 +110,9 @@ class Classroom:
             tested, wanted = self.tested(at) or [1], self.assessment.targets.get(concept)
             # A level that only a few were asked, as on a follow-up sheet, is no target for all.
             common = [level for level in tested if 5 * answers[at, level] >= answers[at].max()]
-            targets.append(wanted if wanted in tested else min(common, key=lambda level: abs(level - middle)))
+            targets.append(
+                wanted if wanted in tested else min(common, key=lambda level: abs(level - middle))
+            )
         return np.array(targets)
 
     @cached_property

@@ -148,7 +148,7 @@ class Responses:
         """These learners, with no trace of the others' written answers."""
         rows, given = np.asarray(rows, dtype=np.intp), {}
         for question, each in self.given.items():
-            kept, choice = np.unique(np.append(-1, each.choice[rows]), return_inverse=True)
+            kept, choice = np.unique(np.concatenate([[-1], each.choice[rows]]), return_inverse=True)
             given[question] = Given(
                 choice[1:] - 1, tuple(each.texts[i] for i in kept[1:]), each.key
             )

@@ -206,6 +206,6 @@ def _keep_answers(grid: Grid, cells: Cells, at: int, answers: Ints, keys: Ints |
         right = [is_right(*grid.words[pair]) if pair.all() else np.nan for pair in pairs]
         cells.marks[:, at], cells.full[at] = np.array(right)[which], 1
         return
-    kinds, choice = np.unique(np.append(0, answers), return_inverse=True)
+    kinds, choice = np.unique(np.concatenate([[0], answers]), return_inverse=True)
     key = grid.words[distinct[0]] if distinct else ""
     cells.given[at] = Given(choice[1:] - 1, tuple(grid.words[kinds[1:]]), key)

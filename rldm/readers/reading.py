@@ -88,7 +88,9 @@ def read(
     sources = [as_source(each, "The responses") for each in results]
     files: list[FileAccount] = []
     bank = items if isinstance(items, ItemBank) else None
-    title = PurePath(sources[0].name).stem if sources and isinstance(sources[0].content, bytes) else ""
+    title = (
+        PurePath(sources[0].name).stem if sources and isinstance(sources[0].content, bytes) else ""
+    )
     if items is not None and not isinstance(items, ItemBank):
         source = as_source(items, "The item bank")
         try:

@@ -57,9 +57,7 @@ def grid(room: Classroom, rows: Ints) -> None:
     pages = -(-len(rows) // size)
     page = st.pagination(pages, key=state.key(f"page of {len(rows)}")) if pages > 1 else 1
     shown = cohort.grid(room, rows[(page - 1) * size : page * size], by_target=view != views[0])
-    st.caption(
-        widgets.plain(say("report.grid_key") + " Click a name for more.")
-    )
+    st.caption(widgets.plain(say("report.grid_key") + " Click a name for more."))
     clickable = st.components.v2.component(
         "grid", html="<div></div>", js=_CLICKS, isolate_styles=False
     )
