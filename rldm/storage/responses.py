@@ -25,9 +25,9 @@ def _csv(matrix: np.typing.NDArray[Any]) -> bytes:
 
 
 def _matrix(content: bytes, shape: tuple[int, int], dtype: type) -> np.typing.NDArray[Any]:
-    return np.loadtxt(io.BytesIO(content or b"no rows"), dtype, delimiter=",", ndmin=2).reshape(
-        shape
-    )
+    return np.loadtxt(
+        io.BytesIO(content.strip() or b"no rows"), dtype, delimiter=",", ndmin=2
+    ).reshape(shape)
 
 
 def responses_members(responses: Responses) -> dict[str, bytes]:

@@ -78,7 +78,7 @@ def test_perfect_agreement_gives_a_sentence_and_no_nan(levels, alpha, said):
 def test_every_layout_of_ratings_reads_alike():
     sheet = (
         CalamineWorkbook.from_filelike(io.BytesIO(rating_sheet(rldm.read_bank(bank()))))
-        .get_sheet_by_index(0)
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert [row[3] for row in sheet] == ["level", "", "", ""]

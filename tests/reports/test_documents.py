@@ -88,7 +88,9 @@ def test_html_escapes_names_and_needs_nothing_from_outside(awkward):
 def test_spreadsheets_hold_no_formula(awkward):
     rows = np.arange(len(AWKWARD))
     book = CalamineWorkbook.from_filelike(io.BytesIO(awkward.files(rows, "xlsx")["class.xlsx"]))
-    assert [row[0] for row in book.get_sheet_by_name("Levels").to_python()[1:]] == AWKWARD
+    assert [
+        row[0] for row in book.get_sheet_by_name("Levels", load_merged_cells=False).to_python()[1:]
+    ] == AWKWARD
     heading, first = awkward.files(rows, "csv")["class-levels.csv"].decode().splitlines()[:2]
     assert ",'=1+1," in heading
     assert first.startswith("'=1+1,")
