@@ -88,7 +88,13 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     polar = {
         "bgcolor": _CLEAR,
         "gridshape": "linear",
-        "radialaxis": named_axis(names, 20, range=[-1, top], gridcolor=_GRID, showline=False)
+        "radialaxis": named_axis(
+            ["\xa0\xa0" + name for name in names],
+            22,
+            range=[-1, top],
+            gridcolor=_GRID,
+            showline=False,
+        )
         | {"angle": 90, "tickangle": 90, "tickfont": {"size": 11}, "ticks": ""},
         "angularaxis": {
             "type": "category",

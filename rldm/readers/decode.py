@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import chardet
 import pandas as pd
 
+from rldm import limits
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.readers.grid import Grid, grid_of_frame, grid_of_rows
 from rldm.readers.source import Source
@@ -28,6 +29,7 @@ def read_grids(
     elif is_workbook(content):
         grids = read_workbook(name, content)
     else:
+        limits.require_within(content.count(b"\n"), limits.LINES, "lines", name)
         encoding = encoding or _encoding(name, content)
         try:
             text = content.decode(encoding)

@@ -2,17 +2,25 @@
 
 import numpy as np
 
+from rldm import limits
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
+from rldm.model.responses import require_size
 from rldm.model.text import bare, folded
 from rldm.readers import headings, layouts
 from rldm.readers.choices import ALL_SHEETS, Choices
+from rldm.readers.decode import read_grids
 from rldm.readers.grid import Grid, Header, quoted
 from rldm.readers.layouts import table
 from rldm.readers.learners import named_column
 from rldm.readers.matching import Matcher
 from rldm.readers.sheet import Sheet
+from rldm.readers.source import Source
+from rldm.readers.workbook import is_workbook
 from rldm.words import listed
+
+HEAD_BYTES = 400_000
+MARGIN = 1.05  # as the number of learners is only estimated
 
 
 def find_results(
@@ -85,4 +93,25 @@ def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
         raise RldmError(
             f"{grid.name} looks like an item bank, not results: it has a row for each item. "
             "Are the two files swapped?"
+        )
+
+
+def refuse_if_plainly_too_large(source: Source, bank: ItemBank | None, choices: Choices) -> None:
+    """Judge a large text file by its first rows, so that one far past a limit is never parsed."""
+    name, content = source
+    if not isinstance(content, bytes) or len(content) < 10 * HEAD_BYTES or is_workbook(content):
+        return
+    head = content[: content.rfind(b"\n", 0, HEAD_BYTES) + 1]
+    try:
+        (sheet,) = find_results(
+            name, read_grids(Source(name, head), choices.encoding), bank, choices
+        ).values()
+    except RldmError:
+        return  # the whole file will say what is wrong
+    if sheet.plain:
+        rows = content.count(b"\n") * len(sheet.rows) // head.count(b"\n")
+        require_size(
+            rows if rows > MARGIN * limits.LEARNERS else 1,
+            len(sheet.questions),
+            f"{name}, by its first rows",
         )

@@ -20,7 +20,7 @@ from rldm.readers.attempts import choose_sittings
 from rldm.readers.cells import read_cells, worth_nothing
 from rldm.readers.choices import Choices
 from rldm.readers.decode import read_grids
-from rldm.readers.find_results import find_results
+from rldm.readers.find_results import find_results, refuse_if_plainly_too_large
 from rldm.readers.grid import quoted
 from rldm.readers.learners import who_sat
 from rldm.readers.matching import Match, Matcher, draft_items, plain_text
@@ -42,6 +42,7 @@ class Part(NamedTuple):
 def read_results_file(
     source: Source, bank: ItemBank | None, choices: Choices, scoring: Scoring
 ) -> list[Part]:
+    refuse_if_plainly_too_large(source, bank, choices)
     grids = read_grids(source, choices.encoding)
     sheets = find_results(source.name, grids, bank, choices)
     parts = []

@@ -71,7 +71,7 @@ def _require_small(name: str, content: bytes) -> None:
             if path == "content.xml":
                 cells += sum(map(_ods_cells, data.split(b"<table:table ")[1:]))
             elif b"sheetData" in data[:_XLSX_PIECE]:
-                cells += _xlsx_cells(data)
+                cells += max(_xlsx_cells(data), data.count(b"</v>"))  # a cell may lack an address
             limits.require_within(cells, limits.SHEET_CELLS, "cells", name)
 
 

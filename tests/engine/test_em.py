@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.classrooms import Setting, draw
-from rldm.engine import search
+from rldm.engine import gibbs, search
 from rldm.engine.bands import Bands
 from rldm.engine.em import Model, climb
 from rldm.engine.exact import Exact
@@ -13,6 +13,7 @@ from rldm.engine.methods import METHODS, PAPER, STANDARD
 from rldm.engine.patterns import find_patterns
 from rldm.engine.plan import make_plan
 from rldm.engine.population import FreeShares
+from rldm.progress import silent
 
 
 def set_up(kind):
@@ -101,3 +102,26 @@ def test_restarts_leave_the_hill_on_which_guessers_are_masters(monkeypatch):
     monkeypatch.setattr(search, "OTHER_STARTS", ())
     assert guarded < 0.1
     assert guarded <= given_a_level()
+
+
+def test_sampling_that_has_not_settled_says_so(monkeypatch):
+    world = draw(Setting(), 1)
+    problem = Problem(world.required, world.answers)
+    monkeypatch.setattr(gibbs, "MOST_COPIES", 1)
+    monkeypatch.setattr(gibbs, "KEPT_SWEEPS", 2)
+    assert not fit(problem, known=world.truth, budget=0).converged
+
+
+def test_a_class_that_died_out_early_comes_back():
+    world = draw(Setting(learners=300, items=10, concepts=2), 5)
+    found = fit(Problem(world.required, world.answers), METHODS["pa-dina"])
+    (patterns, _), (block,) = find_patterns(world.answers), found.plan.blocks
+    population, items = FreeShares(found.bands, block, 300), MaximumLikelihood()
+    shares = population.recall(found.parameters)
+    shares[shares.argmax()] = 0
+    start, exact = (
+        np.append(items.coordinates(found.parameters.rates), shares),
+        Exact([block], patterns),
+    )
+    outcome = search.search(Model(items, population, 20), start, found.plan, exact, None, silent)
+    assert outcome.objective == pytest.approx(found.loglik, abs=0.1)

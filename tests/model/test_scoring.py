@@ -74,3 +74,7 @@ def test_a_step_is_attempted_only_after_the_one_before():
         "e": "...",
     }
     assert scored("learner,Q1 /8\na,5\nb,6", steps) == {"a": "10.", "b": "110"}
+
+
+def test_a_mark_rounded_by_the_tool_still_reaches_the_pass_mark():
+    assert scored("learner,Q1 /0.67,Q2 /0.67\na,0.33,0.32", pass_mark=0.5) == {"a": "10"}

@@ -115,3 +115,9 @@ def test_limits_are_enforced(monkeypatch, limit, what):
     monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(rldm.TooLargeError, match=f"{what} is more than the limit of 1"):
         rldm.check(bank(), text("learner,Q1,Q2\na,1,1\nb,0,1"))
+
+
+def test_a_file_far_past_a_limit_is_refused_by_its_first_rows():
+    rows = "learner,Q1,Q2,Q3\n" + "".join(f"learner-{number},1,0,1\n" for number in range(250_000))
+    with pytest.raises(rldm.TooLargeError, match=r"by its first rows: 2\d\d,\d{3} learners"):
+        rldm.check(bank(), text(rows))
