@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rldm.ui import shell
+from rldm.ui import hosting, shell
 
 
 def main() -> None:
@@ -30,4 +30,4 @@ def main() -> None:
 
 
 # Without st.App, a link straight to a page would skip this file.
-app = st.App(main)
+app = st.App(main, lifespan=hosting.staying_local)

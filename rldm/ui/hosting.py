@@ -3,10 +3,13 @@
 import logging
 import os
 import traceback
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit import net_util
 
 from rldm import limits
 from rldm.storage.library import Library
@@ -27,6 +30,17 @@ def _without_messages(record: logging.LogRecord) -> bool:
         record.msg, record.args = "%s at:\n%s", (kind.__name__, "".join(traceback.format_tb(stack)))
         record.exc_info = record.exc_text = None
     return True
+
+
+@asynccontextmanager
+async def staying_local(app: object) -> AsyncIterator[None]:
+    """For the life of the server.
+
+    When a page from another site knocks, Streamlit asks a web service for this machine's address,
+    in case that is the site. Nothing may leave the machine, so it is told that there is none.
+    """
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    yield
 
 
 @cache
