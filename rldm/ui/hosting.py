@@ -39,7 +39,7 @@ async def staying_local(app: object) -> AsyncIterator[None]:
     When a page from another site knocks, Streamlit asks a web service for this machine's address,
     in case that is the site. Nothing may leave the machine, so it is told that there is none.
     """
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     yield
 
 
