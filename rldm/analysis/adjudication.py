@@ -13,7 +13,10 @@ from rldm.words import counted
 
 
 def disagreements(ratings: Ratings) -> pd.DataFrame:
-    """The record of decisions, widest disagreement first. The proposal is the lower median."""
+    """The record of decisions, widest disagreement first. The proposal is the lower median.
+
+    A level that only one rater gave needs a decision too.
+    """
     rows = []
     for unit, levels in zip(ratings.units, ratings.levels.tolist(), strict=True):
         given = {
@@ -21,7 +24,7 @@ def disagreements(ratings: Ratings) -> pd.DataFrame:
             for rater, level in zip(ratings.raters, levels, strict=True)
             if level != GAP
         }
-        if len(set(given.values())) > 1:
+        if len(set(given.values())) > 1 or len(given) == 1:
             values, decision = list(given.values()), ratings.decisions.get(unit)
             said = "; ".join(
                 f"{rater}: {ratings.scale.name(level) if level else 'not needed'}"
@@ -56,3 +59,17 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
         required[ids.index(item), concepts.index(concept)] = decision.level if decision else agreed
     items = base.items + tuple(map(Item, ids[len(base) :]))
     return ItemBank(items, tuple(concepts), required, ratings.scale)
+
+
+def changes(old: ItemBank, new: ItemBank) -> pd.DataFrame:
+    """What each item that differs needs in the two banks. `new` has the old items first."""
+    needs = [
+        (item, old.needs(row) if row < len(old) else "", new.needs(row))
+        for row, item in enumerate(new.ids)
+    ]
+    rows = [
+        (item, before, after or "nothing, so it will not count")
+        for item, before, after in needs
+        if before != after
+    ]
+    return pd.DataFrame(rows, columns=["Item", "Needs now", "Would need"])

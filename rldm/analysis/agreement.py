@@ -96,5 +96,5 @@ def _verdict(alpha: float | None, low: float | None) -> str:
             "and rate again."
         )
     if alpha >= RELIABLE and low >= TENTATIVE:
-        return "The raters agree well. Settle the few differences, and use the tags."
+        return "The raters agree well. Settle their differences, and use the tags."
     return "The raters agree fairly well, but not surely enough to skip discussing each difference."

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rldm.analysis.flags import WRONG_KEY, flags
 from rldm.model.diagnosis import Diagnosis
 from rldm.words import listed, say
 
@@ -38,6 +39,8 @@ def cautions(diagnosis: Diagnosis) -> list[str]:
         found.append(say("caution.few_for_method", method=method.name, count=learners))
     if learners >= FEW_LEARNERS and (concepts := chance_concepts(diagnosis)):
         found.append(say("caution.chance", concepts=listed(concepts)))
+    if doubted := [each.item for each in flags(diagnosis) if each.flag == WRONG_KEY]:
+        found.append(say("caution.wrong_key", items=listed(doubted)))
     if not diagnosis.fit.converged:
         found.append(say("caution.unconverged"))
     if method.joint_map and diagnosis.fit.plan.inference == "sampled":

@@ -10,6 +10,7 @@ from rldm.analysis.item_evidence import ItemEvidence, item_evidence
 from rldm.engine.arrays import Floats
 from rldm.model.diagnosis import Diagnosis
 
+WRONG_KEY = "probably the wrong key"
 HIGH_GUESS = 0.4  # or this much above chance, where the options are known:
 ABOVE_CHANCE = 0.2
 HIGH_SLIP = 0.4
@@ -90,7 +91,7 @@ def _constant(item: str, right: int, answered: int) -> Flag:
 def _faults(posterior: Floats, key_odds: float, chance: float) -> Iterator[tuple[str, str]]:
     if key_odds > np.log(KEY_ODDS):
         yield (
-            "probably the wrong key",
+            WRONG_KEY,
             "Work the question yourself, and check the key or the marking.",
         )
         return

@@ -36,7 +36,12 @@ def from_frame(frame: pd.DataFrame, like: ItemBank) -> ItemBank:
     """The bank that an edited table describes. A row without an id yet gets the next free one."""
     cells = frame.astype(object).where(frame.notna(), None)
     taken = set(cells["question"])
-    free = (name for number in range(len(frame), 10**4) if (name := f"Q{number}") not in taken)
+    prefix = (
+        like.ids[-1].rstrip("0123456789") if like.ids and like.ids[-1][-1].isdigit() else ""
+    ) or "Q"
+    free = (
+        name for number in range(len(frame), 10**4) if (name := f"{prefix}{number}") not in taken
+    )
     items = []
     for row in cells.to_dict("records"):
         values: dict[str, Any] = {

@@ -40,6 +40,8 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
     columns = [responses.column[item.question] for item in asked.items]
     marks = responses.marks.take(columns, axis=1)
     full, notes = _full_marks(questions, marks, responses.full[columns], responses)
+    if untagged := np.array(bank.ids)[covered & ~bank.tagged].tolist():
+        notes.append(f"Left out, as the item bank gives no level yet: {listed(untagged)}.")
     for position, item in enumerate(questions):
         if given := responses.given.get(item.question):
             right = _marked(item, given, responses, notes)

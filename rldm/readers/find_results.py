@@ -92,7 +92,7 @@ def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
     if has_concepts or (not grid.turned and "item" in names):
         raise RldmError(
             f"{grid.name} looks like an item bank, not results: it has a row for each item. "
-            "Are the two files swapped?"
+            "Give it as the item bank. Are the two files swapped?"
         )
 
 

@@ -1,6 +1,8 @@
 """Reading ratings: one file for all raters, or a sheet from each."""
 
+import re
 from collections.abc import Iterator
+from os.path import commonprefix
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -41,15 +43,13 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     files = files if isinstance(files, list) else [files]
     spelling: dict[tuple[int, str], str] = {}
     levels: dict[tuple[Unit, str], int] = {}
-    stems: list[str] = []
     unneeded = {}
-    for source in (as_source(each, "The ratings") for each in files):
-        stems.append(PurePath(source.name).stem)
-        own = stems[-1] if stems.count(stems[-1]) == 1 else f"{stems[-1]} {stems.count(stems[-1])}"
+    sources = [as_source(each, "The ratings") for each in files]
+    for source, own in zip(sources, _raters_of(sources), strict=True):
         found, scale = _read(source, own, scale)
         for rating in found:
             item, concept, rater = (
-                spelling.setdefault((part, folded(name)), name)
+                spelling.setdefault((part, folded(name).rstrip(".")), name)
                 for part, name in enumerate(rating[:3])
             )
             if rating.level == _UNTAGGED:
@@ -70,6 +70,15 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     for (unit, rater), level in levels.items():
         matrix[units[unit], raters.index(rater)] = level
     return Ratings(tuple(units), tuple(raters), matrix, scale)
+
+
+def _raters_of(sources: list[Source]) -> list[str]:
+    """The files' names, less the words that they all start with, as in "rating sheet - Ines"."""
+    stems = [PurePath(source.name).stem for source in sources]
+    shared = re.match(r"(?:.*[ _-])?", commonprefix(stems))  # noqa: RUF071 - not paths
+    short = [stem[shared.end() if shared else 0 :] for stem in stems]
+    names = short if len(stems) > 1 and all(name[:1].isalpha() for name in short) else stems
+    return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]
 
 
 def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating], Scale]:

@@ -41,7 +41,14 @@ def rating_sheet(bank: ItemBank | None) -> bytes:
     ]
     guide += [
         ("0", "The item does not need this concept.", ""),
-        ("", "Work alone, and save the file under your own name.", ""),
+        (
+            "",
+            (
+                "Add a row for any other concept that an item needs. Work alone, and save the "
+                "file under your own name."
+            ),
+            "",
+        ),
     ]
     sheets = {
         "Ratings": pd.DataFrame(rows, columns=["item", "text", "concept", "level"]),

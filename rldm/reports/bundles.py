@@ -6,7 +6,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import pandas as pd
@@ -48,6 +48,10 @@ def file_names(labels: Iterable[str]) -> list[str]:
         taken.add(key)
         names.append(name)
     return names
+
+
+def _saying(progress: Progress, doing: str, done: float, _: str) -> None:
+    progress(done, doing)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -163,7 +167,7 @@ class Press:
             zip(file_names(cohorts), cohorts.items(), strict=True)
         ):
             step = part_of(progress, at / len(cohorts), (at + 1) / len(cohorts))
-            step(0, "Writing each class's pack")
+            step = partial(_saying, step, f"Writing pack {at + 1} of {len(cohorts)}")
             files = self.files(rows, format, cohort, separate, step)
             if "class.html" not in files:
                 files["class.html"] = self.class_html(rows, cohort)

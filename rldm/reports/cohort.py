@@ -14,6 +14,7 @@ from rldm.analysis.growth import Growth
 from rldm.analysis.headlines import headlines
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
+from rldm.model.bank import Item
 from rldm.progress import Progress, silent
 from rldm.words import counted, listed, say
 
@@ -173,8 +174,29 @@ def movers(growth: Growth, rows: Ints) -> Section:
     return Section(say("growth.movers"), cards)
 
 
-def flag_cards(found: Iterable[Flag]) -> list[Card]:
-    return [Card(f"{each.item}: {each.flag}", each.advice, [each.evidence]) for each in found]
+def flag_cards(room: Classroom, found: Iterable[Flag]) -> list[Card]:
+    cards = []
+    for each in found:
+        item = room.item(room.diagnosis.bank.ids.index(each.item))
+        lines = [item.text, _chosen(room, item) if "key" in each.flag else "", each.evidence]
+        cards.append(Card(f"{each.item}: {each.flag}", each.advice, list(filter(None, lines))))
+    return cards
+
+
+def _chosen(room: Classroom, item: Item) -> str:
+    """What the stronger half answered, where the file has answers and most of them agree."""
+    if (given := room.assessment.require_responses().given.get(item.question)) is None:
+        return ""
+    totals = (room.diagnosis.answers == 1).sum(axis=1)
+    counts = np.bincount(
+        given.choice[(given.choice >= 0) & (totals >= np.median(totals))], minlength=1
+    )
+    if counts.max() < 4 or 2 * counts.max() <= counts.sum():
+        return ""
+    key = given.key if room.assessment.require_responses().scoring.key_from == "file" else ""
+    return say(
+        "report.chosen", key=key or item.key or given.key, answer=given.texts[counts.argmax()]
+    )
 
 
 def class_report(
@@ -194,5 +216,5 @@ def class_report(
         [bar(room, rows, at, concept) for at, concept in concepts],
         [group_cards(room, rows, at) for at, _ in concepts],
         check_cards(room, rows),
-        [Section(say("report.flags"), flag_cards(found))],
+        [Section(say("report.flags"), flag_cards(room, found))],
     )

@@ -65,10 +65,11 @@ def ladder(room: Classroom, learner: int, concept: int) -> list[Rung]:
         mark = "★" if level == judged else "" if level != model else "●" if judged is None else "○"
         if level == room.level[learner, concept]:
             rungs.append(Rung("level", mark, *palette.level_colour(room.scale, level)))
-        elif assessed and low <= level <= high:
+        elif assessed and low <= level <= high and level in (0, *room.tested(concept)):
             rungs.append(Rung("range", mark, "", ""))
         else:
-            rungs.append(Rung("untested" if level > hardest else "plain", mark, "", ""))
+            asked = level <= hardest and level in (0, *room.tested(concept))
+            rungs.append(Rung("plain" if asked else "untested", mark, "", ""))
     return rungs
 
 

@@ -33,7 +33,6 @@ def csv_bytes(table: pd.DataFrame, for_excel: bool = False) -> bytes:
 
 def bank_csv(bank: ItemBank, for_excel: bool = False) -> bytes:
     """The clean layout, under a row that names the scale where the levels alone would not."""
-    bank = bank.only(bank.tagged) if bank.tagged.any() else bank
     table = bank.table().convert_dtypes()
     implied = SHOWN if bank.required.max(initial=0) == 1 else BLOOM
     scale = pd.DataFrame(columns=["Scale", bank.scale.key])

@@ -18,10 +18,8 @@ def _tagged(name: str) -> ItemBank:
         st.stop()
     if assessment.responses is not None:
         sat = used & np.array([item.question in assessment.responses.column for item in bank.items])
-        if 0 < sat.sum() < used.sum() and not st.toggle(
-            f"Include the {counted(int((used & ~sat).sum()), 'item')} that the test did not use",
-            key=state.key(f"whole bank {name}"),
-        ):
+        label = f"Only the {counted(int(sat.sum()), 'item')} that the test used"
+        if 0 < sat.sum() < used.sum() and st.toggle(label, key=state.key(f"used {name}")):
             used = sat
     return bank.only(used)
 
@@ -66,9 +64,11 @@ def outlook() -> None:
         level=found.additions["level"].map(scale.name), gain=100 * found.additions["gain"]
     )
     shown = additions.set_axis(
-        ["A question on", "At the level", "Gain in points", "Right level after"], axis=1
+        ["A question on", "At the level", "Gain (percentage points)", "Right level after"], axis=1
     )
-    widgets.table(shown, "What to add", {"Gain in points": "+.1f", "Right level after": ".0%"})
+    widgets.table(
+        shown, "What to add", {"Gain (percentage points)": "+.1f", "Right level after": ".0%"}
+    )
     st.subheader("Gates between levels")
     st.caption("Strong with at least two items at each of the two levels.")
     widgets.table(gates := planning.gates(bank), "Gates")

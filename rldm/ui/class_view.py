@@ -139,7 +139,7 @@ def spread(room: Classroom, rows: Ints) -> None:
     for at, concept in concepts:
         widgets.part("bars", [cohort.bar(room, own, at, name) for name, own in classes], concept)
     if len(room.cohorts) > MOST_CLASSES:
-        st.caption(f"The first {MOST_CLASSES} classes. Choose any other in the sidebar.")
+        st.caption(f"The first {MOST_CLASSES} classes. Choose any other at the top.")
 
 
 def groups(room: Classroom, rows: Ints) -> None:

@@ -34,8 +34,8 @@ def follow_up_sheets(room: Classroom, rows: Ints) -> None:
         return
     if len(picks) > MOST_LEARNERS // 2 and len(rows) > MOST_LEARNERS:
         st.caption(
-            f"Sheets are made for {MOST_LEARNERS} learners at a time. Choose a class in the "
-            "sidebar for the rest."
+            f"Sheets are made for {MOST_LEARNERS} learners at a time. Choose a class at the "
+            "top for the rest."
         )
     if together:
         shown = pd.DataFrame(

@@ -14,6 +14,7 @@ from rldm.ui import edits, state, widgets
 from rldm.words import counted, listed, say
 
 ENOUGH_FOR_TAGS = 300
+STRONG_GAIN = 10
 
 
 def fit() -> None:
@@ -45,6 +46,7 @@ def fit() -> None:
         widgets.table(
             found.pairs.set_axis(headings, axis=1), "Pairs", dict.fromkeys(headings[2:], ".2f")
         )
+        st.caption("If one item is in most of the pairs, its tag may be wrong: run the tag check.")
         widgets.download_table("Pairs (CSV)", "pairs.csv", found.pairs)
 
 
@@ -77,6 +79,9 @@ def tags() -> None:
     if not open_:
         st.success("Nothing is left to decide." if found else "No other tag fits clearly better.")
     with st.container(horizontal=True):
+        st.button(
+            "Undo the last change to the bank", disabled=not edits.history(), on_click=edits.undo
+        )
         st.button("Check again", on_click=state.forget, args=["Check the tags"])
         if found:
             widgets.download_table(
@@ -93,9 +98,16 @@ def _suggestion(assessment: Assessment, each: Suggestion) -> None:
         return each.applied_to(now.bank)
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        said = (
-            f"**{widgets.plain(each.name)}** (log-likelihood +{each.gain:.0f})  \n"
-            f"{widgets.plain(item.text)}"
+        strength = "Strong evidence" if each.gain > STRONG_GAIN else "Modest evidence"
+        now = f"It now needs {assessment.bank.needs(assessment.bank.ids.index(each.item))}."
+        said = f"**{widgets.plain(each.name)}**  \n" + "  \n".join(
+            map(
+                widgets.plain,
+                filter(
+                    None,
+                    [item.text, f"{now} {strength}: a gain of {each.gain:.0f} in log-likelihood."],
+                ),
+            )
         )
         st.markdown(said, width="stretch")
         st.button(

@@ -11,11 +11,18 @@ LISTED_LEARNERS = 3000  # in one drop-down list
 
 
 def cohort(room: Classroom) -> Ints:
-    """The rows of the class chosen in the sidebar, or of everyone."""
+    """The rows of the class that is chosen, or of everyone."""
     if len(room.cohorts) > 1:
         everyone = "All classes"
         key = state.key("cohort")
-        st.sidebar.selectbox("Show", [everyone, *room.cohorts], key=key, persist_state="session")
+        st.selectbox(
+            "Class",
+            [everyone, *room.cohorts],
+            key=key,
+            persist_state="session",
+            width=240,
+            label_visibility="collapsed",
+        )
     return room.cohorts.get(cohort_name(room), room.by_name)
 
 

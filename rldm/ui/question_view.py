@@ -20,11 +20,12 @@ def flags(room: Classroom) -> None:
     found = state.about_fit(room, item_flags.flags)
     if not room.hide_names:
         widgets.notes(room.diagnosis.notes)
-    cards = flag_cards(found)
+    cards = flag_cards(room, found)
     if not cards:
         st.success("No question stands out as faulty, as far as this many learners can show.")
         return
     widgets.part("sections", [Section(say("report.flags"), cards[:SHOWN_FLAGS])])
+    st.page_link(widgets.page_file("bank"), label="Mend a key or a tag", icon=":material/edit:")
     if cards[SHOWN_FLAGS:]:
         with st.expander(f"{len(cards) - SHOWN_FLAGS} more"):
             widgets.part("sections", [Section("More to look at", cards[SHOWN_FLAGS:])])

@@ -122,15 +122,18 @@ def decisions() -> None:
         _difference(
             assessment.bank, found, row["item"], row["concept"], row["ratings"], row["proposal"]
         )
+    bank = None if len(open_) else adjudication.adjudicated(found, assessment.bank)
+    if bank is not None and len(changes := adjudication.changes(assessment.bank, bank)):
+        st.write("The raters' levels would change these items in the bank:")
+        widgets.table(changes, "Changes to the bank")
     with st.container(horizontal=True):
-        if len(open_):
+        if bank is None:
             proposals = {
                 (item, concept): Decision(level, "The proposal")
                 for item, concept, level in open_[["item", "concept", "proposal"]].to_numpy()
             }
             st.button(f"Accept all {len(open_):,} proposals", on_click=_decide, args=[proposals])
         else:
-            bank = adjudication.adjudicated(found, assessment.bank)
             same = bank.digest == assessment.bank.digest
             st.button(
                 "The item bank has these levels" if same else "Put these levels in the item bank",

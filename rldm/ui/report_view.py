@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from rldm.analysis.cautions import cautions
 from rldm.analysis.classroom import Classroom
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, silent
@@ -43,6 +44,7 @@ def settings(room: Classroom, rows: Ints) -> Press:
     if room.hide_names:
         st.info("Names are hidden, so the reports carry numbers in their place, and no comments.")
     chosen = press(room)
+    widgets.notes(state.about_fit(room, cautions))
     widgets.notes(state.remember("fonts", (room, rows.tobytes()), lambda _: chosen.warnings(rows)))
     return chosen
 
@@ -63,7 +65,7 @@ def _offer(
     wanted, slot = (press.room, press.audience, press.paper, rows.tobytes(), name), st.empty()
     made = st.session_state.get(state.key("made"))
     if (made is None or made[0] != wanted) and slot.button(
-        label, icon=":material/settings:", type="primary" if primary else "secondary"
+        label, icon=":material/description:", type="primary" if primary else "secondary"
     ):
         with jobs.working() as progress:
             made = st.session_state[state.key("made")] = wanted, make(progress)

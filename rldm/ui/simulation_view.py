@@ -104,7 +104,7 @@ def charts(study: Study) -> None:
             "True against estimated slip and guess",
         )
     with claims:
-        st.subheader("Calibration")
+        st.subheader("Calibration plot")
         st.caption(
             "When a method gives a chance of having reached a level, how often is it so? On the "
             "line is honest."

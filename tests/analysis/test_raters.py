@@ -85,7 +85,7 @@ def test_every_layout_of_ratings_reads_alike():
 
     def filled(name, *levels):
         return workbook(
-            f"{name}.xlsx",
+            f"rating sheet - {name}.xlsx",
             Ratings=[
                 sheet[0],
                 *([*row[:3], level] for row, level in zip(sheet[1:], levels, strict=True)),
@@ -153,3 +153,7 @@ def test_in_a_raters_bank_an_empty_cell_is_a_rating():
     decided = ratings.decided({("q1", "B"): rldm.Decision(0)})
     into = rldm.read_bank(bank("item,a,b\nQ1,6,6"))
     assert rldm.adjudicated(decided, into).required.tolist() == [[2, 0], [3, 0], [0, 1]]
+
+
+def test_a_level_that_one_rater_gave_alone_needs_a_decision():
+    assert rldm.disagreements(ratings_of([[2, 2], [3, -1]]))["item"].tolist() == ["Q1"]

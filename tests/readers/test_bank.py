@@ -93,3 +93,7 @@ def test_details_survive_a_download():
 def test_a_bad_bank_says_where_and_what(source, message):
     with pytest.raises(rldm.RldmError, match=message):
         rldm.read_bank(source)
+
+
+def test_a_download_keeps_an_item_that_is_not_tagged_yet():
+    assert b"Which is larger?" in bank_csv(rldm.read_bank(bank()).retagged("Q3", [0, 0]))
