@@ -184,12 +184,17 @@ def grid_of_frame(name: str, frame: pd.DataFrame) -> Grid:
     codes[0] = np.arange(1, len(values))
 
     def add(columns: Any, block: NDArray[Any]) -> None:
+        if block.dtype.kind in "iu" and block.size and 0 <= block.min() <= block.max() < 100:
+            codes[1:, columns] = block.astype(np.int32) + len(values)  # marks are their own codes
+            values.extend(range(block.max() + 1))
+            return
         found, distinct = pd.factorize(block.ravel("F"))
         found = np.append(np.arange(len(distinct)) + len(values), 0).take(found)
         codes[1:, columns] = found.reshape(block.shape, order="F")
         values.extend(distinct.tolist())
 
-    add(0, frame.index.to_numpy(dtype=object))
+    codes[1:, 0] = np.arange(len(frame)) + len(values)
+    values.extend(frame.index.tolist())
     kinds = np.array(
         [
             each.kind if isinstance(each, np.dtype) or each.kind == "b" else "O"
