@@ -103,7 +103,7 @@ class Classroom:
     @cached_property
     def targets(self) -> Ints:
         """(concepts,) the teacher's target if it was tested; else the level nearest mid-scale."""
-        middle = len(self.scale.levels) / 2 + 0.25
+        middle = len(self.scale.names) // 2
         answers = (self.diagnosis.right_at + self.diagnosis.wrong_at > 0).sum(axis=0)
         targets = []
         for at, concept in enumerate(self.concepts):

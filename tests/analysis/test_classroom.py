@@ -85,3 +85,7 @@ def test_a_spoilt_item_is_flagged_and_no_other(spoil, flag):
     assert [(each.item, each.flag) for each in flags(room_of(items, responses).diagnosis)] == [
         ("Q001", flag)
     ]
+
+
+def test_without_apply_the_target_is_the_level_below_it():
+    assert room_of(*simulated(levels=(2, 4), mixed=0)).targets.tolist() == [2] * 4
