@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import logsumexp
@@ -55,7 +56,17 @@ def _log_likelihood(evidence: ItemEvidence) -> Floats:
     return terms.sum(axis=1)
 
 
+# The item table, the cautions and every class's report all ask about the same diagnosis.
+_FOUND: "WeakKeyDictionary[Diagnosis, list[Flag]]" = WeakKeyDictionary()
+
+
 def flags(diagnosis: Diagnosis) -> list[Flag]:
+    if diagnosis not in _FOUND:
+        _FOUND[diagnosis] = _find(diagnosis)
+    return list(_FOUND[diagnosis])
+
+
+def _find(diagnosis: Diagnosis) -> list[Flag]:
     evidence = item_evidence(diagnosis)
     likelihood = _log_likelihood(evidence)
     sound = likelihood + _log_prior(0.2, 0.8, sound=True)

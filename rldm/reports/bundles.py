@@ -12,7 +12,6 @@ from typing import Literal
 import pandas as pd
 
 from rldm.analysis.classroom import Classroom
-from rldm.analysis.flags import Flag, flags
 from rldm.analysis.tables import items_table
 from rldm.charts import paper as charts
 from rldm.engine.arrays import Ints
@@ -79,10 +78,6 @@ class Press:
         return items_table(self.room.diagnosis)
 
     @cached_property
-    def _flags(self) -> list[Flag]:
-        return flags(self.room.diagnosis)
-
-    @cached_property
     def _rates_chart(self) -> str:
         return charts.slip_and_guess(self._items)
 
@@ -113,14 +108,11 @@ class Press:
         )
 
     def class_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report = class_report(self.room, rows, self._flags, cohort, part_of(progress, 0, 0.5))
+        report = class_report(self.room, rows, cohort, part_of(progress, 0, 0.5))
         return pdf.class_pdf(report, self._rates_chart, self.paper)
 
     def class_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report, anchors = (
-            class_report(self.room, rows, self._flags, cohort),
-            self.reported(rows).tolist(),
-        )
+        report, anchors = class_report(self.room, rows, cohort), self.reported(rows).tolist()
         learners = self._reports(rows, progress)
         return web.document(
             learners, self.room.scale, report.subtitle, report, self._rates_chart, anchors

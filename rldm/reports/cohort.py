@@ -8,7 +8,7 @@ import numpy as np
 from rldm.analysis.cautions import cautions
 from rldm.analysis.check_again import misfits, open_cases
 from rldm.analysis.classroom import Classroom
-from rldm.analysis.flags import Flag
+from rldm.analysis.flags import Flag, flags
 from rldm.analysis.groups import groups
 from rldm.analysis.growth import Growth
 from rldm.analysis.headlines import headlines
@@ -200,11 +200,7 @@ def _chosen(room: Classroom, item: Item) -> str:
 
 
 def class_report(
-    room: Classroom,
-    rows: Ints,
-    found: Iterable[Flag],
-    cohort: str = "",
-    progress: Progress = silent,
+    room: Classroom, rows: Ints, cohort: str = "", progress: Progress = silent
 ) -> ClassReport:
     concepts = list(enumerate(room.concepts))
     return ClassReport(
@@ -216,5 +212,5 @@ def class_report(
         [bar(room, rows, at, concept) for at, concept in concepts],
         [group_cards(room, rows, at) for at, _ in concepts],
         check_cards(room, rows),
-        [Section(say("report.flags"), flag_cards(room, found))],
+        [Section(say("report.flags"), flag_cards(room, flags(room.diagnosis)))],
     )

@@ -17,7 +17,7 @@ SHOWN_FLAGS = 6
 
 
 def flags(room: Classroom) -> None:
-    found = state.about_fit(room, item_flags.flags)
+    found = item_flags.flags(room.diagnosis)
     if not room.hide_names:
         widgets.notes(room.diagnosis.notes)
     cards = flag_cards(room, found)
