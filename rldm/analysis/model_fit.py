@@ -95,9 +95,8 @@ def model_fit(diagnosis: Diagnosis) -> ModelFit:
     pairs = pd.DataFrame(
         {"first": ids[one], "second": ids[other], "observed": seen, "predicted": implied}
     )
-    pairs = pairs.iloc[np.argsort(-z)][
-        ((z > bound) & (seen - implied > SMALLEST_EXCESS))[np.argsort(-z)]
-    ]
+    order, dependent = np.argsort(-z), (z > bound) & (seen - implied > SMALLEST_EXCESS)
+    pairs = pairs.iloc[order[dependent[order]]]
     items = pd.DataFrame(
         {"item": ids, "observed": right.sum(axis=0) / answered.sum(axis=0), "predicted": share}
     )

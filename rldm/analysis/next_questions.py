@@ -76,8 +76,9 @@ class Examiner:
         def doubt(mastery: Floats) -> Floats:
             return _entropy(guess + (master - guess) * mastery.clip(0, 1))
 
+        before = doubt(mastery)
         if targets is None:
-            return doubt(mastery) - mastery * _entropy(master) - (1 - mastery) * _entropy(guess)
+            return before - mastery * _entropy(master) - (1 - mastery) * _entropy(guess)
         reached, told = levels.reached(scored.on_floors()).clip(1e-9, 1), np.zeros_like(mastery)
         for concept, needed in enumerate(self.bank.required.T):
             own, target = reached[:, concept], targets[:, concept, None]
@@ -86,7 +87,7 @@ class Examiner:
             left = at_target * doubt(both / at_target) + (1 - at_target) * doubt(
                 (mastery - both) / (1 - at_target)
             )
-            told += (doubt(mastery) - left) * (needed > 0) * (target > 0)
+            told += (before - left) * (needed > 0) * (target > 0)
         return told
 
     def choose(

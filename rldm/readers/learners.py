@@ -88,7 +88,6 @@ def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
     cohort = next(iter(find(headings.CLASSES)), None) if cohort is None else cohort
     if cohort is not None:
         columns[cohort] = "class"
-    if cohort is not None:
         cohorts = read(cohort)
     else:
         sections = np.array(["", *sheet.sections.values()], dtype=object)

@@ -60,15 +60,15 @@ def ladder(room: Classroom, learner: int, concept: int) -> list[Rung]:
         room.diagnosis.floor[learner, concept],
     )
     judged = room.level[learner, concept] if room.judged[learner, concept] else None
-    rungs = []
+    rungs, floors = [], (0, *room.tested(concept))
     for level in range(len(room.scale.names)):
         mark = "★" if level == judged else "" if level != model else "●" if judged is None else "○"
         if level == room.level[learner, concept]:
             rungs.append(Rung("level", mark, *palette.level_colour(room.scale, level)))
-        elif assessed and low <= level <= high and level in (0, *room.tested(concept)):
+        elif assessed and low <= level <= high and level in floors:
             rungs.append(Rung("range", mark, "", ""))
         else:
-            asked = level <= hardest and level in (0, *room.tested(concept))
+            asked = level <= hardest and level in floors
             rungs.append(Rung("plain" if asked else "untested", mark, "", ""))
     return rungs
 
