@@ -14,6 +14,7 @@ from rldm.engine.simulate import World
 Value = TypeVar("Value")
 # A folder for each data set, with items.csv and responses.csv. They are not part of the project.
 DATA = Path(os.environ.get("RLDM_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
+SIMULATED = {"pgdina"}
 
 
 def timed(work: Callable[[], Value], seconds: float = 1.5) -> tuple[float, Value]:
@@ -46,6 +47,29 @@ def data_set(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def data_sets() -> list[str]:
     return sorted(path.parent.name for path in DATA.glob("*/responses.csv"))
+
+
+def real_sets() -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
+    """Every set of real answers, as one test.
+
+    A course's quizzes are joined, and a test without tags is taken to be on one concept.
+    """
+    found = {name: data_set(name) for name in data_sets() if name not in SIMULATED}
+    for folder in sorted(DATA.glob("*/")):
+        tables = {
+            path.stem: pd.read_csv(path, index_col=0) for path in sorted(folder.glob("*.csv"))
+        }
+        if dated := [each for name, each in tables.items() if name.startswith(("quiz", "block"))]:
+            found[folder.name] = tables["items"], pd.concat(dated).groupby(level=0).first()
+        elif "scored" in tables or "key" in tables:
+            # The last column of a scored table is the learner's group.
+            answers = (
+                tables["scored"].iloc[:, :-1]
+                if "scored" in tables
+                else tables["options"].eq(tables["key"]["key"]).astype(int)
+            )
+            found[folder.name] = pd.DataFrame({"subject": 1}, answers.columns), answers
+    return found
 
 
 def frames(world: World) -> tuple[pd.DataFrame, pd.DataFrame]:
