@@ -15,13 +15,15 @@ from benchmarks.staff import bank_of
 from rldm.analysis import live_check
 from rldm.analysis.growth import Growth
 from rldm.analysis.next_questions import Examiner
-from rldm.analysis.study import LEVEL_VARIANCE, MEAN_LEVEL, NOISE_SHAPE
-from rldm.engine import levels, simulate
-from rldm.engine.arrays import EMPTY, Ints
-from rldm.engine.fit import Problem, fit
+from rldm.engine import levels
+from rldm.engine.arrays import EMPTY, Floats
+from rldm.engine.fit import fit
 from rldm.engine.methods import STANDARD
-from rldm.engine.simulate import World
+from rldm.engine.records import Problem
 from rldm.model.calibration import Calibration
+from rldm.simulation import worlds
+from rldm.simulation.study import LEVEL_VARIANCE, MEAN_LEVEL, NOISE_SHAPE
+from rldm.simulation.worlds import World
 
 SEED = 20270
 CLASSES = 100
@@ -35,9 +37,9 @@ def stepped_test(seed: int, learners: int) -> tuple[World, pd.DataFrame, pd.Data
         [np.sort(rng.choice(np.arange(1, 6), STEPS, replace=False)) for _ in range(12)]
     )
     required = np.eye(3, dtype=np.int8)[np.arange(36) // STEPS % 3] * asked[:, None].astype(np.int8)
-    thresholds = simulate.normal_thresholds(np.full(3, 3.0), 1.6)
+    thresholds = worlds.normal_thresholds(np.full(3, 3.0), 1.6)
     slip, guess = rng.uniform(0.05, 0.2, (2, 36))
-    world = simulate.draw_world(rng, required, learners, thresholds, 0.6, slip, guess)
+    world = worlds.draw_world(rng, required, learners, thresholds, 0.6, slip, guess)
     questions = [f"Q{number:02}" for number in range(12)]
     bank = pd.DataFrame(
         required, pd.Index(np.repeat(questions, STEPS), name="item"), ["A", "B", "C"]
@@ -89,42 +91,38 @@ def adaptive_world(learners: int, seed: int, shape: tuple[int, int] = NOISE_SHAP
     """The paper's learners and noise, and 20 items for each concept and level."""
     required = np.kron(np.eye(5, dtype=np.int8), np.arange(1, 7, dtype=np.int8).repeat(20)[:, None])
     slip, guess = 0.1 + 0.3 * np.random.default_rng(SEED).beta(*shape, (2, len(required)))
-    thresholds = simulate.normal_thresholds(np.full(5, MEAN_LEVEL), np.sqrt(LEVEL_VARIANCE))
-    return simulate.draw_world(
+    thresholds = worlds.normal_thresholds(np.full(5, MEAN_LEVEL), np.sqrt(LEVEL_VARIANCE))
+    return worlds.draw_world(
         np.random.default_rng([SEED, seed]), required, learners, thresholds, 0, slip, guess
     )
 
 
-def examine(examiner: Examiner, world: World, sure: float, length: int) -> Ints:
+def examine(examiner: Examiner, world: World, sure: float, length: int) -> Floats:
     """Every learner's live check at once: the answers that each was asked for."""
-    answers, going = np.full_like(world.answers, EMPTY), np.arange(len(world.answers))
+    shares, going = np.full(world.answers.shape, np.nan, np.float32), np.arange(len(world.answers))
     for _ in range(length):
-        scored = examiner.score(answers[going])
-        items = live_check.best_next(examiner, scored, answers[going] == EMPTY)
-        on = (live_check.sureness(scored) < sure) & (items >= 0)
+        items = live_check.best_next(examiner, shares[going])
+        on = (live_check.sureness(examiner.score(shares[going])) < sure) & (items >= 0)
         going, items = going[on], items[on]
-        answers[going, items] = world.answers[going, items]
+        shares[going, items] = world.answers[going, items]
         if not len(going):
             break
-    return answers
+    return shares
 
 
-def outcome(name: str, examiner: Examiner, answers: Ints, world: World) -> list[str]:
-    hardest = levels.highest(levels.answers_at(answers == 1, world.required))
-    right = (
-        np.minimum(levels.likeliest_floor(examiner.score(answers).on_floors()), hardest)
-        == world.levels
-    )
+def outcome(name: str, examiner: Examiner, shares: Floats, world: World) -> list[str]:
+    hardest = levels.highest(levels.answers_at(shares == 1, world.required))
+    right = np.minimum(examiner.score(shares).levels(), hardest) == world.levels
     return [
         name,
-        f"{(answers >= 0).sum(axis=1).mean():.1f}",
+        f"{(shares >= 0).sum(axis=1).mean():.1f}",
         f"{right.all(axis=1).mean():.1%}",
         f"{right.mean():.1%}",
     ]
 
 
 def adaptive() -> list[list[str]]:
-    world, sample = adaptive_world(2000, 1), adaptive_world(3000, 2)
+    world, sample = adaptive_world(1000, 1), adaptive_world(3000, 2)
     bank, rng = bank_of(world.required), np.random.default_rng(SEED)
     booklets = np.where(rng.random(sample.answers.shape) < 1 / 6, sample.answers, EMPTY)
     estimated = fit(Problem(world.required, booklets)).parameters
@@ -145,12 +143,12 @@ def adaptive() -> list[list[str]]:
         ),
     }
     runs |= {
-        f"random, {count} each": (known, np.where(order < count, world.answers, EMPTY))
+        f"random, {count} each": (known, np.where(order < count, world.answers, np.nan))
         for count in (60, 200, 250, 300)
     }
     rows = [outcome(name, *run, world) for name, run in runs.items()]
     for name, shape in ("flat", (1, 1)), ("bell-shaped", (2, 2)):
-        other = adaptive_world(2000, 1, shape)
+        other = adaptive_world(1000, 1, shape)
         examiner = Examiner.of(bank, Calibration(STANDARD, bank, other.truth, 0))
         rows.append(
             outcome(
@@ -183,10 +181,10 @@ def growth(
         )
         rooms, truths = [], (world.levels, world.levels + gain * rises)
         for asked, true in zip((first, second), truths, strict=True):
-            required = simulate.draw_bank(rng, 24, 4, asked)
+            required = worlds.draw_bank(rng, 24, 4, asked)
             slip, guess = rng.uniform(0.1, 0.3, (2, 24))
             sat = world._replace(
-                required=required, answers=simulate.draw_answers(rng, true, required, slip, guess)
+                required=required, answers=worlds.draw_answers(rng, true, required, slip, guess)
             )
             rooms.append(rldm.diagnose(*frames(sat)).room)
         found = Growth(rooms[0], rooms[1])

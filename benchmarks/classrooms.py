@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, ndtri
 
-from rldm.engine import simulate
 from rldm.engine.arrays import EMPTY
-from rldm.engine.simulate import World
+from rldm.simulation import worlds
+from rldm.simulation.worlds import World
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,14 @@ SETTINGS = {
 def draw(setting: Setting, seed: int | list[int]) -> World:
     rng = np.random.default_rng(seed)
     items, concepts = setting.items, setting.concepts
-    required = simulate.draw_bank(rng, items, concepts, setting.levels, setting.mixed)
+    required = worlds.draw_bank(rng, items, concepts, setting.levels, setting.mixed)
     means = rng.normal(setting.mean, setting.concept_spread, concepts)
-    thresholds = simulate.normal_thresholds(means, setting.spread)
+    thresholds = worlds.normal_thresholds(means, setting.spread)
     if setting.lumpy:
         shares = rng.dirichlet(np.full(7, 1.5), concepts)
         thresholds[:, 1:] = ndtri(shares.cumsum(axis=1)[:, :-1])
     slip, guess = rng.uniform(*setting.noise, (2, items))
-    world = simulate.draw_world(
+    world = worlds.draw_world(
         rng, required, setting.learners, thresholds, setting.correlation, slip, guess
     )
     answers = world.answers

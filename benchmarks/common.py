@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from rldm.engine.simulate import World
+from rldm.simulation.worlds import World
 
 Value = TypeVar("Value")
 # A folder for each data set, with items.csv and responses.csv. They are not part of the project.
@@ -68,7 +68,7 @@ def real_sets() -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
                 if "scored" in tables
                 else tables["options"].eq(tables["key"]["key"]).astype(int)
             )
-            found[folder.name] = pd.DataFrame({"subject": 1}, answers.columns), answers
+            found[folder.name] = pd.DataFrame({"All": 1}, answers.columns.rename("item")), answers
     return found
 
 

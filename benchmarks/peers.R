@@ -1,5 +1,6 @@
-# Rscript peers.R CDM|GDINA ITEMS.csv RESPONSES.csv
-# Prints [seconds, log-likelihood] of a DINA fit with a free share for each profile.
+# Rscript peers.R CDM|GDINA|TAM|mirt ITEMS.csv RESPONSES.csv
+# Prints [seconds, log-likelihood] of a DINA fit with a free share for each profile; or, for TAM and
+# mirt, of an IRT model with a correlated dimension for each concept, at their default settings.
 # Only the fit is timed, without standard errors. A quick one is repeated and the best time kept.
 given <- commandArgs(trailingOnly = TRUE)
 suppressMessages(library(given[1], character.only = TRUE))
@@ -7,7 +8,13 @@ load_table <- function(path) as.matrix(read.csv(path, row.names = 1, check.names
 required <- load_table(given[2])
 answers <- load_table(given[3])[, rownames(required)]
 
-fit <- if (given[1] == "GDINA") {
+uses <- 1 * (required > 0)
+fit <- if (given[1] == "TAM") {
+  function() tam.mml(answers, Q = uses, verbose = FALSE)$deviance / -2
+} else if (given[1] == "mirt") {
+  model <- mirt.model(uses, COV = 1 - diag(ncol(uses)))
+  function() extract.mirt(mirt(answers, model, verbose = FALSE), "logLik")
+} else if (given[1] == "GDINA") {
   # Ranks keep GDINA from laying out levels that no item asks for.
   ranked <- apply(required, 2, function(column) as.integer(factor(c(0, column)))[-1] - 1)
   control <- list(conv.crit = 1e-4, maxitr = 5000)

@@ -1,12 +1,15 @@
-"""The same fit (pa-dina) in rldm, CDM and GDINA, on one thread.
+"""rldm beside R, on one thread: `standard` with TAM and mirt, and `pa-dina` with CDM and GDINA.
 
-Each R package is timed where it is installed. RSCRIPT_CDM and RSCRIPT_GDINA may name the Rscript
-to use for it.
+python -m benchmarks.peers [standard] [pa-dina]
+
+Each R package is timed where it is installed. RSCRIPT_TAM and the like may name the Rscript to use
+for it.
 """
 
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,7 +20,7 @@ import rldm
 from benchmarks.classrooms import six_level_test
 from benchmarks.common import data_set, data_sets, duration, frames, table, timed
 
-PATIENCE = int(os.environ.get("PEER_SECONDS", "150"))
+PATIENCE = int(os.environ.get("PEER_SECONDS", "300"))
 SEED = 2027
 # Keeping freed memory makes GDINA about three times faster on large fits.
 FAIR = {
@@ -53,15 +56,16 @@ def peer(
     return seconds, loglik
 
 
+def _cell(found: tuple[float, float | None] | None) -> str:
+    return "did not run" if found is None else "over " * (found[1] is None) + duration(found[0])
+
+
 def row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
     seconds, result = timed(lambda: rldm.diagnose(items, responses, "pa-dina"))
     gdina = peer("GDINA", items, responses, PATIENCE)
     # Only the faster peer matters, so the second gets no longer than the first took.
     cdm = peer("CDM", items, responses, min(PATIENCE, max(10, gdina[0])) if gdina else PATIENCE)
-    cells = [
-        "did not run" if each is None else "over " * (each[1] is None) + duration(each[0])
-        for each in (gdina, cdm)
-    ]
+    cells = map(_cell, (gdina, cdm))
     if not (found := [each for each in (gdina, cdm) if each]):
         return [name, duration(seconds), *cells, "", ""]
     fastest, loglik = min(found, key=lambda each: (each[1] is None, each[0]))
@@ -75,8 +79,26 @@ def row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
     ]
 
 
-if __name__ == "__main__":
-    threadpool_limits(1)
+def standard_row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
+    seconds, _ = timed(lambda: rldm.diagnose(items, responses), 4)
+    peers = [peer(package, items, responses, PATIENCE) for package in ("TAM", "mirt")]
+    fastest = min((each[0] for each in peers if each), default=None)
+    return [
+        name,
+        duration(seconds),
+        *map(_cell, peers),
+        f"{fastest / seconds:.1f}×" if fastest else "",
+    ]
+
+
+def standard() -> None:
+    items, responses = data_set("ecpe")
+    cases = {"ecpe, a class of 28": responses.sample(28, random_state=SEED), "ecpe": responses}
+    headings = ["data", "standard", "TAM", "mirt", "faster peer ÷ rldm"]
+    table(headings, (standard_row(name, items, each) for name, each in cases.items()))
+
+
+def pa_dina() -> None:
     named = [name for name in ("ecpe", "fraction", "pgdina", "timss07_lee") if name in data_sets()]
     cases: list[tuple[str, pd.DataFrame, pd.DataFrame]] = [
         (name, *data_set(name)) for name in named
@@ -90,5 +112,19 @@ if __name__ == "__main__":
     ):
         world = six_level_test(size[0], size[1], size[2], SEED + seed)
         cases.append(("six levels, {:,} × {} × {}".format(*size), *frames(world)))
-    headings = ["data", "rldm", "GDINA", "CDM", "faster peer ÷ rldm", "our log-likelihood over its"]
+    headings = [
+        "data",
+        "pa-dina",
+        "GDINA",
+        "CDM",
+        "faster peer ÷ rldm",
+        "our log-likelihood over its",
+    ]
     table(headings, (row(*case) for case in cases))
+
+
+if __name__ == "__main__":
+    threadpool_limits(1)
+    for method, run in ("standard", standard), ("pa-dina", pa_dina):
+        if method in (sys.argv[1:] or [method]):
+            run()

@@ -32,7 +32,7 @@ def classes(test: Test, size: int, count: int, seed: int) -> Iterator[Test]:
         if booklet.sum() > 5 and len(sat) >= min(size, 75):
             count -= 1
             own = answers.iloc[rng.permutation(sat)[:size], booklet]
-            yield _used(items.loc[own.columns]), own
+            yield _used(items.loc[items.index.isin(own.columns)]), own
 
 
 def _used(items: pd.DataFrame) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def _used(items: pd.DataFrame) -> pd.DataFrame:
 
 def halves(items: pd.DataFrame, answers: pd.DataFrame) -> tuple[Calls, Calls]:
     """Each half's calls on the concepts and levels that both test."""
-    dealt = items.sort_values(list(items), kind="stable")
+    dealt = items.sort_values(items.columns.tolist(), kind="stable")
     first, second = (
         calls(rldm.diagnose(_used(half), answers[half.index]).diagnosis)
         for half in (dealt.iloc[::2], dealt.iloc[1::2])

@@ -25,7 +25,7 @@ def row(size: tuple[int, int, int]) -> list[str]:
     items, responses = frames(six_level_test(*size, SEED))
     seconds, result = timed(lambda: rldm.diagnose(items, responses))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    how = result.plan.inference + ("" if result.diagnosis.fit.converged else ", not converged")
+    how = result.plan.inference + ("" if result.summary["converged"] else ", not converged")
     return ["{:,} × {} × {}".format(*size), how, duration(seconds), f"{megabytes:,.0f} MB"]
 
 

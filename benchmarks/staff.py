@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 import rldm
 from benchmarks.classrooms import Setting, draw
@@ -11,12 +12,12 @@ from rldm.analysis.agreement import agreement
 from rldm.analysis.flags import flags
 from rldm.analysis.planning import outlook
 from rldm.analysis.tag_check import tag_check
-from rldm.engine import levels, simulate
 from rldm.engine.arrays import Ints
-from rldm.engine.fit import Problem, fit
+from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.model.assumed import assumed
 from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import Ratings
+from rldm.simulation import worlds
 
 SEED = 20270
 PLANTED = 3
@@ -53,8 +54,8 @@ def tags(tests: int = 40) -> list[list[str]]:
         result = rldm.diagnose(*frames(world._replace(required=tagged)))
         questioned = {each.item for each in tag_check(result.diagnosis)}
         changed = (
-            simulate.meets_needs(world.levels, tagged)
-            != simulate.meets_needs(world.levels, world.required)
+            worlds.meets_needs(world.levels, tagged)
+            != worlds.meets_needs(world.levels, world.required)
         ).mean(axis=0)
         for item, name in enumerate(result.diagnosis.bank.ids):
             concept = int(np.argmax(tagged[item] != world.required[item]))
@@ -94,24 +95,23 @@ def simulated_accuracy(
     required: Ints, highest: int, seed: int, calibrated: bool = True
 ) -> np.ndarray:
     """Each concept's share of right levels among fresh learners, as the planner defines it."""
-    truth, rng = assumed(bank_of(required)).parameters, np.random.default_rng([SEED, seed, 2])
-    assert truth.thresholds is not None and truth.loading is not None
-    world = simulate.draw_world(
-        rng, required, 5000, truth.thresholds, truth.loading**2, 1 - truth.rates[1], truth.rates[0]
-    )
-    found = fit(Problem(required, world.answers), known=truth if calibrated else None)
-    hardest = levels.highest(levels.answers_at(world.answers == 1, required))
-    return (
-        np.minimum(levels.likeliest_floor(found.on_floors()), hardest)
-        == world.levels.clip(max=highest)
-    ).mean(axis=0)
+    bank, rng = bank_of(required), np.random.default_rng([SEED, seed, 2])
+    calibration = assumed(bank)
+    truth = calibration.parameters
+    assert isinstance(truth, Ladder)
+    standing = draw_standing(rng, truth.loading, required.shape[1], 5000)
+    chance = truth.chance(standing)[:, 0].T
+    answers = pd.DataFrame((rng.random(chance.shape) < chance).astype(int), columns=list(bank.ids))
+    found = rldm.diagnose(bank, answers, calibration=calibration if calibrated else None).diagnosis
+    true = (standing[:, 0, :, None] > truth.threshold[:, None, :highest, 0]).sum(axis=2).T
+    return (found.level == true).mean(axis=0)
 
 
 def planner(banks: int = 12) -> list[list[str]]:
     gaps, gains = [], []
     for number in range(banks):
         rng = np.random.default_rng([SEED, number])
-        required = simulate.draw_bank(rng, 20, 4, (1, 2, 3, 4, 5))
+        required = worlds.draw_bank(rng, 20, 4, (1, 2, 3, 4, 5))
         bank, plan = bank_of(required), outlook(bank_of(required), highest=5)
         now = simulated_accuracy(required, 5, number)
         fitted = simulated_accuracy(required, 5, number, calibrated=False)

@@ -9,12 +9,15 @@ import rldm
 from benchmarks.classrooms import SETTINGS, Setting, draw
 from benchmarks.common import data_set, data_sets, frames, table
 from rldm.analysis.cautions import chance_concepts
-from rldm.engine import levels, simulate
+from rldm.engine import levels
 from rldm.engine.arrays import Bools, Floats
 from rldm.engine.bands import LEVELS
-from rldm.engine.fit import Fit, Problem, fit
+from rldm.engine.fit import fit
+from rldm.engine.fitted import Fit
 from rldm.engine.methods import PA_DINA, PAPER, STANDARD
-from rldm.engine.simulate import World
+from rldm.engine.records import Problem
+from rldm.simulation import worlds
+from rldm.simulation.worlds import World
 
 SEED = 20270
 CLASSES = 100
@@ -37,7 +40,7 @@ def one_class(world: World) -> dict[str, float]:
     chance, truth = claims(world, diagnosis.on_floors, diagnosis.bands.is_floor)
     (low, high), assessed, sure = diagnosis.interval, diagnosis.assessed, abs(chance - 0.5) >= 0.4
     band = diagnosis.bands.floor_of[np.arange(world.required.shape[1]), world.levels]
-    items, (guess, master) = result.items, world.truth.rates
+    items, (guess, master) = result.items, world.rates
     return {
         "held": ((low <= world.levels) & (world.levels <= high))[assessed].mean(),
         "width": (high - low + 1)[assessed].mean(),
@@ -59,8 +62,8 @@ def classrooms() -> None:
     means: dict[str, pd.Series] = {}
 
     def row(name: str, setting: Setting) -> list[str]:
-        worlds = (draw(setting, [SEED, len(means), number]) for number in range(CLASSES))
-        mean = means[name] = pd.DataFrame(map(one_class, worlds)).mean()
+        drawn = (draw(setting, [SEED, len(means), number]) for number in range(CLASSES))
+        mean = means[name] = pd.DataFrame(map(one_class, drawn)).mean()
         return [
             name,
             f"{mean['held']:.1%}",
@@ -132,9 +135,9 @@ def easy_and_hard(mean: float) -> list[str]:
         )
         both = []
         for asked in (1, 2, 3), (3, 4, 5):
-            required = simulate.draw_bank(rng, 24, 4, asked)
+            required = worlds.draw_bank(rng, 24, 4, asked)
             required[:4] = 3 * np.eye(4, dtype=np.int8)  # so that both test Apply on every concept
-            answers = simulate.draw_answers(
+            answers = worlds.draw_answers(
                 rng, world.levels, required, *rng.uniform(0.1, 0.3, (2, 24))
             )
             both.append(levels.reached(fit(Problem(required, answers)).on_floors())[:, :, 3].mean())

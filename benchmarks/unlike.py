@@ -15,7 +15,7 @@ from scipy.special import expit
 import rldm
 from benchmarks.common import table
 from benchmarks.verdicts import Calls, calls, share
-from rldm.engine import simulate
+from rldm.simulation import worlds
 
 SEED = 20272
 CLASSES = 100
@@ -26,7 +26,7 @@ OPTIONS = 5
 class Quiz(NamedTuple):
     items: pd.DataFrame
     answers: pd.DataFrame
-    reached: "pd.Series[int]"  # 1 or -1, by learner, concept and level
+    reached: "pd.Series[float]"  # 1 or -1, by learner, concept and level
 
 
 def three_pl(
@@ -37,7 +37,7 @@ def three_pl(
     concept = np.arange(len(level)) // 8
     difficulty = tag_correlation * (level - level.mean()) / (level.std() or 1)
     difficulty += np.sqrt(1 - tag_correlation**2) * rng.standard_normal(len(level))
-    ability = simulate.draw_standing(rng, learners, CONCEPTS, 0.6) + rng.normal(0, 0.5)
+    ability = worlds.draw_standing(rng, learners, CONCEPTS, 0.6) + rng.normal(0, 0.5)
     slope = 1.7 * rng.lognormal(0, 0.3, len(level))
     floor = rng.beta(5, 5 * (OPTIONS - 1), len(level))
     chance = floor + (1 - floor) * expit(slope * (ability[:, concept] - difficulty))
@@ -82,7 +82,7 @@ def row(
 if __name__ == "__main__":
     seed = int(sys.argv[1]) if sys.argv[1:] else SEED
     ladder = 1, 2, 3, 4
-    worlds = [(0.5, ladder, 28), (0.7, ladder, 28), (0.9, ladder, 28), (0.7, (3,), 28)]
+    kinds = [(0.5, ladder, 28), (0.7, ladder, 28), (0.9, ladder, 28), (0.7, (3,), 28)]
     table(
         [
             "learners; tags' correlation with difficulty; levels",
@@ -94,7 +94,7 @@ if __name__ == "__main__":
         ],
         (
             row(correlation, levels, options, learners, seed)
-            for correlation, levels, learners in [*worlds, (0.7, ladder, 300)]
+            for correlation, levels, learners in [*kinds, (0.7, ladder, 300)]
             for options in (False, True)
         ),
     )

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from rldm.analysis.planning import entangled as entangled
     from rldm.analysis.planning import gates as gates
     from rldm.analysis.planning import outlook as outlook
-    from rldm.analysis.study import Protocol as Protocol
-    from rldm.analysis.study import run_study as run_study
+    from rldm.analysis.sharpness import sharpness as sharpness
     from rldm.analysis.tag_check import tag_check as tag_check
     from rldm.analysis.validity import validity as validity
     from rldm.api import check as check
@@ -33,6 +32,8 @@ if TYPE_CHECKING:
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
     from rldm.result import Result as Result
+    from rldm.simulation.study import Protocol as Protocol
+    from rldm.simulation.study import run_study as run_study
 
 _NAMES = {
     "analysis.adjudication": "adjudicated disagreements",
@@ -40,7 +41,8 @@ _NAMES = {
     "analysis.flags": "flags",
     "analysis.model_fit": "leave_out model_fit",
     "analysis.planning": "coverage entangled gates outlook",
-    "analysis.study": "Protocol run_study",
+    "simulation.study": "Protocol run_study",
+    "analysis.sharpness": "sharpness",
     "analysis.tag_check": "tag_check",
     "analysis.validity": "validity",
     "api": "check compare diagnose live_check read_bank",

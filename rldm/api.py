@@ -183,5 +183,6 @@ def live_check(
 ) -> LiveCheck:
     """An adaptive check of a new learner. Items that the calibration lacks are taken as typical."""
     test = _opened(items)[0]
-    examiner = Examiner.of(test.bank, _calibration(calibration) or test.calibration)
-    return LiveCheck.begin(examiner, None, sure, length)
+    if known := _calibration(calibration) or test.calibration:
+        known.require_keys({item.id: item.key for item in test.bank.items})
+    return LiveCheck.begin(Examiner.of(test.bank, known), None, sure, length)

@@ -14,8 +14,8 @@ from rldm.analysis.classroom import Classroom
 from rldm.analysis.growth import since_last
 from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.next_questions import Examiner
-from rldm.engine.arrays import Ints
-from rldm.engine.plan import Plan
+from rldm.engine.arrays import Floats
+from rldm.engine.plan import GridPlan, Plan
 from rldm.errors import RldmError
 from rldm.model import diagnosis
 from rldm.model.assessment import Assessment
@@ -65,7 +65,7 @@ class Result:
         return summary | {"notes": [*read_notes, *self.diagnosis.notes, *summary["notes"]]}
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> Plan | GridPlan:
         return self.diagnosis.fit.plan
 
     @cached_property
@@ -97,10 +97,10 @@ class Result:
     def _examiner(self) -> Examiner:
         return Examiner.after(self.assessment, self.diagnosis)
 
-    def _answers_of(self, learner: str) -> Ints:
+    def _answers_of(self, learner: str) -> Floats:
         if (row := self.room.roster.row.get(str(learner))) is None:
             raise RldmError(f'The test has no learner "{learner}".')
-        return self._examiner.answers_in(self.diagnosis, np.array([row]))
+        return self._examiner.shares_in(self.diagnosis, np.array([row]))
 
     def next_items(self, learner: str, count: int = 3) -> list[str]:
         """The ids of the unanswered items that would settle most, best first."""

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rldm import folders
-from rldm.engine import simulate
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.output import write_files
 from rldm.readers.reading import read
 from rldm.reports.sheets import csv_bytes
+from rldm.simulation import worlds
 
 _FIRST_NAMES = """Ada Amir Anika Ben Carmen Chidi Dara Diego Elif Emre Esme Farah Finn Grace Hana
 Hugo Idris Imani Ines Jonas Kai Keiko Lars Leila Luca Maya Mei Milo Nadia Nia Noor Omar Oscar Pia
@@ -53,9 +53,9 @@ def _answers(
         .uniform((0.05, guess - 0.04), (0.17, guess + 0.04), (len(bank), 2))
         .T
     )
-    standing = simulate.draw_standing(rng, count, len(means), correlation=0.5)
-    levels = simulate.to_levels(standing, simulate.normal_thresholds(np.array(means), 1.2))
-    answers = simulate.draw_answers(
+    standing = worlds.draw_standing(rng, count, len(means), correlation=0.5)
+    levels = worlds.to_levels(standing, worlds.normal_thresholds(np.array(means), 1.2))
+    answers = worlds.draw_answers(
         np.random.default_rng([seed, sitting]), levels, bank.required, slip, guesses
     )
     return pd.DataFrame(answers, columns=list(bank.ids), dtype="Int8")

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,7 +37,7 @@ def test_frames_give_what_paths_give(read):
 
 @pytest.mark.parametrize(
     ("method", "size"),
-    [("standard", {}), ("paper", {}), ("pa-dina", {}), ("standard", {"items": 40, "concepts": 12})],
+    [("standard", {}), ("paper", {}), ("pa-dina", {}), ("paper", {"items": 40, "concepts": 12})],
     ids=["standard", "paper", "pa-dina", "sampled"],
 )
 def test_reordering_changes_no_result(method, size):
@@ -53,7 +51,9 @@ def test_reordering_changes_no_result(method, size):
         rldm.diagnose(shuffled(items), shuffled(responses), method),
     )
     pd.testing.assert_frame_equal(by_cell(one), by_cell(other), check_exact=True)
-    assert one.summary["inference"] == ("sampled" if size else "exact")
+    assert one.summary["inference"] == (
+        "grid" if method == "standard" else "sampled" if size else "exact"
+    )
 
 
 @settings(max_examples=15)
@@ -111,57 +111,3 @@ def test_a_scale_of_three_levels_has_no_fourth():
     )
     assert result.levels["high"].max() == 3
     np.testing.assert_allclose(probabilities(result)[:, :4].sum(axis=1), 1)
-
-
-class TestCalibration:
-    @pytest.mark.parametrize("method", ["standard", "paper", "pa-dina", "dina"])
-    def test_scores_one_learner_as_the_whole_fit_did(self, method, tmp_path):
-        items, responses = simulated(learners=300, items=12, concepts=2)
-        whole = rldm.diagnose(items, responses, method)
-        whole.write(tmp_path)
-        late = rldm.diagnose(items, responses[7:8], calibration=tmp_path / "calibration.json")
-        np.testing.assert_allclose(probabilities(late), probabilities(whole)[14:16], atol=1e-4)
-        assert (late.summary["iterations"], late.summary["method"]) == (0, method)
-        assert "L0000" not in (tmp_path / "calibration.json").read_text()
-
-    @pytest.mark.parametrize("method", ["standard", "pa-dina"])
-    def test_a_subset_of_items_is_the_rest_unanswered(self, method):
-        items, responses = simulated(learners=300)
-        calibration, few = (
-            rldm.diagnose(items, responses, method).calibration,
-            list(items.index[:7]),
-        )
-        alone = rldm.diagnose(items.loc[few], responses[few][:3], calibration=calibration)
-        padded = responses[:4].astype(float)
-        padded.iloc[:3, 7:] = np.nan
-        within = rldm.diagnose(items, padded, calibration=calibration)
-        np.testing.assert_allclose(alone.predict(), within.predict()[few][:3], atol=1e-4)
-
-    def test_refuses_a_bank_whose_levels_differ(self):
-        items, responses = simulated()
-        calibration = rldm.diagnose(items, responses).calibration
-        items.iloc[0, 0] = 6
-        with pytest.raises(rldm.RldmError, match=r"Q001 needed .* but the bank says"):
-            rldm.diagnose(items, responses, calibration=calibration)
-
-    def test_can_keep_the_items_and_learn_the_class(self):
-        items, responses = simulated(learners=1500)
-        whole, strong = (
-            rldm.diagnose(items, responses),
-            responses.loc[responses.sum(axis=1).nlargest(300).index[::10]],
-        )
-        frozen, own = (
-            rldm.diagnose(items, strong, calibration=whole.calibration, learn_class=each)
-            for each in (False, True)
-        )
-        np.testing.assert_array_equal(own.items["slip"], whole.items["slip"])
-        assert own.summary["loglik"] > frozen.summary["loglik"] + 5
-
-    @pytest.mark.parametrize(
-        "damage", [{"loading": 2}, {"items": {}}, {"thresholds": {}}, {"format": 9}, {"method": 1}]
-    )
-    def test_a_damaged_one_is_named(self, damage, tmp_path):
-        content = json.loads(rldm.diagnose(*SAMPLE).calibration.to_json()) | damage
-        (tmp_path / "c.json").write_text(json.dumps(content))
-        with pytest.raises(rldm.RldmError, match=r"c\.json"):
-            rldm.diagnose(*SAMPLE, calibration=tmp_path / "c.json")

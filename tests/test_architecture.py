@@ -11,7 +11,7 @@ LAYERS = [
     {"engine"},
     {"model"},
     {"readers"},
-    {"analysis"},
+    {"analysis", "simulation"},
     {"charts"},
     {"storage"},
     {"reports"},

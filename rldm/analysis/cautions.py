@@ -8,6 +8,7 @@ from rldm.words import listed, say
 
 FEW_LEARNERS = 5
 ENOUGH_FOR_LIKELIHOOD = 200
+TANGLED = 2.5  # concepts in common, past which messages between them miss much of the evidence
 BETTER_THAN_CHANCE = 1.645  # standard deviations
 
 
@@ -31,18 +32,26 @@ def chance_concepts(diagnosis: Diagnosis) -> list[str]:
     return found
 
 
+def _concepts_in_common(diagnosis: Diagnosis) -> float:
+    """The mean number that two items both need."""
+    using, items = np.count_nonzero(diagnosis.required, axis=0), int(diagnosis.counted.sum())
+    return float(using @ (using - 1)) / max(items * (items - 1), 1)
+
+
 def cautions(diagnosis: Diagnosis) -> list[str]:
     method, learners, found = diagnosis.method, int(diagnosis.present.sum()), []
-    if not diagnosis.calibrated and method.items == "shared" and learners < FEW_LEARNERS:
+    if not diagnosis.calibrated and method.model == "ladder" and learners < FEW_LEARNERS:
         found.append(say("caution.few", count=learners))
-    if not diagnosis.calibrated and method.items != "shared" and learners < ENOUGH_FOR_LIKELIHOOD:
+    if not diagnosis.calibrated and method.model != "ladder" and learners < ENOUGH_FOR_LIKELIHOOD:
         found.append(say("caution.few_for_method", method=method.name, count=learners))
     if learners >= FEW_LEARNERS and (concepts := chance_concepts(diagnosis)):
         found.append(say("caution.chance", concepts=listed(concepts)))
     if doubted := [each.item for each in flags(diagnosis) if each.flag == WRONG_KEY]:
         found.append(say("caution.wrong_key", items=listed(doubted)))
-    if not diagnosis.fit.converged:
+    if not diagnosis.fit.estimation.converged:
         found.append(say("caution.unconverged"))
+    if diagnosis.fit.plan.inference == "grid" and _concepts_in_common(diagnosis) > TANGLED:
+        found.append(say("caution.tangled"))
     if method.joint_map and diagnosis.fit.plan.inference == "sampled":
         found.append(say("caution.sampled_paper"))
     right, answered = diagnosis.totals

@@ -35,16 +35,12 @@ def open_cases(room: Classroom, rows: Ints, concept: int) -> dict[str, Ints]:
 
 
 def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:
-    """Those whose answers hold far more slips and guesses than any profile explains."""
-    counted = diagnosis.counted
-    answers, mastery = diagnosis.answers[rows][:, counted], diagnosis.mastery(rows)[:, counted]
-    surprise, variance = np.zeros(len(rows)), np.full(len(rows), 1e-9)
-    for rate, weight in zip(
-        diagnosis.rates[:, counted].clip(0.02, 0.98), (1 - mastery, mastery), strict=True
-    ):
-        odds, weight = np.log(rate / (1 - rate)), weight * (answers >= 0)
-        surprise += (weight * (answers - rate)) @ odds
-        variance += weight @ (rate * (1 - rate) * odds**2)
+    """Those whose answers are far less likely than the model expects: the person-fit index l_z."""
+    shares = diagnosis.shares[rows][:, diagnosis.fit_items]
+    chance = diagnosis.fit.predict(rows).clip(0.02, 0.98)
+    odds = np.log(chance / (1 - chance)) * ~np.isnan(shares)
+    surprise = np.nansum((shares - chance) * odds, axis=1)
+    variance = (chance * (1 - chance) * odds**2).sum(axis=1) + 1e-9
     return rows[surprise / np.sqrt(variance) < MISFIT]
 
 

@@ -37,10 +37,15 @@ def next_tested(bands: Bands) -> Ints:
 
 
 def backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
-    """(learners, concepts, 7): a right answer at or above each level; a wrong one at or below."""
+    """(learners, concepts, 7): whether the learner's own answers back each level, and its denial.
+
+    That takes a right answer at or above it, or a wrong one at or below; and a level that agrees.
+    """
     right = np.flip(np.logical_or.accumulate(np.flip(diagnosis.right_at > 0, 2), axis=2), 2)
     right[:, :, 0] = True
-    return right, np.logical_or.accumulate(diagnosis.wrong_at > 0, axis=2)
+    wrong = np.logical_or.accumulate(diagnosis.wrong_at > 0, axis=2)
+    within = np.maximum(diagnosis.level, 0)[:, :, None] >= LEVELS
+    return right & within, wrong & ~within
 
 
 def verdicts(diagnosis: Diagnosis, targets: Ints) -> Ints:
@@ -83,16 +88,18 @@ class Claims:
         below = np.where(level > 0, bands.floor_of[concepts, level - 1], -1)
         own, up, down = (pick(on_floors, at, 0) for at in (level, above, below))
         supported = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
+        repeated = diagnosis.right_at.sum(axis=2) > 1  # one right answer may be luck
         other = np.where(up > down, above, below)
         second = np.maximum(up, down)
         tested = bands.is_floor & (LEVELS > 0)
         at_least = (LEVELS * (tested & right & (diagnosis.reached >= ONE_SIDED))).max(axis=2)
+        at_least *= repeated
         denied = tested & wrong & (diagnosis.reached <= 1 - ONE_SIDED)
         not_shown = np.where(denied, LEVELS, NONE).min(axis=2)
         kind = np.select(
             [
                 ~diagnosis.assessed,
-                supported & (own >= SURE),
+                supported & (own >= SURE) & (repeated | (level == 0)),
                 supported & (own + second >= SURE) & (own >= second),
                 (at_least > 0) | (not_shown < NONE),
             ],

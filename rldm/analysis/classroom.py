@@ -104,7 +104,7 @@ class Classroom:
     def targets(self) -> Ints:
         """(concepts,) the teacher's target if it was tested; else the level nearest mid-scale."""
         middle = len(self.scale.names) // 2
-        answers = (self.diagnosis.right_at + self.diagnosis.wrong_at > 0).sum(axis=0)
+        answers = (self.diagnosis.answered_at > 0).sum(axis=0)
         targets = []
         for at, concept in enumerate(self.concepts):
             tested, wanted = self.tested(at) or [1], self.assessment.targets.get(concept)

@@ -46,8 +46,11 @@ class Comparison(NamedTuple):
 
 
 def compare(assessment: Assessment, progress: Progress = silent) -> Comparison:
-    """Items that everyone got right or wrong are left out for all, as the paper's method must."""
-    scored = score(assessment.bank, assessment.require_responses())
+    """Items that everyone got right or wrong are left out for all, as the paper's method must.
+
+    Marks in between are wrong for all, so that the likelihoods are of the same answers.
+    """
+    scored = score(assessment.bank, assessment.marked())._replace(credit=None)
     answers, ids = scored.answers, np.array(scored.bank.ids)
     varied = (
         (answers == 1).any(axis=0)

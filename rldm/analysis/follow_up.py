@@ -28,7 +28,7 @@ def follow_up(
             targets[:, examiner.bank.concepts.index(concept)] = (
                 unsettled[rows, at] * room.targets[at]
             )
-    picks = examiner.choose(examiner.answers_in(room.diagnosis, rows), count, targets, together)
+    picks = examiner.choose(examiner.shares_in(room.diagnosis, rows), count, targets, together)
     return {
         row: [examiner.bank.items[at] for at in own]
         for row, own in zip(rows.tolist(), picks, strict=True)

@@ -9,17 +9,15 @@ import pandas as pd
 
 from rldm.analysis.claims import backed
 from rldm.analysis.classroom import Classroom
-from rldm.engine.arrays import Floats, Ints
+from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
+from rldm.model.diagnosis import Diagnosis
 from rldm.model.identity import Matching, match_learners
 from rldm.model.text import folded
 from rldm.words import listed, say
 
 MOVED = 0.9
 Z = 1.96
-# The posterior takes the class's own level and the items' rates as known. Simulation shows that the
-# share's error is about this many times what it implies.
-WIDENING = 2.0
 
 
 class Share(NamedTuple):
@@ -38,11 +36,10 @@ class ClassChange(NamedTuple):
     sentence: str
 
 
-def share_of(reached: Floats) -> tuple[Share, float]:
-    """From each learner's probability; with the standard error."""
-    value = float(reached.mean())
-    error = WIDENING * float(np.sqrt((reached * (1 - reached)).sum() + 0.1)) / len(reached)
-    error = max(error, WIDENING * float((reached * (1 - reached)).mean()) / np.sqrt(len(reached)))
+def share_of(diagnosis: Diagnosis, rows: Ints, concept: int, level: int) -> tuple[Share, float]:
+    """With its posterior standard deviation."""
+    value = float(diagnosis.reached[rows, concept, level].mean())
+    error = float(np.sqrt(diagnosis.share_variance(rows, concept, level)))
     return Share(value, max(0, value - Z * error), min(1, value + Z * error)), error
 
 
@@ -149,10 +146,9 @@ class Growth:
         if not common or not len(rows):
             return ClassChange(name, None, None, None, say("growth.nothing_common", concept=name))
         level = min(common, key=lambda each: abs(each - self.now.targets[concept] - 0.1))
-        was, was_error = share_of(
-            self.before.diagnosis.reached[self.rows[rows], self.columns[concept], level]
-        )
-        now, now_error = share_of(self.now.diagnosis.reached[rows, concept, level])
+        earlier = self.columns[concept] or 0
+        was, was_error = share_of(self.before.diagnosis, self.rows[rows], earlier, level)
+        now, now_error = share_of(self.now.diagnosis, rows, concept, level)
         clear = abs(now.value - was.value) > Z * np.hypot(was_error, now_error)
         ending = (
             "class_unclear" if not clear else "class_up" if now.value > was.value else "class_down"

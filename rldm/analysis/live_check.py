@@ -9,8 +9,8 @@ import pandas as pd
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.next_questions import WORTH_ASKING, Examiner
 from rldm.analysis.tables import levels_table
-from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
-from rldm.engine.fit import Fit
+from rldm.engine.arrays import Floats, Ints
+from rldm.engine.fitted import Fit
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import diagnose
@@ -25,10 +25,10 @@ def sureness(scored: Fit) -> Floats:
     return scored.on_floors().max(axis=2).prod(axis=1)
 
 
-def best_next(examiner: Examiner, scored: Fit, free: Bools) -> Ints:
-    """(learners,) the most informative of the `free` items, or -1 where none would help."""
-    told = np.where(free & examiner.askable, examiner.information(scored), 0)
-    return np.where(told.max(axis=1) > WORTH_ASKING, told.round(9).argmax(axis=1), -1)
+def best_next(examiner: Examiner, shares: Floats) -> Ints:
+    """(learners,) the most informative unanswered item, or -1 where none would help."""
+    told = np.where(np.isnan(shares) & examiner.askable, examiner.promise(shares).information, 0)
+    return np.where(told.max(axis=1) > WORTH_ASKING, told.round(6).argmax(axis=1), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class LiveCheck:
     """Immutable: `answer` and `undo` return the check as it then stands."""
 
     examiner: Examiner
-    before: Ints  # (items,) the answers known when the check began
+    before: Floats  # (items,) the shares of full marks known when the check began
     sure: float = SURE
     length: int = LENGTH
     asked: tuple[tuple[str, bool], ...] = ()
@@ -45,7 +45,7 @@ class LiveCheck:
     def begin(
         cls,
         examiner: Examiner,
-        before: Ints | None = None,
+        before: Floats | None = None,
         sure: float = SURE,
         length: int = LENGTH,
     ) -> "LiveCheck":
@@ -55,13 +55,13 @@ class LiveCheck:
             )
         return cls(
             examiner,
-            np.full(len(examiner.bank), EMPTY, np.int8) if before is None else before,
+            np.full(len(examiner.bank), np.nan, np.float32) if before is None else before,
             sure,
             length,
         )
 
     @cached_property
-    def _answers(self) -> Ints:
+    def _shares(self) -> Floats:
         answers = self.before.copy()
         for item, right in self.asked:
             answers[self.examiner.bank.ids.index(item)] = right
@@ -69,7 +69,7 @@ class LiveCheck:
 
     @cached_property
     def _scored(self) -> Fit:
-        return self.examiner.score(self._answers)
+        return self.examiner.score(self._shares)
 
     @property
     def sureness(self) -> float:
@@ -80,7 +80,7 @@ class LiveCheck:
         """None once the check is sure enough, at its length, or out of useful questions."""
         if len(self.asked) >= self.length or self.sureness >= self.sure:
             return None
-        best = best_next(self.examiner, self._scored, self._answers == EMPTY)[0]
+        best = best_next(self.examiner, self._shares)[0]
         return None if best < 0 else self.examiner.bank.ids[best]
 
     def answer(self, right: bool) -> "LiveCheck":
@@ -99,22 +99,19 @@ class LiveCheck:
     @cached_property
     def room(self) -> Classroom | None:
         """The diagnosis so far; None before any answer."""
-        if (self._answers == EMPTY).all():
+        if np.isnan(self._shares).all():
             return None
-        bank, answered = self.examiner.bank, self._answers[0] != EMPTY
-        # Steps are already scored here, so each stands as an item of its own.
+        bank, answered = self.examiner.bank, ~np.isnan(self._shares[0])
+        # Answers are already marked here, so each step stands as an item of its own.
         whole = replace(
             bank,
             items=tuple(
                 item._replace(question=item.id, step=None, points=None) for item in bank.items
             ),
         )
-        responses = Responses.scored(
-            Roster.of(["learner"]),
-            np.array(bank.ids)[answered].tolist(),
-            self._answers[:, answered],
-        )
-        test = Assessment(whole, responses, calibration=self.examiner.calibration)
+        asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
+        responses = Responses(Roster.of(["learner"]), asked, marks, np.ones(len(asked)), marks < 0)
+        test = Assessment(whole, responses, calibration=replace(self.examiner.calibration, keys={}))
         return Classroom(test, diagnose(test))
 
     @property

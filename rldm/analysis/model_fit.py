@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from rldm.engine import simulate
 from rldm.engine.arrays import Floats
-from rldm.engine.factor import at_every_level, even_thresholds
+from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.progress import Progress, silent
+from rldm.simulation import worlds
 
-PROFILES = 40_000  # drawn from the fitted population
+PROFILES = 20_000  # drawn from the fitted population
 FEWEST_PAIRS = 10  # learners who answered both items
 SMALLEST_EXCESS = 0.1
 CLOSE_FIT = 0.05
@@ -29,58 +29,50 @@ class ModelFit(NamedTuple):
     verdict: str
 
 
-def _population(diagnosis: Diagnosis) -> tuple[Floats, Floats]:
-    """(profiles, items) chances of a right answer, and each profile's weight."""
-    rates, thresholds, loading, ideal, shares = diagnosis.fit.parameters
+def _population(diagnosis: Diagnosis) -> tuple[Floats, Floats, Floats | float]:
+    """(profiles, items) chances of a right answer, each profile's weight, and the items' worth."""
+    fitted, required, rng = (
+        diagnosis.fit.parameters,
+        diagnosis.problem.required,
+        np.random.default_rng(0),
+    )
+    even = np.full(PROFILES, 1 / PROFILES, np.float32)
+    if isinstance(fitted, Ladder):
+        ladder = fitted.central()
+        standing = draw_standing(rng, ladder.loading, required.shape[1], PROFILES)
+        return ladder.chance(standing)[:, 0].T.astype(np.float32), even, ladder.worth
+    (guess, master), ideal, shares = fitted
     if ideal is None or shares is None:
-        bands, required = (
-            diagnosis.fit.bands,
-            diagnosis.bank.required[diagnosis.fit_items][:, diagnosis.fit_concepts],
-        )
-        cuts = (
-            even_thresholds(bands.top)[None]
-            if thresholds is None
-            else at_every_level(thresholds, bands)
-        )
-        standing = simulate.draw_standing(
-            np.random.default_rng(0), PROFILES, required.shape[1], (loading or 0) ** 2
-        )
-        ideal, shares = (
-            simulate.meets_needs(simulate.to_levels(standing, cuts), required),
-            np.ones(PROFILES),
-        )
-    guess, master = rates.astype(np.float32)
-    return np.where(ideal, master, guess), (shares / shares.sum()).astype(np.float32)
+        profiles = rng.integers(diagnosis.problem.top + 1, size=(PROFILES, required.shape[1]))
+        ideal, shares = worlds.meets_needs(profiles, required), even
+    return np.where(ideal, master, guess).astype(np.float32), shares / shares.sum(), 1.0
 
 
-def _correlation(both: Floats, first: Floats) -> Floats:
-    """From each pair's share with both right, and its share with the first right."""
-    spread = np.sqrt((first * (1 - first) * first.T * (1 - first.T)).clip(0))
-    return (both - first * first.T) / np.where(spread > 1e-6, spread, np.nan)
+def _correlation(product: Floats, mean: Floats, square: Floats) -> Floats:
+    """From each pair's mean product, and the mean and mean square of its first item."""
+    variance = (square - mean**2).clip(0)
+    spread = np.sqrt(variance * variance.T)
+    return (product - mean * mean.T) / np.where(spread > 1e-4, spread, np.nan)
 
 
 def model_fit(diagnosis: Diagnosis) -> ModelFit:
     if not diagnosis.method.can_calibrate:
         raise RldmError("Fit statistics are not given for pg-dina. Choose another method.")
-    ids, answers = (
-        np.array(diagnosis.bank.ids)[diagnosis.fit_items],
-        diagnosis.answers[:, diagnosis.fit_items],
-    )
-    right, answered = (answers == 1).astype(np.float32), (answers >= 0).astype(np.float32)
+    ids = np.array(diagnosis.bank.ids)[diagnosis.fit_items]
+    shares = diagnosis.shares[:, diagnosis.fit_items]
+    right, answered = np.nan_to_num(shares), (~np.isnan(shares)).astype(np.float32)
     together = answered.T @ answered
-    observed = _correlation(
-        right.T @ right / together.clip(1), right.T @ answered / together.clip(1)
-    )
-    chance, weight = _population(diagnosis)
-    share = weight @ chance
-    predicted = _correlation(
-        chance.T @ (chance * weight[:, None]), np.tile(share[:, None], len(ids))
-    )
+    sums = right.T @ right, right.T @ answered, (right**2).T @ answered
+    observed = _correlation(*(each / together.clip(1) for each in sums))
+    chance, weight, worth = _population(diagnosis)
+    share, product = weight @ chance, chance.T @ (chance * weight[:, None].astype(np.float32))
+    square = product.diagonal() + (share - product.diagonal()) / worth
+    predicted = _correlation(product, share[:, None], square[:, None])
     # Only those who passed the step before attempt a step, so it is predicted for them.
     stepped = np.array([diagnosis.bank.items[at].step is not None for at in diagnosis.fit_items])
-    share = np.where(
-        stepped, (diagnosis.fit.predict() * answered).sum(axis=0) / answered.sum(axis=0), share
-    )
+    if stepped.any():
+        attempted = (diagnosis.fit.predict() * answered).sum(axis=0) / answered.sum(axis=0)
+        share = np.where(stepped, attempted, share)
     usable = (
         (together >= FEWEST_PAIRS)
         & np.isfinite(observed - predicted)

@@ -2,21 +2,39 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import entr
 
-from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
-from rldm.engine.fit import Fit, Problem, fit
+from rldm.engine.bands import Bands
+from rldm.engine.fit import fit
+from rldm.engine.fitted import Fit
+from rldm.engine.inference.marginals import prospects
+from rldm.engine.models.ladder import Ladder
+from rldm.engine.patterns import find_patterns
+from rldm.engine.records import Problem
 from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed, completed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
-from rldm.model.diagnosis import Diagnosis
+from rldm.model.diagnosis import MOSTLY_RIGHT, Diagnosis
 
 BRANCHES = 8  # the likeliest outcomes of a learner's earlier picks that the next pick allows for
 WORTH_ASKING = 1e-4  # nats
+DRAWS = 8  # of the parameters, which is enough to rank questions
+
+
+class Promise(NamedTuple):
+    """(learners, items) arrays, of answers not yet given."""
+
+    right: Floats  # the chance of a right answer
+    information: Floats  # in nats
+
+
+def _answers(shares: Floats) -> Ints:
+    return np.where(np.isnan(shares), np.int8(EMPTY), shares >= MOSTLY_RIGHT)
 
 
 def _entropy(chance: Floats) -> Floats:
@@ -25,10 +43,10 @@ def _entropy(chance: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Examiner:
-    """Parameters for a whole bank. Answers are (learners, items) over that bank."""
+    """Parameters for a whole bank. `shares` of full marks are (learners, items) over it, or NaN."""
 
     calibration: Calibration
-    uncalibrated: frozenset[str]  # items that use the priors' means
+    uncalibrated: frozenset[str]  # items that are taken as typical of their tags
 
     @classmethod
     def of(cls, bank: ItemBank, calibration: Calibration | None) -> "Examiner":
@@ -56,71 +74,70 @@ class Examiner:
         """(items,) a step cannot be asked apart from its question."""
         return np.array([item.step is None for item in self.bank.items])
 
-    def answers_in(self, diagnosis: Diagnosis, rows: Ints) -> Ints:
+    def shares_in(self, diagnosis: Diagnosis, rows: Ints) -> Floats:
         column = {item: at for at, item in enumerate(diagnosis.bank.ids)}
-        padded = np.pad(diagnosis.answers[rows], ((0, 0), (0, 1)), constant_values=EMPTY)
+        padded = np.pad(diagnosis.shares[rows], ((0, 0), (0, 1)), constant_values=np.nan)
         return padded[:, [column.get(item, -1) for item in self.bank.ids]]
 
-    def score(self, answers: Ints) -> Fit:
-        problem = Problem(self.bank.required, answers, top=self.bank.scale.top)
+    def score(self, shares: Floats) -> Fit:
+        problem = Problem(self.bank.required, _answers(shares), None, self.bank.scale.top, shares)
         return fit(problem, known=self.calibration.parameters)
 
-    def information(self, scored: Fit, targets: Ints | None = None) -> Floats:
-        """(learners, items): what each answer would tell of the whole profile.
+    @cached_property
+    def _ladder(self) -> Ladder:
+        assert isinstance(self.calibration.parameters, Ladder)
+        return self.calibration.parameters.draws(slice(DRAWS))
 
-        With (learners, concepts) `targets`, what it would tell of having reached those above 0.
+    def promise(self, shares: Floats, targets: Ints | None = None) -> Promise:
+        """An answer's mutual information with the band of each concept that it needs, summed.
+
+        With (learners, concepts) `targets`, it is that with having reached those above 0.
         """
-        guess, master = self.calibration.parameters.rates
-        mastery = scored.posterior.mastery[scored.pattern_of].astype(float).clip(0, 1)
-
-        def doubt(mastery: Floats) -> Floats:
-            return _entropy(guess + (master - guess) * mastery.clip(0, 1))
-
-        before = doubt(mastery)
+        needs, top = self._ladder.needs, self.bank.scale.top
+        patterns, pattern_of = find_patterns(_answers(shares), shares)
+        found = prospects(self._ladder, patterns)
         if targets is None:
-            return before - mastery * _entropy(master) - (1 - mastery) * _entropy(guess)
-        reached, told = levels.reached(scored.on_floors()).clip(1e-9, 1), np.zeros_like(mastery)
-        for concept, needed in enumerate(self.bank.required.T):
-            own, target = reached[:, concept], targets[:, concept, None]
-            at_target = np.take_along_axis(own, target, axis=1).clip(max=1 - 1e-9)
-            both = mastery * np.minimum(own[:, needed], at_target) / own[:, needed]
-            left = at_target * doubt(both / at_target) + (1 - at_target) * doubt(
-                (mastery - both) / (1 - at_target)
-            )
-            told += (before - left) * (needed > 0) * (target > 0)
-        return told
+            cuts = Bands.cut_by(needs.required, top).floor_of[None, needs.concept, : top + 1]
+        else:
+            cuts = targets[:, needs.concept, None] * np.arange(2)
+        # From "at least this level" to "between this cut and the next".
+        held, right = (
+            -np.diff(np.take_along_axis(each[pattern_of], cuts, axis=2), append=0, axis=2)
+            for each in found
+        )
+        right, wrong = right.clip(0), (held - right).clip(0)
+        chance = found.right[pattern_of, :, 0]
+        told = _entropy(chance) - (entr(right) + entr(wrong) - entr(right + wrong)).sum(axis=2)
+        by_item = (needs.sum_by_item(each.T).T for each in (chance, told))
+        return Promise(next(by_item) / needs.degree, next(by_item))
 
     def choose(
-        self, answers: Ints, count: int, targets: Ints | None = None, together: bool = False
+        self, shares: Floats, count: int, targets: Ints | None = None, together: bool = False
     ) -> list[list[int]]:
         """For each learner, up to `count` items. Each allows for what those before it will tell.
 
         With `together`, all get the same items.
         """
-        picks: list[list[int]] = [[] for _ in answers]
-        free, learners = (answers == EMPTY) & self.askable, np.arange(len(answers))
-        owner, weight = learners, np.ones(len(answers))
+        picks: list[list[int]] = [[] for _ in shares]
+        free, learners = np.isnan(shares) & self.askable, np.arange(len(shares))
+        owner, weight = learners, np.ones(len(shares))
         for _ in range(min(count, int(free.any(axis=0).sum()))):
-            scored, told = self.score(answers), np.zeros(free.shape)
-            np.add.at(
-                told,
-                owner,
-                weight[:, None]
-                * self.information(scored, None if targets is None else targets[owner]),
-            )
+            promise = self.promise(shares, None if targets is None else targets[owner])
+            told = np.zeros(free.shape)
+            np.add.at(told, owner, weight[:, None] * promise.information)
             told = np.where(free, told, 0)
             told = np.tile(told.sum(axis=0), (len(told), 1)) if together else told
-            best = told.round(9).argmax(axis=1)
+            best = told.round(6).argmax(axis=1)
             worthwhile = told[learners, best] > WORTH_ASKING
             for learner in np.flatnonzero(worthwhile):
                 picks[learner].append(int(best[learner]))
             asked = (free[learners, best] & worthwhile)[owner]
             free[learners, best] = False
             rows, item = np.arange(len(owner)), best[owner]
-            right = np.where(asked, scored.predict()[rows, item], 1)
-            outcomes = np.repeat(answers[None], 2, axis=0)
+            right = np.where(asked, promise.right[rows, item], 1)
+            outcomes = np.repeat(shares[None], 2, axis=0)
             outcomes[:, rows[asked], item[asked]] = [[1], [0]]
-            answers, owner, weight = (
+            shares, owner, weight = (
                 np.concatenate(outcomes),
                 np.tile(owner, 2),
                 np.append(weight * right, weight * (1 - right)),
@@ -128,5 +145,5 @@ class Examiner:
             order = np.lexsort((-weight, owner))
             rank = np.arange(len(order)) - np.searchsorted(owner[order], owner[order])
             kept = order[(rank < BRANCHES) & (weight[order] > 0)]
-            answers, owner, weight = answers[kept], owner[kept], weight[kept]
+            shares, owner, weight = shares[kept], owner[kept], weight[kept]
         return picks

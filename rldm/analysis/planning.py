@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.separability import gate
-from rldm.engine import levels, simulate
-from rldm.engine.arrays import EMPTY, Floats, Ints
-from rldm.engine.bands import LEVELS, Bands
-from rldm.engine.fit import Problem, fit
-from rldm.engine.items import USUAL_RATES
-from rldm.model.assumed import assumed
-from rldm.model.bank import ItemBank
+from rldm.engine import levels
+from rldm.engine.arrays import Bools, Floats, Ints
+from rldm.engine.inference.marginals import over_chunks, own_level
+from rldm.engine.models.ladder import Ladder, draw_standing
+from rldm.engine.patterns import Patterns
+from rldm.model.assumed import USUAL_WIDTH, assumed
+from rldm.model.bank import Item, ItemBank
 from rldm.words import listed
 
 LEARNERS = 3000
-EXACT_CLASSES = 1500  # past which sampling answers sooner
 
 
 class Outlook(NamedTuple):
@@ -69,90 +68,120 @@ def _bands_in_words(bank: ItemBank, asked: Ints) -> str:
     return " | ".join(" to ".join(dict.fromkeys(map(bank.scale.name, run))) for run in runs)
 
 
-def _accuracy(by_level: Floats, floors: Ints, hardest: Ints, whole_band: bool = False) -> float:
-    """The chance that the reported level is true, from (learners, levels) joint probabilities."""
-    by_band = np.add.reduceat(by_level, floors, axis=1)
-    band = np.minimum(by_band.argmax(axis=1), np.searchsorted(floors, hardest))
-    learners = np.arange(len(band))
-    return float(
-        (by_band[learners, band] if whole_band else by_level[learners, floors[band]]).mean()
+class _Concept(NamedTuple):
+    """The simulated learners on one concept."""
+
+    cuts: Floats  # (levels from 1, standings) the chance of being past each threshold
+    tested: Bools  # (levels from 1,)
+    posterior: Floats  # (standings, learners); it sums to the chance of the answers supposed
+    likelihood: Floats  # the same shape, from the concept's own items
+    hardest: Ints  # (learners,) the level of the hardest right answer
+    flawless: Bools  # (learners,)
+
+    def accuracy(self, whole_band: bool = False) -> float:
+        """The chance that the reported level is the true one."""
+        (level,) = own_level(self.cuts[None, None], self.likelihood[None, None], self.tested[None])
+        level = np.where(self.flawless, self.hardest, np.minimum(level, self.hardest))
+        reached = np.pad(self.cuts, ((1, 1), (0, 0)), constant_values=((1, 0), (0, 0)))
+        ends = np.append(np.flatnonzero(self.tested) + 1, len(reached) - 1)
+        above = ends[np.searchsorted(ends, level, side="right")] if whole_band else level + 1
+        chances, learners = reached @ self.posterior, np.arange(len(level))
+        return float((chances[level, learners] - chances[above, learners]).mean())
+
+    def after(self, level: int, curve: Floats, right: Bools | bool) -> "_Concept":
+        """With one more answer, to a question whose chance at each standing is `curve`."""
+        chance = np.where(right, curve[:, None], 1 - curve[:, None])
+        return _Concept(
+            self.cuts,
+            self.tested | (np.arange(len(self.tested)) == level - 1),
+            self.posterior * chance,
+            self.likelihood * chance,
+            np.maximum(self.hardest, level * np.asarray(right)),
+            self.flawless & right,
+        )
+
+
+def _typical(bank: ItemBank, width: float) -> Ladder:
+    ladder = assumed(bank, width=width).parameters
+    assert isinstance(ladder, Ladder)
+    return ladder
+
+
+def _simulated(rng: np.random.Generator, ladder: Ladder, highest: int) -> list[_Concept]:
+    required = ladder.needs.required
+    chance = ladder.chance(draw_standing(rng, ladder.loading, required.shape[1], LEARNERS))[:, 0]
+    right = rng.random(chance.shape) < chance
+    parts = over_chunks(
+        lambda beliefs: np.array([beliefs.posterior[:, 0], beliefs.likelihood[:, 0]]),
+        ladder,
+        Patterns(right, ~right, np.ones(LEARNERS)),
     )
+    posterior, likelihood = np.concatenate(parts, axis=-1)
+    hardest = levels.highest(levels.answers_at(right.T, required))
+    return [
+        _Concept(
+            ladder.reached[at, 0, :highest],
+            np.isin(np.arange(1, highest + 1), asked),
+            posterior[at],
+            likelihood[at],
+            hardest[:, at],
+            right[asked > 0].all(axis=0),
+        )
+        for at, asked in enumerate(required.T)
+    ]
 
 
 def outlook(
-    bank: ItemBank, highest: int | None = None, additions: int = 5, seed: int = 0
+    bank: ItemBank,
+    highest: int | None = None,
+    additions: int = 5,
+    seed: int = 0,
+    width: float = USUAL_WIDTH,
 ) -> Outlook:
-    """By simulation, on typical items whose slip and guess are known and a class spread evenly.
+    """By simulation, on typical items with steps of this `width` and a class spread evenly.
 
     `accuracy` is the chance that the reported level is the true one. Levels above `highest`, which
     is at least the bank's own highest, count as that level. `band_accuracy` asks only for the band.
     """
-    bank = bank.only(bank.tagged)
-    highest, concepts = max(highest or 0, int(bank.required.max())), len(bank.concepts)
-    rng, truth = np.random.default_rng(seed), assumed(bank).parameters
-    assert truth.thresholds is not None and truth.loading is not None
-    guess, master = truth.rates
-    world = simulate.draw_world(
-        rng, bank.required, LEARNERS, truth.thresholds, truth.loading**2, 1 - master, guess
-    )
-    # Unanswered items at the untested levels make the engine tell those levels apart too.
-    untested = np.argwhere(~Bands.cut_by(bank.required).is_floor[:, : highest + 1])
-    extra = np.eye(concepts, dtype=np.int8)[untested[:, 0]] * untested[:, 1:].astype(np.int8)
-    answers = np.pad(world.answers, ((0, 0), (0, len(extra))), constant_values=EMPTY)
-    known = truth._replace(rates=np.hstack([truth.rates, np.tile(USUAL_RATES, len(extra))]))
-    problem = Problem(np.vstack([bank.required, extra]), answers, top=bank.scale.top)
-    by_level = fit(problem, known=known, seed=seed, budget=EXACT_CLASSES).on_floors()[
-        :, :, : highest + 1
-    ]
-    hardest = levels.highest(levels.answers_at(world.answers == 1, bank.required))
-    floors = [np.union1d(asked, [0]) for asked in bank.required.T]
-    now = [(by_level[:, at], floors[at], hardest[:, at]) for at in range(concepts)]
+    bank, rng = bank.only(bank.tagged), np.random.default_rng(seed)
+    highest = min(max(highest or 0, int(bank.required.max())), len(bank.scale.levels))
+    concepts = _simulated(rng, _typical(bank, width), highest)
     table = pd.DataFrame(
         {
             "concept": bank.concepts,
             "items": np.count_nonzero(bank.required, axis=0),
             "bands": [_bands_in_words(bank, asked) for asked in bank.required.T],
-            "band_accuracy": [_accuracy(*each, whole_band=True) for each in now],
-            "accuracy": [_accuracy(*each) for each in now],
+            "band_accuracy": [each.accuracy(whole_band=True) for each in concepts],
+            "accuracy": [each.accuracy() for each in concepts],
         }
     )
-    added = _additions(rng, now, world.levels, additions)
+    asked = np.arange(1, highest + 1)[:, None]
+    spare = ItemBank(tuple(Item(str(level)) for level in asked), ("any",), asked, bank.scale)
+    added = _additions(rng, concepts, _typical(spare, width).chances.right[:, 0], additions)
     rows = [(bank.concepts[at], *rest) for at, *rest in added]
     return Outlook(table, pd.DataFrame(rows, columns=["concept", "level", "gain", "accuracy"]))
 
 
 def _additions(
-    rng: np.random.Generator,
-    concepts: list[tuple[Floats, Ints, Ints]],
-    true_levels: Ints,
-    count: int,
+    rng: np.random.Generator, concepts: list[_Concept], curves: Floats, count: int
 ) -> list[tuple[int, int, float, float]]:
     """Greedily, the question on one concept that raises that concept's accuracy most."""
-    asked = LEVELS[: concepts[0][0].shape[1]]
-    chance = USUAL_RATES[(asked >= asked[:, None]).astype(int), 0]  # (its level, the learner's)
 
-    def gain(at: int, level: int) -> float:
-        by_level, floors, hardest = concepts[at]
-        after = np.union1d(floors, [level])
-        right = _accuracy(by_level * chance[level], after, np.maximum(hardest, level))
-        return (
-            right
-            + _accuracy(by_level * (1 - chance[level]), after, hardest)
-            - _accuracy(*concepts[at])
-        )
+    def gains_on(concept: _Concept) -> Floats:
+        after = [
+            sum(concept.after(level, curve, right).accuracy() for right in (True, False))
+            for level, curve in enumerate(curves, start=1)
+        ]
+        return np.array(after) - concept.accuracy()
 
-    gains = {
-        (at, level): gain(at, level) for at in range(len(concepts)) for level in asked[1:].tolist()
-    }
-    accuracy, added = [_accuracy(*each) for each in concepts], []
+    gains = np.array([gains_on(each) for each in concepts])
+    accuracy, added = [each.accuracy() for each in concepts], []
     for _ in range(count):
-        at, level = max(gains, key=gains.__getitem__)
-        accuracy[at] += gains[at, level]
-        added.append((at, level, gains[at, level], accuracy[at]))
-        by_level, floors, hardest = concepts[at]
-        right = rng.random(len(hardest)) < chance[level, true_levels[:, at].clip(max=asked[-1])]
-        by_level = by_level * np.where(right[:, None], chance[level], 1 - chance[level])
-        by_level /= by_level.sum(axis=1, keepdims=True)
-        concepts[at] = by_level, np.union1d(floors, [level]), np.maximum(hardest, level * right)
-        gains |= {(at, each): gain(at, each) for each in asked[1:].tolist()}
+        at, below = divmod(int(gains.argmax()), len(curves))
+        accuracy[at] += gains[at, below]
+        added.append((at, below + 1, gains[at, below], accuracy[at]))
+        right = rng.random(LEARNERS) < curves[below] @ concepts[at].posterior
+        after = concepts[at].after(below + 1, curves[below], right)
+        concepts[at] = after._replace(posterior=after.posterior / after.posterior.sum(axis=0))
+        gains[at] = gains_on(concepts[at])
     return added

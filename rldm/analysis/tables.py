@@ -9,6 +9,7 @@ from rldm.analysis.accuracy import expected_accuracy
 from rldm.analysis.cautions import cautions
 from rldm.analysis.flags import flags
 from rldm.analysis.item_rates import item_rates
+from rldm.analysis.sharpness import has_steps, sharpness
 from rldm.engine.arrays import EMPTY, Ints
 from rldm.engine.bands import LEVELS
 from rldm.model.diagnosis import Diagnosis
@@ -44,10 +45,12 @@ def items_table(diagnosis: Diagnosis) -> pd.DataFrame:
     return table
 
 
-def answers_table(roster: Roster, scored: Scored) -> pd.DataFrame:
-    """The scored responses in their clean layout."""
+def answers_table(roster: Roster, scored: Scored, graded: bool = False) -> pd.DataFrame:
+    """The scored responses in their clean layout; if `graded`, with the marks in between."""
     about = {"learner": roster.ids, "name": roster.names, "class": roster.cohorts}
     given = pd.DataFrame({heading: cells for heading, cells in about.items() if any(cells)})
+    if graded:
+        return pd.concat([given, pd.DataFrame(scored.shares(), columns=scored.bank.ids)], axis=1)
     answers = {
         item: pd.arrays.IntegerArray(column.copy(), column == EMPTY)
         for item, column in zip(scored.bank.ids, scored.answers.T, strict=True)
@@ -57,15 +60,16 @@ def answers_table(roster: Roster, scored: Scored) -> pd.DataFrame:
 
 def fit_figures(diagnosis: Diagnosis) -> dict[str, Any]:
     fit, learners = diagnosis.fit, int(diagnosis.present.sum())
+    parameters, steps, converged = fit.estimation
     return {
         "method": diagnosis.method.name,
         "inference": fit.plan.inference,
-        "converged": bool(fit.converged),
-        "iterations": fit.steps,
+        "converged": bool(converged),
+        "iterations": steps,
         "loglik": fit.loglik,
-        "parameters": fit.free_parameters,
-        "aic": 2 * fit.free_parameters - 2 * fit.loglik,
-        "bic": float(np.log(learners)) * fit.free_parameters - 2 * fit.loglik,
+        "parameters": parameters,
+        "aic": 2 * parameters - 2 * fit.loglik,
+        "bic": float(np.log(learners)) * parameters - 2 * fit.loglik,
         "learners": learners,
         "items": int(diagnosis.counted.sum()),
     }
@@ -75,6 +79,7 @@ def summary(diagnosis: Diagnosis) -> dict[str, Any]:
     accuracy = zip(diagnosis.concepts, expected_accuracy(diagnosis).tolist(), strict=True)
     return fit_figures(diagnosis) | {
         "calibrated": diagnosis.calibrated,
+        "step_width": sharpness(diagnosis).width if has_steps(diagnosis) else None,
         "expected_accuracy": {concept: each for concept, each in accuracy if not np.isnan(each)},
         "notes": cautions(diagnosis),
     }

@@ -1,38 +1,42 @@
 """Would an item fit clearly better a level up or down, or with a concept more or less?
 
-Every candidate is first judged cheaply, on profiles drawn without the item's own answer. The
-promising ones are then refitted, best first, each on top of those already found: a wrong tag also
-casts doubt on its neighbours, and mending it clears them.
+Each set of tags is judged on the learners' posteriors without the item's own answer. Its score is
+
+    log P(the item's answers | positions, best floor and ceiling) + log prior of those positions,
+
+at the better of two choices: the positions as fitted, or the tags' own thresholds. So another level
+is suggested only for an item far outside the way that this test's items scatter around their tags.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from rldm.engine.arrays import Bools, Floats, Ints
-from rldm.engine.bands import Bands
-from rldm.engine.factor import at_every_level
-from rldm.engine.fit import Problem, draw_profiles, fit, height
-from rldm.engine.steps import Parameters
+from rldm.engine import cores
+from rldm.engine.arrays import Floats, Ints
+from rldm.engine.fit import fit
+from rldm.engine.inference.cavity import cavity, given_factor
+from rldm.engine.inference.grid import Beliefs
+from rldm.engine.inference.marginals import SWEEPS
+from rldm.engine.inference.weights import Evidence
+from rldm.engine.models.ladder import SCALING, Ladder, logistic_step
+from rldm.engine.models.ladder_prior import offset_log_density
 from rldm.model.bank import ItemBank
 from rldm.model.diagnosis import Diagnosis
-from rldm.progress import Progress, silent
+from rldm.progress import Progress, part_of, silent
 
 MOST_LEARNERS = 1500
-DRAWS = 60
-PROMISING = 0.5  # gain in log-likelihood before a refit
-CLEAR = 3.0  # after it
-MOST_REFITS = 14
-PRIOR_ANSWERS = 4.0  # of the test's usual rates, which steady a candidate's own
+CLEAR = 4.0  # the gain that is worth a person's look
+PRIOR_ANSWERS = 8.0  # at the test's usual floor and ceiling, which steady a candidate's own
+RATE_STEPS = 8
 
 
 class Suggestion(NamedTuple):
     item: str
     levels: dict[str, int]  # the concepts whose level would change; 0 drops one
     change: str  # in words
-    gain: float  # in log-likelihood
+    gain: float  # in log-likelihood + log prior
 
     @property
     def name(self) -> str:
@@ -48,139 +52,110 @@ class Suggestion(NamedTuple):
         return is_there and self.applied_to(bank).digest != bank.digest
 
 
-class _Candidate(NamedTuple):
-    gain: float
-    item: int
-    concept: int
-    level: int
-    rates: Floats  # (2,)
-
-
 def _alternatives(required: Ints, item: int, top: int) -> Iterator[tuple[int, int]]:
     """A concept and its new level. Every concept keeps an item, and every item a concept."""
     others = np.delete(required, item, axis=0)
     for concept, level in enumerate(required[item].tolist()):
         used = sorted(set(others[:, concept].tolist()) - {0})
-        if level:
-            nearest = [
-                max((each for each in used if each < level), default=0),
-                min((each for each in used if each > level), default=0),
-            ]
-            yield from (
-                (concept, each)
-                for each in sorted({*nearest, level - 1, level + 1})
-                if 0 < each <= top and used
-            )
-            if used and np.count_nonzero(required[item]) > 1:
-                yield concept, 0
-        else:
+        if not level:
             yield from ((concept, each) for each in used)
+        elif used:
+            below = max((each for each in used if each < level), default=0)
+            above = min((each for each in used if each > level), default=0)
+            near = sorted({below, above, level - 1, level + 1})
+            yield from ((concept, each) for each in near if 0 < each <= top)
+            if np.count_nonzero(required[item]) > 1:
+                yield concept, 0
 
 
-def _best_rates(mastery: Floats, right: Bools, usual: Floats) -> tuple[Floats, Floats]:
-    """For (candidates, learners) mastery: the log-likelihoods, and (2, candidates) rates."""
-    rates, weights = np.tile(usual[:, None], len(mastery)), np.array([1 - mastery, mastery])
-    for _ in range(12):
-        joint = weights * np.where(right, rates[:, :, None], 1 - rates[:, :, None])
-        likelihood = joint.sum(axis=0)
-        joint /= likelihood
-        rates = (joint @ right + PRIOR_ANSWERS * usual[:, None]) / (
-            joint.sum(axis=2) + PRIOR_ANSWERS
-        )
-    return np.where(rates[1] > rates[0], np.log(likelihood).sum(axis=1), -np.inf), rates
+def _profile_loglik(passed: Floats, right: Floats, wrong: Floats, usual: Floats) -> Floats:
+    """(candidates,) from (candidates, learners) chances of passing the steps.
+
+    The floor and the ceiling are the two rates of a mixture, found by EM from the (2,) `usual`.
+    """
+    parts, usual = np.array([1 - passed, passed]), usual[:, None, None].astype(np.float32)
+    rates = usual
+    for _ in range(RATE_STEPS):
+        chance = (parts * rates).sum(axis=0)
+        won = rates * (parts / chance @ right[:, None])
+        lost = (1 - rates) * (parts / (1 - chance) @ wrong[:, None])
+        rates = (won + PRIOR_ANSWERS * usual) / (won + lost + PRIOR_ANSWERS)
+    chance = (parts * rates).sum(axis=0)
+    log_prior = PRIOR_ANSWERS * (usual * np.log(rates) + (1 - usual) * np.log(1 - rates))
+    return np.log(chance) @ right + np.log(1 - chance) @ wrong + log_prior.sum(axis=(0, 2))
 
 
-def _shortlist(problem: Problem, known: Parameters, top: int) -> list[_Candidate]:
-    required, bands = problem.required, Bands.cut_by(problem.required, problem.top)
-    floors = draw_profiles(problem, known, DRAWS)
-    widths = (bands.ceiling_of - bands.floor_of + 1)[np.arange(required.shape[1]), floors]
-    drawn = np.moveaxis(floors + np.random.default_rng(0).integers(widths), 2, 0).astype(np.int8)
-    found = []
-    for item, needs in enumerate(required):
-        options = list(_alternatives(required, item, top))
-        answered = problem.answers[:, item] >= 0
-        if not options or not answered.any():
-            continue
-        right, levels = problem.answers[answered, item] == 1, drawn[:, :, answered]
-        met = {
-            concept: levels[concept] >= needs[concept] for concept in np.flatnonzero(needs).tolist()
-        }
-        whole = np.logical_and.reduce(list(met.values()))
-        chance = known.rates[whole.astype(int), item]
-        weight = 1 / np.where(right, chance, 1 - chance)  # takes the item's own answer back out
-        weight = (weight / weight.sum(axis=0)).astype(np.float32)
-        rest = {
-            concept: weight
-            * np.logical_and.reduce([each for other, each in met.items() if other != concept])
-            for concept in met
-        }
-        unchanged = weight * whole
-        mastery = [unchanged.sum(axis=0)]
-        mastery += [
-            np.einsum("dn,dn->n", rest.get(concept, unchanged), levels[concept] >= level)
-            for concept, level in options
+class _Judge:
+    def __init__(self, ladder: Ladder, evidence: Evidence) -> None:
+        self.ladder, self.evidence = ladder, evidence
+        self.beliefs = Beliefs(ladder, evidence, SWEEPS)
+        self.usual = np.median([ladder.floor, ladder.ceiling], axis=(1, 2))
+        self.thresholds = ladder.threshold[..., 0]
+        self.scale = np.hypot(ladder.offset_scale, ladder.threshold_sd[..., 0])
+        self.at_thresholds = [
+            self._passing(likelihood[0], own)
+            for likelihood, own in zip(self.beliefs.likelihood, self.thresholds, strict=True)
         ]
-        fits, rates = _best_rates(np.array(mastery).clip(0, 1), right, known.rates.mean(axis=1))
-        for best in np.argsort(-fits[1:])[:2].tolist():
-            if np.isfinite(fits[best + 1]) and (gain := fits[best + 1] - fits[0]) > PROMISING:
-                concept, level = options[best]
-                found.append(_Candidate(min(gain, 1e6), item, concept, level, rates[:, best + 1]))
-    return sorted(found, key=lambda candidate: -candidate.gain)
 
+    def _passing(self, likelihood: Floats, positions: Floats) -> Floats:
+        """(positions, factors, learners): the chance of passing a step at each position."""
+        steps = logistic_step(positions, SCALING / self.ladder.width)
+        return given_factor(self.ladder, likelihood, steps)
 
-def _retagged(
-    problem: Problem, known: Parameters, candidate: _Candidate
-) -> tuple[Problem, Parameters]:
-    assert known.thresholds is not None
-    required, rates = problem.required.copy(), known.rates.copy()
-    required[candidate.item, candidate.concept], rates[:, candidate.item] = (
-        candidate.level,
-        candidate.rates,
-    )
-    thresholds = at_every_level(known.thresholds, Bands.cut_by(problem.required, problem.top))
-    return replace(problem, required=required), known._replace(rates=rates, thresholds=thresholds)
+    def gains(self, item: int, changes: list[tuple[int, int]]) -> Floats:
+        """Of each change of one concept's level, over the item's own tags."""
+        needs, (factor, likelihoods) = self.ladder.needs, cavity(self.beliefs, item)
+        own = {concept: int(needs.required[item, concept]) for concept in likelihoods}
+        fitted = {each: self.ladder.position[needs.number[item, each], 0] for each in own}
+        # By concept, the steps at each level's threshold; then, for its own, as fitted.
+        passing = dict(enumerate(self.at_thresholds)) | {
+            each: self._passing(likelihoods[each], np.append(self.thresholds[each], fitted[each]))
+            for each in own
+        }
+        passed, log_priors = [], []
+        for tags in own, *(own | {concept: level} for concept, level in changes):
+            for stays in own, ():
+                joint, log_prior = factor, 0.0
+                for concept, level in tags.items():
+                    if level:
+                        at, is_fitted = (concept, level - 1), concept in stays
+                        joint = joint * passing[concept][-1 if is_fitted else level - 1]
+                        offset = fitted[concept] - self.thresholds[at] if is_fitted else 0
+                        log_prior += float(offset_log_density(offset / self.scale[at]))
+                passed.append(joint.sum(axis=0))
+                log_priors.append(log_prior)
+        right, wrong = (each[item, 0] for each in self.evidence)
+        loglik = _profile_loglik(np.clip(passed, 0, 1), right, wrong, self.usual)
+        now, *changed = (loglik + log_priors).reshape(-1, 2).max(axis=1)
+        return np.array(changed) - now
 
 
 def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggestion]:
     """Suggestions, best first. The check always uses the standard method."""
     bank, items, concepts = diagnosis.bank, diagnosis.fit_items, diagnosis.fit_concepts
-    rows = diagnosis.sample(MOST_LEARNERS)
-    problem = Problem(
-        bank.required[items][:, concepts],
-        diagnosis.answers[rows][:, items],
-        bank.chance[items],
-        bank.scale.top,
-    )
-    known = diagnosis.fit.parameters
-    if known.thresholds is None or diagnosis.calibrated:
-        known = fit(problem).parameters
-    base, top = height(problem, known), len(bank.scale.levels)
-    found: dict[int, Suggestion] = {}
-    tried: set[tuple[int, int, int]] = set()
-    waiting = _shortlist(problem, known, top)
-    while len(tried) < MOST_REFITS + len(found):
-        progress(len(tried) / (MOST_REFITS + len(found)), "Trying other tags")
-        waiting = [each for each in waiting if each.item not in found and each[1:4] not in tried]
-        if not waiting:
-            break
-        candidate = waiting.pop(0)
-        tried.add(candidate[1:4])
-        changed, near = _retagged(problem, base[1] if base else known, candidate)
-        # Too large to refit exactly: the first judgement stands, with a higher bar.
-        refit = height(changed, near) if base else None
-        gain = refit[0] - base[0] if refit and base else candidate.gain - CLEAR
-        if gain > CLEAR:
-            item, concept = int(items[candidate.item]), int(concepts[candidate.concept])
-            change = _in_words(diagnosis, item, concept, candidate.level)
-            found[candidate.item] = Suggestion(
-                bank.ids[item], {bank.concepts[concept]: candidate.level}, change, float(gain)
-            )
-            problem, base, known = changed, refit, refit[1] if refit else near
-    return sorted(found.values(), key=lambda suggestion: -suggestion.gain)
+    required, found = diagnosis.problem.required, diagnosis.fit
+    if not isinstance(found.parameters, Ladder) or diagnosis.calibrated:
+        found = fit(diagnosis.problem, progress=part_of(progress, 0, 0.5))
+    assert isinstance(found.parameters, Ladder)
+    ladder, sample = found.parameters.central(), found.patterns.sample(MOST_LEARNERS)
+    suggestions = []
+    with cores.serial_blas():
+        judge = _Judge(ladder, Evidence.of(found.patterns.part(sample), ladder.worth))
+        for own, item in enumerate(items.tolist()):
+            progress(0.5 + own / len(items) / 2, "Trying other tags")
+            changes = list(_alternatives(required, own, len(bank.scale.levels)))
+            if changes and (gains := judge.gains(own, changes)).max() > CLEAR:
+                at, level = changes[gains.argmax()]
+                concept = int(concepts[at])
+                change, levels = (
+                    _in_words(bank, item, concept, level),
+                    {bank.concepts[concept]: level},
+                )
+                suggestions.append(Suggestion(bank.ids[item], levels, change, float(gains.max())))
+    return sorted(suggestions, key=lambda suggestion: -suggestion.gain)
 
 
-def _in_words(diagnosis: Diagnosis, item: int, concept: int, level: int) -> str:
-    bank = diagnosis.bank
+def _in_words(bank: ItemBank, item: int, concept: int, level: int) -> str:
     name, now, scale = bank.concepts[concept], bank.required[item, concept], bank.scale
     if not level:
         return f"does not need {name}"

@@ -48,7 +48,8 @@ def _fitting(
 
 def _reading(
     pass_mark: Annotated[
-        float | None, Option(help="The share of full marks that is right. Default: 1.")
+        float | None,
+        Option(help="The share of full marks that is right. Default: all marks count."),
     ] = None,
     full_marks: Annotated[
         float | None, Option(help="Full marks, where neither the file nor the bank gives them.")

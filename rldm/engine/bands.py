@@ -63,6 +63,10 @@ class Bands:
         placed[..., self.concept, self.floor] = values
         return placed
 
+    def from_band_up(self, chances: Floats, band: int) -> Floats:
+        """(..., bands) to (...): the chance of this band or a higher one on its concept."""
+        return chances[..., band : self.of_concept[self.concept[band]].stop].sum(axis=-1).clip(0, 1)
+
     def spread(self, on_floors: Floats) -> Floats:
         """Share each band's probability evenly among its levels: (..., concepts, 7)."""
         concepts = np.arange(len(self.is_floor))[:, None]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 Chunk = TypeVar("Chunk")
@@ -25,10 +26,21 @@ def _workers() -> int:
     return min(max(threads, default=2), MOST_WORKERS)
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Spare each chunk's arrays the page faults that otherwise take a third of a grid's time.
+
+    Once glibc has freed a large block, it keeps up to twice that much for reuse: see
+    M_MMAP_THRESHOLD in mallopt(3). Elsewhere this does nothing.
+    """
+    np.empty(31 << 20, dtype=np.uint8)
+
+
 @contextmanager
 def serial_blas() -> Iterator[None]:
     """Keep each matrix product on one thread: ours are too small to gain from splitting."""
     _workers()
+    _keep_freed_memory()
     with _blas().limit(limits=1):
         yield
 

@@ -9,11 +9,16 @@ TAIL = 0.025
 SLACK = 1e-9  # so that rounding error never decides a tie
 
 
-def answers_at(answered: Bools, required: Ints) -> Ints:
-    """(learners, concepts, 7) counts of the flagged (learners, items) answers at each level."""
+def sum_at(values: Floats | Bools, required: Ints) -> Floats:
+    """(learners, concepts, 7) sums of (learners, items) values over the items at each level."""
     asks = (required[:, :, None] == LEVELS) & (LEVELS > 0)
-    counts = answered.astype(np.float32) @ asks.reshape(len(required), -1).astype(np.float32)
-    return counts.astype(np.int16).reshape(len(answered), -1, len(LEVELS))
+    sums = values.astype(np.float32) @ asks.reshape(len(required), -1).astype(np.float32)
+    return sums.reshape(len(values), -1, len(LEVELS))
+
+
+def answers_at(answered: Bools, required: Ints) -> Ints:
+    """(learners, concepts, 7) counts of the flagged answers at each level."""
+    return sum_at(answered, required).astype(np.int16)
 
 
 def highest(counts: Ints) -> Ints:

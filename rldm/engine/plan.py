@@ -1,4 +1,4 @@
-"""The choice between exact and sampled inference, made before anything large is allocated."""
+"""How a fit is computed, which is chosen before anything large is allocated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.engine.arrays import Ints
 from rldm.engine.bands import Bands
-from rldm.engine.classes import Block, build_block
+from rldm.engine.inference.classes import Block, build_block
 
 # Classes × nodes of the common factor: bounds the memory of the passes over the class graph.
 CLASS_NODES = 500_000
@@ -20,9 +20,22 @@ CELLS_WITHOUT_SAMPLING = 1_000_000_000
 ALWAYS_EXACT = 2_500
 
 
+@dataclass(frozen=True, repr=False)
+class GridPlan:
+    """Inference on a grid of standings, whose cost is the product of these."""
+
+    patterns: int
+    needs: int
+    draws: int
+    inference = "grid"
+
+    def __repr__(self) -> str:
+        return f"Plan(grid: {self.patterns:,} patterns, {self.needs:,} needs, {self.draws} draws)"
+
+
 @dataclass(frozen=True)
 class Plan:
-    """How a fit will be computed. Without blocks, the classes were past the budget."""
+    """Inference over classes of profiles. Without blocks, they were past the budget."""
 
     blocks: Sequence[Block]
     patterns: int

@@ -45,6 +45,15 @@ class Assessment:
             raise RldmError("This is an item bank without results. Add results to diagnose it.")
         return self.responses
 
+    def marked(self) -> Responses:
+        """The responses, under the calibration's pass mark where they have none of their own."""
+        responses, calibration = self.require_responses(), self.calibration
+        if calibration is None or responses.scoring.pass_mark is not None:
+            return responses
+        # Sharp steps know only right and wrong.
+        pass_mark = calibration.pass_mark or (1.0 if calibration.is_sharp else None)
+        return replace(responses, scoring=replace(responses.scoring, pass_mark=pass_mark))
+
     @cached_property
     def fit_key(self) -> str:
         """A fingerprint of all that the fit reads, and nothing else."""
@@ -53,7 +62,7 @@ class Assessment:
             self.responses and self.responses.digest,
             self.method,
             self.seed,
-            self.calibration and (self.calibration.to_json(), self.learn_class),
+            self.calibration and (self.calibration.digest, self.learn_class),
             sorted(self.left_out),
         )
 

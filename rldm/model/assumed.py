@@ -1,39 +1,93 @@
-"""Parameters for items that nobody has answered yet: the priors' means, unless given."""
+"""Parameters for items that nobody has answered yet: those of a typical item with their tags."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from rldm.engine.bands import Bands
-from rldm.engine.factor import at_every_level, even_thresholds
-from rldm.engine.items import USUAL_RATES
+from rldm.engine.arrays import Bools, Ints
 from rldm.engine.methods import STANDARD
-from rldm.engine.steps import Parameters
+from rldm.engine.models import ladder_prior as priors
+from rldm.engine.models.ladder import OFFSET_SPREAD, Ladder, typical_ladder
+from rldm.engine.records import Rates
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 
-USUAL_LOADING = 0.7
+USUAL_WIDTH = 0.6  # real tests run from 0.1 to 1.2
+USUAL_RATIO = float(np.exp(priors.LOG_RATIO.mean))
+USUAL_LOADING = 0.8
 
 
-def assumed(bank: ItemBank, slip: float | None = None, guess: float | None = None) -> Calibration:
-    """A class spread evenly over the levels, on typical items. The guess is chance where known."""
-    rates = np.tile(USUAL_RATES, len(bank))
-    rates[0] = np.where(np.isnan(bank.chance), rates[0], bank.chance) if guess is None else guess
-    rates[1] = rates[1] if slip is None else 1 - slip
-    thresholds = np.tile(even_thresholds(len(bank.scale.levels)), (len(bank.concepts), 1))
-    return Calibration(STANDARD, bank, Parameters(rates, thresholds, USUAL_LOADING), learners=0)
+def usual_ladder(
+    required: Ints, levels: int, top: int, rates: Rates, width: float = USUAL_WIDTH
+) -> Ladder:
+    """For a class spread evenly over a scale of this many `levels`."""
+    thresholds = np.pad(priors.even_thresholds(levels), (0, top - levels), constant_values=9)
+    every = np.tile(thresholds, (required.shape[1], 1))
+    return typical_ladder(required, rates, every, USUAL_LOADING, width, USUAL_RATIO * width)
+
+
+def usual_rates(bank: ItemBank, slip: float | None = None, guess: float | None = None) -> Rates:
+    """Floors and ceilings. The floor is chance where that is known."""
+    floor = np.where(np.isnan(bank.chance), priors.FLOOR.centre, bank.chance)
+    floor[:] = floor if guess is None else guess
+    slips = (1 - floor) * priors.SLIP.centre if slip is None else np.full(len(bank), slip)
+    return Rates(floor, 1 - slips)
+
+
+def assumed(
+    bank: ItemBank,
+    slip: float | None = None,
+    guess: float | None = None,
+    width: float = USUAL_WIDTH,
+) -> Calibration:
+    scale, rates = bank.scale, usual_rates(bank, slip, guess)
+    ladder = usual_ladder(bank.required, len(scale.levels), scale.top, rates, width)
+    return Calibration(STANDARD, bank, ladder, learners=0)
 
 
 def completed(calibration: Calibration, bank: ItemBank) -> Calibration:
-    """A calibration of the whole of `bank`, with what `calibration` lacks assumed."""
-    rates, thresholds, loading, *_ = assumed(bank).parameters
-    assert thresholds is not None
-    covered = np.isin(bank.ids, calibration.bank.ids)
-    rates[:, covered] = calibration.parameters_for(bank.only(covered)).rates
-    if (known := calibration.parameters).thresholds is not None:
-        bands = Bands.cut_by(calibration.bank.required, bank.scale.top)
-        for concept, own in zip(
-            calibration.bank.concepts, at_every_level(known.thresholds, bands), strict=True
-        ):
-            if concept in bank.concepts:
-                thresholds[bank.concepts.index(concept)] = own
-        loading = known.loading
-    return Calibration(STANDARD, bank, Parameters(rates, thresholds, loading), calibration.learners)
+    """A calibration of the whole of `bank`, with what `calibration` lacks assumed.
+
+    Another method's slips and guesses become the floors and ceilings of sharp steps.
+    """
+    covered, rates = np.isin(bank.ids, calibration.bank.ids), usual_rates(bank)
+    known, scale = calibration.parameters_for(bank.only(covered)), bank.scale
+    if isinstance(known, Ladder):
+        usual = usual_ladder(bank.required, len(scale.levels), scale.top, rates)
+        ladder = _beside(calibration, known, usual, bank, covered)
+    else:
+        rates.guess[covered], rates.master[covered] = known.rates
+        ladder = usual_ladder(bank.required, len(scale.levels), scale.top, rates, width=0)
+    return replace(calibration, method=STANDARD, bank=bank, parameters=ladder, dropped=())
+
+
+def _beside(
+    calibration: Calibration, known: Ladder, usual: Ladder, bank: ItemBank, covered: Bools
+) -> Ladder:
+    """The `covered` items as `known`, and the `usual` others on the calibration's thresholds."""
+    whole, needs = calibration.parameters, usual.needs
+    assert isinstance(whole, Ladder)
+    ladder = usual.draws(np.zeros(len(whole), dtype=np.intp))
+    for theirs, concept in enumerate(calibration.bank.concepts):
+        if concept in bank.concepts:
+            own = bank.concepts.index(concept)
+            ladder.threshold[own] = whole.threshold[theirs]
+            ladder.threshold_sd[own] = whole.threshold_sd[theirs]
+    tags = needs.concept, needs.level - 1
+    position = ladder.threshold[tags]
+    position_sd = np.hypot(ladder.threshold_sd[tags], OFFSET_SPREAD * whole.offset_scale)
+    used = np.flatnonzero(bank.required[covered].any(axis=0))
+    placed = needs.number[np.flatnonzero(covered)[known.needs.item], used[known.needs.concept]]
+    position[placed], position_sd[placed] = known.position, known.position_sd
+    ladder.floor[covered], ladder.ceiling[covered] = known.floor, known.ceiling
+    worth = np.ones(len(bank))
+    worth[covered] = known.worth
+    return replace(
+        ladder,
+        worth=worth,
+        position=position,
+        position_sd=position_sd,
+        width=whole.width,
+        offset_scale=whole.offset_scale,
+        loading=whole.loading,
+    )

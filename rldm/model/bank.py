@@ -118,12 +118,16 @@ class ItemBank:
         required[self.ids.index(item)] = levels
         return replace(self, required=required)
 
+    def tags(self, row: int) -> dict[str, int]:
+        """The level that an item needs on each concept that it uses."""
+        levels = zip(self.concepts, self.required[row].tolist(), strict=True)
+        return {concept: level for concept, level in levels if level}
+
     def needs(self, row: int) -> str:
         """What an item needs, in words: "Fractions: Apply; Decimals: Remember"."""
         return "; ".join(
             concept if self.scale.is_binary else f"{concept}: {self.scale.name(level)}"
-            for concept, level in zip(self.concepts, self.required[row], strict=True)
-            if level
+            for concept, level in self.tags(row).items()
         )
 
     def table(self) -> pd.DataFrame:

@@ -1,24 +1,36 @@
 """A diagnosis: the engine's fit, with names, in the user's order."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
 from rldm.engine.bands import Bands
-from rldm.engine.fit import Fit, Problem, fit
+from rldm.engine.fit import fit
+from rldm.engine.fitted import Fit
 from rldm.engine.methods import Method, method_named
+from rldm.engine.records import Problem, Rates
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.scale import SHOWN
-from rldm.model.scoring import Scored, score
+from rldm.model.scoring import Scored, score, shares_of
 from rldm.progress import Progress, silent
 
 NOT_ASSESSED = -1
+MOSTLY_RIGHT = 0.5  # the share of full marks from which a graded answer backs a level
+
+
+class Totals(NamedTuple):
+    """(items,) arrays."""
+
+    right: Floats  # a graded answer counts as its share of full marks
+    answered: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +40,16 @@ class Diagnosis:
     method: Method
     bank: ItemBank  # the items that the results cover, and their concepts
     learners: tuple[str, ...]
-    answers: Ints
+    answers: Ints  # 1, 0 or EMPTY; a graded answer is 1 if mostly right
+    credit: Floats | None  # shares of full marks, where marks in between count
+    problem: Problem  # as the engine saw it
     fit: Fit
     fit_items: Ints  # the items that the engine saw, in its order
     fit_concepts: Ints
     calibrated: bool
     notes: tuple[str, ...]
+    keys: Mapping[str, str]
+    pass_mark: float | None
 
     @property
     def concepts(self) -> tuple[str, ...]:
@@ -76,13 +92,29 @@ class Diagnosis:
         return levels.answers_at(self.answers == 0, self.required)
 
     @cached_property
+    def answered_at(self) -> Ints:
+        return self.right_at + self.wrong_at
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each answer's share of full marks, or NaN."""
+        return shares_of(self.answers) if self.credit is None else self.credit
+
+    @cached_property
+    def won_at(self) -> Floats | Ints:
+        """As `right_at`, with a graded answer counted as its share, to one decimal."""
+        if self.credit is None:
+            return self.right_at
+        return levels.sum_at(np.nan_to_num(self.credit), self.required).astype(float).round(1)
+
+    @cached_property
     def assessed(self) -> Bools:
-        return np.asarray((self.right_at + self.wrong_at).any(axis=2))
+        return np.asarray(self.answered_at.any(axis=2))
 
     @cached_property
     def hardest(self) -> Ints:
         """The level of the hardest question that the learner answered."""
-        return levels.highest(self.right_at + self.wrong_at)
+        return levels.highest(self.answered_at)
 
     @cached_property
     def present(self) -> Bools:
@@ -91,20 +123,18 @@ class Diagnosis:
 
     @cached_property
     def level(self) -> Ints:
-        if self.fit.paper_levels is None:
-            level = np.minimum(
-                levels.likeliest_floor(self.on_floors), levels.highest(self.right_at)
-            )
-        else:
-            level = np.zeros(self.assessed.shape, dtype=np.intp)
-            level[:, self.fit_concepts] = self.fit.paper_levels[self.fit.pattern_of]
+        level = np.zeros(self.assessed.shape, dtype=np.intp)
+        level[:, self.fit_concepts] = self.fit.levels()
+        if not self.method.joint_map:
+            level = np.minimum(level, levels.highest(self.right_at))
         return np.where(self.assessed, level, NOT_ASSESSED)
 
     @cached_property
     def interval(self) -> tuple[Ints, Ints]:
         low, high = levels.interval(self.on_floors, self.bands)
         if not self.method.joint_map:
-            low = np.minimum(low, self.level)
+            ceiling = self.bands.ceiling_of[np.arange(len(self.concepts)), self.level]
+            low, high = np.minimum(low, self.level), np.maximum(high, ceiling)
         low, high = (np.where(self.assessed, end, NOT_ASSESSED) for end in (low, high))
         return low, high
 
@@ -114,17 +144,20 @@ class Diagnosis:
         floor = self.bands.floor_of[np.arange(len(self.concepts)), self.level]
         return np.where(self.assessed, floor, NOT_ASSESSED)
 
-    @cached_property
-    def rates(self) -> Floats:
-        """(2, items): the guess, then 1 - slip; NaN for items that took no part."""
-        rates = np.full((2, len(self.bank)), np.nan)
-        rates[:, self.fit_items] = self.fit.parameters.rates
-        return rates
+    def by_item(self, rates: Rates) -> Rates:
+        """From the fit's order to the bank's, with NaN for items that took no part."""
+        placed = np.full((len(rates), len(self.bank)), np.nan)
+        placed[:, self.fit_items] = rates
+        return Rates(*placed)
 
     @cached_property
-    def totals(self) -> Ints:
-        """(2, items): right answers, and all answers."""
-        return np.array([(self.answers == 1).sum(axis=0), (self.answers != EMPTY).sum(axis=0)])
+    def rates(self) -> Rates:
+        return self.by_item(self.fit.rates())
+
+    @cached_property
+    def totals(self) -> Totals:
+        won = self.answers == 1 if self.credit is None else np.nan_to_num(self.credit)
+        return Totals(won.sum(axis=0, dtype=float), (self.answers != EMPTY).sum(axis=0))
 
     def sample(self, most: int) -> Ints:
         """At most this many of the learners present, evenly spread over the answer patterns."""
@@ -132,18 +165,15 @@ class Diagnosis:
         present = present[np.argsort(self.fit.pattern_of[present], kind="stable")]
         return present[np.arange(min(most, len(present))) * len(present) // min(most, len(present))]
 
-    def mastery(self, rows: slice | Ints = slice(None)) -> Floats:
-        """The probability of meeting each item's need."""
-        fitted = self.fit.posterior.mastery[self.fit.pattern_of[rows]]
-        mastery = np.empty((len(fitted), len(self.bank)))
-        mastery[:, self.fit_items] = fitted
-        if not self.counted.all():
-            mastery[:, ~self.counted] = self.meeting(self.bank.required[~self.counted], rows)
-        return mastery
+    def share_variance(self, rows: Ints, concept: int, level: int) -> float:
+        """The posterior variance of the share of these learners who have reached a tested level."""
+        own, bands = int(np.argmax(self.fit_concepts == concept)), self.fit.bands
+        band = int(np.argmax((bands.concept == own) & (bands.floor == level)))
+        return self.fit.share_variance(rows, band)
 
-    def meeting(self, required: Ints, rows: slice | Ints = slice(None)) -> Floats:
+    def _meeting(self, required: Ints) -> Floats:
         """The rough probability of meeting needs outside the fit, concept by concept."""
-        at_least = levels.reached(self.bands.spread(self.on_floors[rows]))
+        at_least = levels.reached(self.bands.spread(self.on_floors))
         met = np.ones((len(at_least), len(required)))
         for concept, needed in enumerate(required.T):
             met *= at_least[:, concept, needed]
@@ -151,12 +181,13 @@ class Diagnosis:
 
     def predict(self) -> Floats:
         """The probability of a right answer, given all the learner's answers."""
-        predicted = np.empty(self.answers.shape)
+        predicted, outside = np.empty(self.answers.shape), ~self.counted
         predicted[:, self.fit_items] = self.fit.predict()
-        right, answered = self.totals[:, ~self.counted]
-        guess, master = np.nanmean(self.rates, axis=1)
-        typical = guess + (master - guess) * self.meeting(self.bank.required[~self.counted])
-        predicted[:, ~self.counted] = (right + typical) / (answered + 1)
+        if outside.any():
+            right, answered = (each[outside] for each in self.totals)
+            guess, master = np.nanmean(self.rates, axis=1)
+            typical = guess + (master - guess) * self._meeting(self.bank.required[outside])
+            predicted[:, outside] = (right + typical) / (answered + 1)
         return predicted
 
     def calibration(self) -> Calibration:
@@ -168,14 +199,16 @@ class Diagnosis:
             self.bank.required[self.fit_items][:, self.fit_concepts],
             self.bank.scale,
         )
-        dropped = np.array(self.bank.ids)[~self.counted & (self.totals[1] > 0)].tolist()
+        dropped = np.array(self.bank.ids)[~self.counted & (self.totals.answered > 0)].tolist()
         learners = int(self.present.sum())
-        return Calibration(self.method, fitted, self.fit.parameters, learners, tuple(dropped))
+        keys = {item: self.keys[item] for item in fitted.ids if item in self.keys}
+        return Calibration(
+            self.method, fitted, self.fit.parameters, learners, tuple(dropped), keys, self.pass_mark
+        )
 
 
 def diagnose(assessment: Assessment, progress: Progress = silent) -> Diagnosis:
-    responses = assessment.require_responses()
-    return diagnose_scored(score(assessment.bank, responses), assessment, progress)
+    return diagnose_scored(score(assessment.bank, assessment.marked()), assessment, progress)
 
 
 def diagnose_scored(
@@ -187,7 +220,10 @@ def diagnose_scored(
     """Fit `scored` answers under the assessment's settings, or under another `method`."""
     calibration = None if method else assessment.calibration
     method = method or (calibration.method if calibration else method_named(assessment.method))
-    bank, answers, responses = scored.bank, scored.answers, assessment.require_responses()
+    bank, answers, responses = scored.bank, scored.answers, assessment.marked()
+    credit = scored.credit if method.model == "ladder" else None
+    if credit is not None:
+        answers = np.where(answers == EMPTY, answers, credit >= MOSTLY_RIGHT)
     if method.ignores_levels:
         bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
     right, wrong = (answers == 1).any(axis=0), (answers == 0).any(axis=0)
@@ -211,8 +247,13 @@ def diagnose_scored(
         names = tuple(bank.concepts[column] for column in concepts)
         fitted = ItemBank(tuple(bank.items[row] for row in items), names, required, bank.scale)
         known = calibration.parameters_for(fitted)
+        calibration.require_keys({item: scored.keys.get(item, "") for item in fitted.ids})
+    graded = None if credit is None else credit.take(items, axis=1)
+    problem = Problem(
+        required, answers.take(items, axis=1), bank.chance[items], bank.scale.top, graded
+    )
     found = fit(
-        Problem(required, answers.take(items, axis=1), bank.chance[items], bank.scale.top),
+        problem,
         method,
         seed=assessment.seed,
         known=known,
@@ -221,5 +262,17 @@ def diagnose_scored(
     )
     learners, calibrated = responses.roster.ids, known is not None
     return Diagnosis(
-        method, bank, learners, answers, found, items, concepts, calibrated, scored.notes
+        method,
+        bank,
+        learners,
+        answers,
+        credit,
+        problem,
+        found,
+        items,
+        concepts,
+        calibrated,
+        scored.notes,
+        scored.keys,
+        responses.scoring.pass_mark,
     )

@@ -53,3 +53,9 @@ def is_right(answer: str, key: str) -> bool:
         return True
     parts = _parts(key)
     return parts == _parts(answer) or (len(parts) > 1 and parts == _parts(answer.replace(",", ";")))
+
+
+def differ(one: str, other: str) -> bool:
+    """Whether two keys surely disagree. A letter and an answer in words cannot be compared."""
+    comparable = bool(one and other) and (letters(one) is None) == (letters(other) is None)
+    return comparable and not is_right(one, other)

@@ -66,15 +66,16 @@ class Roster:
 
 @dataclass(frozen=True)
 class Scoring:
-    """The rule that turns marks into right and wrong."""
+    """The rule that turns marks into evidence."""
 
-    pass_mark: float = 1.0  # as a share of full marks
+    # As a share of full marks. Without one, marks in between count if the method can use them.
+    pass_mark: float | None = None
     blanks: Literal["unanswered", "wrong"] | None = None  # unanswered, unless that is in doubt
     key_from: Literal["file", "bank"] = "file"  # where both have one
     full_marks: float | None = None  # for questions whose full marks nothing else states
 
     def __post_init__(self) -> None:
-        if not 0 < self.pass_mark <= 1:
+        if self.pass_mark is not None and not 0 < self.pass_mark <= 1:
             raise RldmError(
                 f"The pass mark is a share of full marks, above 0 and at most 1, such as 0.5; "
                 f"not {self.pass_mark:g}."

@@ -1,5 +1,6 @@
-"""The one scorer: raw marks and answers to right, wrong or empty."""
+"""The one scorer: raw marks and answers to right, wrong or empty, and to shares of full marks."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rldm.engine.arrays import EMPTY, Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.keys import is_right, is_truth, letters
+from rldm.model.keys import differ, is_right, is_truth, letters
 from rldm.model.responses import TICK, Given, Responses
 from rldm.words import counted, listed
 
@@ -19,16 +20,35 @@ class Scored(NamedTuple):
     bank: ItemBank  # the tagged items that the results cover, in the bank's order
     answers: Ints  # (learners, items): 1, 0 or EMPTY
     notes: tuple[str, ...]  # what the user should know about the scoring
+    keys: Mapping[str, str]  # by item, where one is known
+    # Shares of full marks, or NaN; only where some lie in between and there is no pass mark.
+    credit: Floats | None
+
+    def shares(self) -> Floats:
+        return shares_of(self.answers) if self.credit is None else self.credit
+
+    def only(self, rows: Sequence[int]) -> "Scored":
+        credit = None if self.credit is None else self.credit[rows]
+        return self._replace(answers=self.answers[rows], credit=credit)
 
     def share_correct(self) -> dict[str, float]:
         """For each item that anyone answered."""
         counts = zip(
             self.bank.ids,
-            (self.answers == 1).sum(axis=0),
+            np.nansum(self.shares(), axis=0, dtype=float),
             (self.answers != EMPTY).sum(axis=0),
             strict=True,
         )
         return {item: right / answered for item, right, answered in counts if answered}
+
+
+def shares_of(answers: Ints) -> Floats:
+    return np.where(answers == EMPTY, np.float32(np.nan), answers.astype(np.float32))
+
+
+def key_in_use(item: Item, responses: Responses) -> str:
+    own = given.key if (given := responses.given.get(item.question)) else ""
+    return (own or item.key) if responses.scoring.key_from == "file" else (item.key or own)
 
 
 def score(bank: ItemBank, responses: Responses) -> Scored:
@@ -51,7 +71,7 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
     if responses.scoring.blanks == "wrong":
         sat = responses.present[:, None]
         marks[responses.blank.take(columns, axis=1) & sat] = 0
-    needed = full * responses.scoring.pass_mark
+    needed = full * (responses.scoring.pass_mark or 1)
     steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
     for at, item in steps:
         needed[at] = _step_mark(item, questions[at], full[at], responses.source)
@@ -63,7 +83,12 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
                 answers[~passed[:, before], at] = EMPTY
     if responses.scoring.blanks is None and not (answers == 0).any():
         _require_few_blanks(responses)
-    return Scored(asked, answers, tuple(dict.fromkeys(notes)))
+    between, credit = (marks > 0) & ~passed & [not item.step for item in asked.items], None
+    if responses.scoring.pass_mark is None and between.any():
+        credit = np.where(between, marks / full.astype(np.float32), shares_of(answers))
+    keys = zip(asked.ids, (key_in_use(item, responses) for item in questions), strict=True)
+    known = {item: key for item, key in keys if key}
+    return Scored(asked, answers, tuple(dict.fromkeys(notes)), known, credit)
 
 
 def _require_few_blanks(responses: Responses) -> None:
@@ -129,8 +154,7 @@ def _full_marks(
 
 def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) -> Floats:
     """(learners,) 1 where the answer is the key, else 0."""
-    prefer_file = responses.scoring.key_from == "file"
-    key = (given.key or item.key) if prefer_file else (item.key or given.key)
+    key = key_in_use(item, responses)
     where = f"{responses.source}: {item.question}"
     if not given.texts:
         return np.zeros(len(given.choice))
@@ -154,8 +178,7 @@ def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) ->
                 "as the answers are written, or export the marks."
             )
         notes.append(f'Nobody gave the key of {item.question}, "{key}". Check the key.')
-    comparable = (letters(given.key) is None) == (letters(item.key) is None)
-    if given.key and item.key and comparable and not is_right(given.key, item.key):
+    if differ(given.key, item.key):
         notes.append(
             f'The keys of {item.question} disagree: "{given.key}" in the file and "{item.key}" in '
             f"the bank. The {responses.scoring.key_from}'s is used."
@@ -171,7 +194,7 @@ def total_marks(bank: ItemBank, responses: Responses) -> Floats:
     )
     totals = np.nansum(np.where(responses.marks == TICK, points, responses.marks), axis=1)
     for question, given in responses.given.items():
-        key = given.key or bank.questions[question].key
+        key = key_in_use(bank.questions[question], responses)
         right = np.array([*(is_right(text, key) for text in given.texts), False])
         totals += right[given.choice] * points[responses.column[question]]
     return np.where(responses.present, totals, np.nan)

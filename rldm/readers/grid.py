@@ -98,7 +98,9 @@ class Grid:
     def headers(self) -> Iterator["Header"]:
         """The rows that could hold the headings, as titles may stand above them."""
         for row in self.filled_rows[:HEADER_WITHIN].tolist():
-            if np.count_nonzero(self.codes[row]) > 1:
+            # Above a table of two columns, the corner may be empty.
+            filled = np.count_nonzero(self.codes[row])
+            if filled > 1 or (self.widest == 2 and not self.codes[row, 0]):
                 headings = self.row(row)
                 yield Header(self, row, headings, [bare(heading) for heading in headings])
 

@@ -57,7 +57,7 @@ class Reading:
         if blanks := int(responses.blank[present].sum()):
             rule = "wrong" if responses.scoring.blanks == "wrong" else "not answered"
             lines.append(f"{counted(blanks, 'blank')}, counted as {rule}.")
-        if (share := responses.scoring.pass_mark) < 1:
+        if share := responses.scoring.pass_mark:
             lines.append(f"An answer is right with {share:.0%} of full marks or more.")
         return lines
 

@@ -15,6 +15,7 @@ from rldm.analysis.headlines import headlines
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
+from rldm.model.scoring import key_in_use
 from rldm.progress import Progress, silent
 from rldm.words import counted, listed, say
 
@@ -187,16 +188,14 @@ def _chosen(room: Classroom, item: Item) -> str:
     """What the stronger half answered, where the file has answers and most of them agree."""
     if (given := room.assessment.require_responses().given.get(item.question)) is None:
         return ""
-    totals = (room.diagnosis.answers == 1).sum(axis=1)
+    totals = np.nansum(room.diagnosis.shares, axis=1)
     counts = np.bincount(
         given.choice[(given.choice >= 0) & (totals >= np.median(totals))], minlength=1
     )
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
-    key = given.key if room.assessment.require_responses().scoring.key_from == "file" else ""
-    return say(
-        "report.chosen", key=key or item.key or given.key, answer=given.texts[counts.argmax()]
-    )
+    key = key_in_use(item, room.assessment.require_responses())
+    return say("report.chosen", key=key, answer=given.texts[counts.argmax()])
 
 
 def class_report(

@@ -13,7 +13,6 @@ from rldm.words import say
 
 Audience = Literal["learner", "family"]
 LISTED_UNANSWERED = 6  # at a level with more items than this, only the answered ones are listed
-_SIGNS = {1: ("✓", "right"), 0: ("✗", "wrong"), -1: ("–", "not answered")}
 
 
 class Answer(NamedTuple):
@@ -73,6 +72,14 @@ def ladder(room: Classroom, learner: int, concept: int) -> list[Rung]:
     return rungs
 
 
+def _sign(share: float) -> tuple[str, str]:
+    if np.isnan(share):
+        return "–", "not answered"
+    if 0 < share < 1:
+        return f"{share:.0%}", "in part"
+    return ("✓", "right") if share else ("✗", "wrong")
+
+
 def answers_behind(room: Classroom, learner: int, concept: int) -> list[tuple[str, list[Answer]]]:
     """The learner's answers on a concept, level by level."""
     diagnosis, found = room.diagnosis, []
@@ -81,7 +88,7 @@ def answers_behind(room: Classroom, learner: int, concept: int) -> list[tuple[st
         given = diagnosis.answers[learner, items]
         shown = items if len(items) <= LISTED_UNANSWERED else items[given >= 0]
         answers = [
-            Answer(room.item(at).id, room.item(at).text, *_SIGNS[diagnosis.answers[learner, at]])
+            Answer(room.item(at).id, room.item(at).text, *_sign(diagnosis.shares[learner, at]))
             for at in shown.tolist()
         ]
         found += [(room.scale.name(level), answers)] if answers else []
@@ -107,14 +114,16 @@ def _next(room: Classroom, learner: int, concept: int) -> str:
 
 
 def _tally(room: Classroom, learner: int, concept: int) -> str:
-    right, wrong = (
-        room.diagnosis.right_at[learner, concept],
-        room.diagnosis.wrong_at[learner, concept],
-    )
+    answered = room.diagnosis.answered_at[learner, concept]
     key = "report.tally_binary" if room.scale.is_binary else "report.tally"
     tallies = [
-        say(key, level=room.scale.name(level), right=right[level], count=count)
-        for level, count in enumerate((right + wrong).tolist())
+        say(
+            key,
+            level=room.scale.name(level),
+            right=f"{room.diagnosis.won_at[learner, concept, level]:g}",
+            count=count,
+        )
+        for level, count in enumerate(answered.tolist())
         if count
     ]
     return say("report.answers", tallies=say("list.comma").join(tallies)) if tallies else ""

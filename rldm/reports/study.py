@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from rldm.analysis.study import Study, as_assessment
 from rldm.analysis.tables import answers_table
-from rldm.engine.simulate import World
 from rldm.model.scoring import score
 from rldm.reports.sheets import bank_csv, csv_bytes
+from rldm.simulation.study import Study, as_assessment
+from rldm.simulation.worlds import World
 
 
 def simulated_class_files(world: World) -> dict[str, bytes]:

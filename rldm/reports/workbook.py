@@ -31,9 +31,9 @@ def class_tables(
         fills |= {cell.word: (cell.fill, cell.ink) for row in found for cell in row.cells}
     details = []
     for at, concept in enumerate(room.concepts):
-        right, wrong = (
-            each[:, at].sum(axis=1).tolist()
-            for each in (room.diagnosis.right_at, room.diagnosis.wrong_at)
+        right, answered = (
+            each[:, at].sum(axis=1).round(1).tolist()
+            for each in (room.diagnosis.won_at, room.diagnosis.answered_at)
         )
         group_of = {
             row: each.title for each in groups(room, rows, at) for row in each.learners.tolist()
@@ -41,7 +41,7 @@ def class_tables(
         for row in about:
             judgement = room.judgements.get((row, at))
             judged = [room.scale.name(judgement.level), judgement.note] if judgement else ["", ""]
-            shown = room.claims.sentence(row, at), right[row], right[row] + wrong[row]
+            shown = room.claims.sentence(row, at), right[row], answered[row]
             details.append([*about[row], concept, *shown, *judged, group_of.get(row, "")])
     more = [
         "Concept",

@@ -22,7 +22,7 @@ from rldm.readers.source import Source
 from rldm.storage.responses import responses_from, responses_members
 from rldm.storage.values import as_json, checked
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".rldm"
 _ADVICE = "Use another copy, or read the original results again."
 Read = Callable[[str], bytes]
@@ -113,11 +113,12 @@ def from_source(source: Source) -> Assessment:
     return from_bytes(source.content, source.name)
 
 
-def _about(file: zipfile.ZipFile, name: str) -> About:
+def _about(file: zipfile.ZipFile, name: str) -> tuple[int, About]:
+    """With the file's format."""
     about = json.loads(archive.member(file, "about.json"))
     if checked(about["format"], int) > FORMAT:
         raise _NewerError(f"{name} comes from a newer rldm. Update rldm to open it.")
-    return About(
+    return about["format"], About(
         *(
             checked(about[field], kind)
             for field, kind in zip(About._fields, (str, int, int, str), strict=True)
@@ -131,21 +132,21 @@ class _NewerError(RldmError):
 
 def read_about(content: bytes | Path, name: str) -> About:
     with archive.opened(name, content, _ADVICE) as file:
-        return _about(file, name)
+        return _about(file, name)[1]
 
 
 def from_bytes(content: bytes, name: str) -> Assessment:
     try:
         with archive.opened(name, content, _ADVICE) as file:
-            _about(file, name)
-            return _assessment(lambda member: archive.member(file, member), top=True)
+            version, _ = _about(file, name)
+            return _assessment(lambda member: archive.member(file, member), version, top=True)
     except (_NewerError, TooLargeError):
         raise
     except (RldmError, AttributeError, ArithmeticError) as error:
         raise RldmError(f"{name} is damaged, and cannot be opened. {_ADVICE}") from error
 
 
-def _assessment(read: Read, top: bool = False) -> Assessment:
+def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     saved = json.loads(read("assessment.json"))
     parts = saved["parts"]
 
@@ -159,11 +160,11 @@ def _assessment(read: Read, top: bool = False) -> Assessment:
         return [checked(text, str) for text in saved[name]]
 
     def earlier(at: int) -> Assessment:
-        return _assessment(lambda member: read(f"earlier/{at}/{member}"))
+        return _assessment(lambda member: read(f"earlier/{at}/{member}"), version)
 
     return Assessment(
         _bank(json.loads(read("bank.json"))),
-        responses_from(read) if "responses.json" in parts else None,
+        responses_from(read, version) if "responses.json" in parts else None,
         title=checked(saved["title"], str),
         reading=tuple(texts("reading")),
         method=method_named(saved["method"]).name,

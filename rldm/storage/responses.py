@@ -50,7 +50,7 @@ def responses_members(responses: Responses) -> dict[str, bytes]:
     return _WRITTEN[responses]
 
 
-def responses_from(read: Callable[[str], bytes]) -> Responses:
+def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
     about = json.loads(read("responses.json"))
 
     def texts(values: list[Any]) -> tuple[str, ...]:
@@ -70,5 +70,7 @@ def responses_from(read: Callable[[str], bytes]) -> Responses:
             given[question] = Given(choice, texts(each["texts"]), checked(each["key"], str))
     blank, full = marks == np.float32(BLANK), np.array(about["full_marks"], dtype=float)
     marks[blank] = np.nan
+    if version == 1 and about["scoring"]["pass_mark"] == 1:  # which stood for "none set" too
+        about["scoring"]["pass_mark"] = None
     scoring, source = Scoring(**about["scoring"]), checked(about["source"], str)
     return Responses(roster, questions, marks, full, blank, given, scoring, source)

@@ -39,20 +39,24 @@ def coverage() -> None:
 def outlook() -> None:
     bank = _tagged("outlook")
     scale, levels = bank.scale, range(int(bank.required.max()), len(bank.scale.names))
-    highest = (
-        levels[0]
-        if len(levels) == 1
-        else st.selectbox(
-            "The highest level that matters", levels, format_func=scale.name, width=260
+    with st.container(horizontal=True, gap="large"):
+        highest = (
+            levels[0]
+            if len(levels) == 1
+            else st.selectbox(
+                "The highest level that matters", levels, format_func=scale.name, width=260
+            )
         )
-    )
+        width = widgets.step_width()
     found = state.remember(
-        "outlook", (bank.digest, highest), lambda _: planning.outlook(bank, highest)
+        "outlook",
+        (bank.digest, highest, width),
+        lambda _: planning.outlook(bank, highest, width=width),
     )
     st.subheader("What can this test tell?")
     st.caption(
-        "By simulation, for a class spread over all the levels and typical items whose slip and "
-        "guess are known. No answer can tell two levels in one band apart."
+        "By simulation, for a class spread over all the levels and items that are typical of "
+        "their tags. No answer can tell two levels in one band apart."
     )
     widgets.notes(planning.entangled(bank))
     shown = found.concepts.set_axis(

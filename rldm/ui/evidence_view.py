@@ -1,17 +1,33 @@
-"""The Evidence page: how well the answers tell levels apart."""
+"""The Evidence page: how sharp the steps are, and how well the answers tell levels apart."""
 
 import pandas as pd
 import streamlit as st
 
 from rldm.analysis import separability as analysis
 from rldm.analysis.accuracy import expected_accuracy
+from rldm.analysis.classroom import Classroom
+from rldm.analysis.sharpness import has_steps, sharpness
 from rldm.ui import state, widgets
+from rldm.words import listed, say
+
+MOST_LISTED = 10
+
+
+def _steps(room: Classroom) -> None:
+    found = state.about_fit(room, sharpness)
+    lines = [say(f"steps.{found.kind}") + say("steps.figures", **found._asdict())]
+    for side, sign in ("harder", 1), ("easier", -1):
+        if items := found.items["item"][found.items["offset"] * sign > 0].tolist()[::sign]:
+            lines.append(say(f"steps.{side}", count=len(items), items=listed(items, MOST_LISTED)))
+    widgets.part("headlines", lines + [say("steps.none_far")] * found.items.empty)
 
 
 def separability() -> None:
     room = state.require_room()
     found, scale = state.about_fit(room, analysis.separability), room.scale
     accuracy = pd.Series(expected_accuracy(room.diagnosis), room.concepts)
+    if has_steps(room.diagnosis):
+        _steps(room)
     st.write("For each concept, whether the answers tell each level from the next.")
     with st.expander("What the columns mean"):
         st.markdown(

@@ -39,7 +39,7 @@ def live_check(room: Classroom, learner: int) -> None:
                 "Stop when this sure of every level (%)", 50, 99, 90, 5, width=260
             )
             length = st.number_input("Or after this many questions", 1, 100, 8, width=220)
-            before = examiner.answers_in(room.diagnosis, np.array([learner]))[0]
+            before = examiner.shares_in(room.diagnosis, np.array([learner]))[0]
             st.button(
                 "Start the check",
                 type="primary",
@@ -123,6 +123,5 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
                 st.caption(widgets.plain(f"The key is {item.key}"))
     if item.id in check.examiner.uncalibrated:
         st.caption(
-            "Nobody has answered this question yet, so rldm assumes a typical slip and guess for "
-            "it."
+            "Nobody has answered this question yet, so rldm takes it as typical of its level."
         )

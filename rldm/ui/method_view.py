@@ -69,7 +69,7 @@ def _calibration(assessment: Assessment) -> None:
     if calibration := assessment.calibration:
         st.write(f"Scored with a calibration from {counted(calibration.learners, 'learner')}.")
         learn = st.checkbox(
-            "Keep its slips and guesses, but learn this class's own level", assessment.learn_class
+            "Keep its questions, but learn this class's own level", assessment.learn_class
         )
         if learn != assessment.learn_class:
             _try(replace(assessment, learn_class=learn))
@@ -79,7 +79,7 @@ def _calibration(assessment: Assessment) -> None:
         return
     st.write(
         "A calibration from a large group scores a small class, or one late learner, with no new "
-        "fit. It holds nothing about any learner."
+        "fit. It holds the answer keys, and nothing about any learner."
     )
     if file := st.file_uploader("Use a calibration.json", key=state.key("calibration")):
         calibration = Calibration.from_json(file.getvalue(), file.name)

@@ -44,12 +44,16 @@ def scored(reading: Reading) -> None:
     assert reading.responses is not None
     found = reading.scored
     rows = range(min(PREVIEW_ROWS, len(found.answers)))
-    table = answers_table(
-        reading.responses.roster.only(rows), found._replace(answers=found.answers[rows])
-    )
+    table = answers_table(reading.responses.roster.only(rows), found.only(rows), graded=True)
     if state.names_hidden():
         table = table.drop(columns=["learner", "name"], errors="ignore")
     else:
         widgets.notes(found.notes)
-    st.caption("The first rows, scored: 1 is right, 0 is wrong, and a dash is not answered.")
-    widgets.table(table.iloc[:, :PREVIEW_COLUMNS], "The first rows, scored")
+    between = (
+        "" if found.credit is None else " A mark in between counts as its share of full marks."
+    )
+    st.caption(
+        f"The first rows, scored: 1 is right, 0 is wrong, and a dash is not answered.{between}"
+    )
+    shares = dict.fromkeys(found.bank.ids, ".2g")
+    widgets.table(table.iloc[:, :PREVIEW_COLUMNS], "The first rows, scored", shares)

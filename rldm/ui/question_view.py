@@ -63,9 +63,7 @@ def marking(room: Classroom) -> None:
     with st.expander("How the answers were marked"):
         widgets.part("headlines", room.assessment.reading)
         scoring = responses.scoring
-        share = st.number_input(
-            "Right from (% of full marks)", 1, 100, round(100 * scoring.pass_mark), 5, width=260
-        )
+        share = widgets.pass_mark(scoring.pass_mark)
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
         has_keys = any(given.key for given in responses.given.values())
         own = has_keys and st.checkbox(
@@ -74,7 +72,7 @@ def marking(room: Classroom) -> None:
         if st.button("Mark again"):
             scoring = replace(
                 scoring,
-                pass_mark=share / 100,
+                pass_mark=share,
                 blanks="wrong" if wrong else "unanswered",
                 key_from="bank" if own else "file",
             )

@@ -14,7 +14,7 @@ from rldm.model.text import digest
 from rldm.readers.choices import ALL_SHEETS, Choices
 from rldm.readers.reading import Reading
 from rldm.readers.source import Source
-from rldm.ui import state
+from rldm.ui import state, widgets
 
 AUTOMATIC = "As found"
 FILE_NAME = "The file's name"
@@ -67,13 +67,19 @@ def chosen(files: str, usual: Scoring) -> tuple[Choices, Scoring]:
     )
     scoring = replace(
         usual,
-        pass_mark=values.get("pass_mark", 100 * usual.pass_mark) / 100,
+        pass_mark=_pass_mark(values, usual),
         blanks=values.get("blanks")
         or ("wrong" if values.get("wrong", usual.blanks == "wrong") else None),
         key_from=values.get("key_from", usual.key_from),
         full_marks=values.get("full_marks", usual.full_marks),
     )
     return choices, scoring
+
+
+def _pass_mark(values: dict[str, Any], usual: Scoring) -> float | None:
+    if "pass_mark" not in values:
+        return usual.pass_mark
+    return values["pass_mark"] and values["pass_mark"] / 100
 
 
 def show(
@@ -119,15 +125,7 @@ def show(
             "class_column", "The class comes from", [FILE_NAME, *headings]
         ),
         "attempt": lambda: select("attempt", "The attempt that counts", ["first", "last", "best"]),
-        "pass_mark": lambda: st.number_input(
-            "Right from (% of full marks)",
-            1,
-            100,
-            round(values.get("pass_mark", 100 * usual.pass_mark)),
-            5,
-            width=260,
-            **bound("pass_mark"),
-        ),
+        "pass_mark": lambda: widgets.pass_mark(_pass_mark(values, usual), **bound("pass_mark")),
         "full_marks": lambda: st.number_input(
             "Full marks, where none are given",
             0.01,

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from rldm.analysis.study import Protocol, Study, as_assessment, run_study
 from rldm.charts import screen
 from rldm.reports.bundles import zipped
 from rldm.reports.study import simulated_class_files
+from rldm.simulation.study import Protocol, Study, as_assessment, run_study
 from rldm.ui import opening, state, widgets
 
 COLUMNS = {

@@ -8,6 +8,7 @@ from rldm.analysis.classroom import Classroom
 from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank
+from rldm.model.calibration import Calibration
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
 from rldm.samples import short_quiz
@@ -17,17 +18,15 @@ APPLY = 3
 RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 
-def settings() -> tuple[ItemBank, float, float]:
+def settings() -> Calibration:
     with st.container(horizontal=True, gap="large", vertical_alignment="bottom"):
         slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, format="%d%%", width=260)
         guess = st.slider("Guess: does not, but gets it right", 1, 50, 15, format="%d%%", width=260)
+        width = widgets.step_width()
         without_apply = st.toggle("Remove the Apply questions")
     bank = short_quiz()
-    return (
-        bank.only(bank.required.max(axis=1) != APPLY) if without_apply else bank,
-        slip / 100,
-        guess / 100,
-    )
+    bank = bank.only(bank.required.max(axis=1) != APPLY) if without_apply else bank
+    return assumed(bank, slip / 100, guess / 100, width)
 
 
 def answers(bank: ItemBank) -> list[bool]:
@@ -61,11 +60,12 @@ def answers(bank: ItemBank) -> list[bool]:
     return [row in right for row in range(len(bank))]
 
 
-def diagnosed(bank: ItemBank, right: list[bool], slip: float, guess: float) -> Classroom:
+def diagnosed(quiz: Calibration, right: list[bool]) -> Classroom:
+    bank = quiz.bank
     responses = Responses.scored(
         Roster.of(["An invented learner"]), bank.ids, np.array([right], dtype=np.int8)
     )
-    test = Assessment(bank, responses, calibration=assumed(bank, slip, guess))
+    test = Assessment(bank, responses, calibration=quiz)
     return Classroom(test, diagnose(test))
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 
 from rldm import folders
 from rldm.charts.screen import Figure
+from rldm.model.assumed import USUAL_WIDTH
 from rldm.reports import web
 from rldm.reports.sheets import csv_bytes
 
@@ -26,6 +27,29 @@ def page_file(name: str) -> Path:
 def plain(text: str) -> str:
     """Text for a place that reads Markdown, where it will show as it was typed."""
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(text.split())))
+
+
+def pass_mark(share: float | None, **more: Any) -> float | None:
+    """The box for a pass mark, in percent. It returns a share, or None while it is empty."""
+    percent = st.number_input(
+        "Pass mark (% of full marks)",
+        1,
+        100,
+        None if share is None else round(100 * share),
+        5,
+        placeholder="None: every mark counts",
+        help="With a pass mark, each answer is simply right or wrong.",
+        width=260,
+        **more,
+    )
+    return None if percent is None else percent / 100
+
+
+def step_width() -> float:
+    """A choice between the paper's steps and those of a usual test."""
+    widths = {"Soft, as on real tests": USUAL_WIDTH, "Sharp, as in the paper": 0.0}
+    first = next(iter(widths))
+    return widths[st.segmented_control("Steps", list(widths), default=first, required=True)]
 
 
 def problem(error: Exception) -> None:

@@ -11,6 +11,7 @@ import rldm
 from rldm.analysis.claims import Verdict
 from rldm.analysis.follow_up import follow_up
 from rldm.analysis.growth import Growth
+from rldm.model.assumed import assumed
 from rldm.model.diagnosis import diagnose
 from rldm.readers.merge import extended
 from rldm.reports.follow_up import marking_sheet
@@ -74,7 +75,9 @@ def test_the_next_item_has_the_most_information_by_enumeration():
 
 def test_later_picks_allow_for_earlier_ones():
     items = "item,A,B\nQ1,2,2\n" + "".join(f"A{n},3,0\nB{n},0,3\n" for n in range(3))
-    result = rldm.diagnose(bank(items), text("learner,Q1\na,1"))
+    result = rldm.diagnose(
+        bank(items), text("learner,Q1\na,1"), calibration=assumed(rldm.read_bank(bank(items)))
+    )
     assert {item[0] for item in result.next_items("a", 2)} == {"A", "B"}
 
 
@@ -102,7 +105,7 @@ def test_a_live_check_finds_a_learners_levels_and_can_be_undone():
             + "".join(f"A{n}{m},{n},0\nB{n}{m},0,{n}\n" for n in range(1, 7) for m in range(8))
         )
     )
-    check = rldm.live_check(items, sure=0.9)
+    check = rldm.live_check(items, assumed(items, width=0), sure=0.9)
     first = check.next_item
     assert check.answer(True).undo().next_item == first
     while check.next_item:

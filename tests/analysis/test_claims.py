@@ -16,10 +16,10 @@ def diagnosis_with(asked, answers, by_floor):
     heading = ",".join(f"Q{at}" for at in range(len(asked)))
     rows = f"learner,{heading}\na,{','.join(answers).replace('.', '')}\nb{',1' * len(asked)}"
     diagnosis = room_of(bank(items), text(rows)).diagnosis
-    bands = diagnosis.fit.posterior.bands.copy()
-    bands[diagnosis.fit.pattern_of[0]] = by_floor
-    posterior = diagnosis.fit.posterior._replace(bands=bands)
-    return replace(diagnosis, fit=replace(diagnosis.fit, posterior=posterior))
+    fit, own = diagnosis.fit, diagnosis.fit.pattern_of[0]
+    fit.posterior[own] = by_floor
+    fit.own_levels[own] = fit.bands.floor[np.argmax(by_floor)]
+    return replace(diagnosis)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,8 @@ def diagnosis_with(asked, answers, by_floor):
         ([2, 3], "11", [0, 0.1, 0.9], "At least Apply; the quiz had no harder questions"),
         ([3, 4], "00", [0.9, 0.1, 0], "Apply not shown yet; the quiz had no easier questions"),
         ([1, 4], "00", [0.9, 0.1, 0], "Not shown yet"),
-        ([2, 4], "10", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
+        ([2, 2, 4], "110", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
+        ([2, 4], "10", [0.05, 0.85, 0.1], "Most likely Understand; could be Analyze"),
         ([2, 3, 4], "110", [0.05, 0.3, 0.35, 0.3], "At least Understand"),
         ([2, 3, 4], "100", [0.3, 0.35, 0.3, 0.05], "Analyze not shown yet"),
         ([2, 3, 4], "101", [0.25, 0.25, 0.25, 0.25], "Not enough answers to tell yet"),

@@ -3,6 +3,8 @@ import pytest
 
 import rldm
 from benchmarks.staff import simulated_accuracy
+from benchmarks.unlike import three_pl
+from rldm.model.assumed import assumed
 from rldm.reports.cohort import flag_cards
 from rldm.samples import SAMPLES
 from tests.support import ROOT, bank, simulated
@@ -56,9 +58,27 @@ def test_leaving_an_item_out_is_diagnosing_without_it():
 
 
 def test_one_questions_accuracy_has_a_closed_form():
-    # Half the class has the concept; they are right 85% of the time, and the rest 20%.
-    found = rldm.outlook(rldm.read_bank(bank("item,A\nQ1,1")))
-    assert found.concepts["accuracy"][0] == pytest.approx((0.85 + 0.8) / 2, abs=0.01)
+    # Half the class is past the threshold, and a normal ogive of spread s agrees with that side
+    # with the orthant probability 1/2 + arcsin(1 / sqrt(1 + s²)) / π.
+    items = rldm.read_bank(bank("item,A\nQ1,1"))
+    ladder = assumed(items).parameters
+    agreement = 0.5 + np.arcsin(1 / np.hypot(1, 1.7 / ladder.slope.item())) / np.pi
+    expected = 0.5 + (ladder.ceiling - ladder.floor).item() * (agreement - 0.5)
+    assert rldm.outlook(items).concepts["accuracy"][0] == pytest.approx(expected, abs=0.01)
+
+
+def test_sharpness_tells_the_papers_steps_from_soft_ones_and_names_a_stray_item():
+    items, responses = simulated(learners=600, concepts=2, levels=(2, 3, 4), mixed=0)
+    easy = items.index[items.iloc[:, 0] == 2][0]
+    items.loc[easy, "Concept 01"] = 4
+    sharp = rldm.sharpness(rldm.diagnose(items, responses).diagnosis)
+    assert (sharp.kind, sharp.items["item"].tolist()) == ("sharp", [easy])
+    assert sharp.items["offset"][0] == pytest.approx(-2 / 1.6, abs=0.25)
+    quiz = three_pl(np.random.default_rng(0), 0.9, (1, 2, 3, 4), learners=600)
+    soft = rldm.sharpness(rldm.diagnose(quiz.items, quiz.answers).diagnosis)
+    assert (soft.kind, soft.low < soft.width < soft.high) == ("soft", True)
+    with pytest.raises(rldm.RldmError, match="standard method"):
+        rldm.sharpness(rldm.diagnose(items, responses, "paper").diagnosis)
 
 
 def test_planned_accuracy_is_that_of_a_fresh_simulation():

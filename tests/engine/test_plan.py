@@ -6,10 +6,11 @@ import pytest
 from benchmarks.classrooms import six_level_test
 from rldm import TooLargeError
 from rldm.engine.bands import Bands
-from rldm.engine.fit import Problem, fit
+from rldm.engine.fit import fit
 from rldm.engine.methods import PA_DINA, PG_DINA
 from rldm.engine.patterns import find_patterns
 from rldm.engine.plan import make_plan
+from rldm.engine.records import Problem
 
 
 def test_levels_two_and_three_cut_three_bands():
@@ -44,4 +45,4 @@ def test_a_method_too_large_to_run_names_one_that_can(method):
 def test_patterns_count_learners_but_not_the_absent():
     patterns, pattern_of = find_patterns(np.array([[1, 0], [-1, -1], [1, 0], [0, -1]]))
     assert patterns.weight[pattern_of].tolist() == [2, 0, 2, 1]
-    assert patterns.totals.tolist() == [[2, 0], [1, 2]]
+    assert np.array(patterns.totals).tolist() == [[2, 0], [1, 2]]

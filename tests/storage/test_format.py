@@ -85,8 +85,9 @@ def test_everything_comes_back():
     )
 
 
-def test_format_1_opens_whole():
-    test = format.from_bytes((FIXTURES / "format-1.rldm").read_bytes(), "format-1.rldm")
+@pytest.mark.parametrize("name", ["format-1.rldm", "format-2.rldm"])
+def test_every_format_opens_whole(name):
+    test = format.from_bytes((FIXTURES / name).read_bytes(), name)
     assert (test.title, test.seed, test.targets, test.left_out) == (
         "Everything (invented)",
         3,
@@ -103,6 +104,15 @@ def test_format_1_opens_whole():
         1,
     )
     assert diagnose(test).answers.tolist() == [[1, 1, 1, 1], [0, 1, 0, -1], [-1, -1, -1, 0]]
+
+
+def test_format_1_could_not_tell_a_pass_mark_of_full_marks_from_none():
+    files = members(
+        format.to_bytes(rldm.diagnose(bank(ITEMS), text(RESULTS), pass_mark=1).assessment)
+    )
+    assert format.from_bytes(zipped(files), "new.rldm").responses.scoring.pass_mark == 1
+    files["about.json"] = files["about.json"].replace(b'"format": 2', b'"format": 1')
+    assert format.from_bytes(zipped(files), "old.rldm").responses.scoring.pass_mark is None
 
 
 def test_a_bank_alone_comes_back():
@@ -143,13 +153,14 @@ def test_a_packs_file_has_one_class_at_the_levels_of_the_whole_fit():
     content = Press(room).packs("csv")["4D/class.rldm"]
     own = diagnose(format.from_bytes(content, "class.rldm"))
     rows = [room.roster.row[learner] for learner in own.learners]
-    assert (len(rows), own.fit.steps) == (26, 0)
-    np.testing.assert_allclose(own.on_floors, room.diagnosis.on_floors[rows], atol=1e-9)
+    assert (len(rows), own.fit.estimation.steps) == (26, 0)
+    np.testing.assert_allclose(own.on_floors, room.diagnosis.on_floors[rows], atol=1e-5)
+    np.testing.assert_array_equal(own.level, room.diagnosis.level[rows])
     assert b"4C" not in b"".join(members(content).values())
 
 
 def test_a_newer_file_says_so():
-    newer = zipped({"about.json": json.dumps({"format": 2})})
+    newer = zipped({"about.json": json.dumps({"format": format.FORMAT + 1})})
     with pytest.raises(rldm.RldmError, match=r"new\.rldm comes from a newer rldm"):
         format.from_bytes(newer, "new.rldm")
 

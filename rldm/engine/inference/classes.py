@@ -63,16 +63,6 @@ class Block:
             masses.append(layer.advance(masses[-1], table[layer.bands]))
         return masses
 
-    def backward(self, table: Floats, masses: list[Floats], value: Floats) -> Floats:
-        """(block bands, nodes): prior × the class's `value`, summed over a band's profiles."""
-        sums = []
-        for layer, mass in zip(reversed(self.layers), masses[-2::-1], strict=True):
-            ahead = value.take(layer.leads_to, axis=0)
-            weights = table[layer.bands]
-            sums.append(np.einsum("bsq,sq->bq", ahead, mass) * weights)
-            value = np.einsum("bsq,bq->sq", ahead, weights)
-        return np.concatenate(sums[::-1])
-
     def joint(self, table: Floats) -> Floats:
         """(classes, block bands, nodes): the prior of being in the class and in the band."""
         masses = self.forward(table)

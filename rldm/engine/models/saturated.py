@@ -11,10 +11,10 @@ import numpy as np
 
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import LEVELS, Bands
-from rldm.engine.classes import Block
-from rldm.engine.items import MaximumLikelihood
+from rldm.engine.inference.classes import Block
+from rldm.engine.models.dina import MaximumLikelihood
 from rldm.engine.patterns import Patterns
-from rldm.engine.steps import Move, Posterior
+from rldm.engine.records import Posterior, Rates, Tally, Update
 
 MOST_CASES = 4_000
 
@@ -56,28 +56,29 @@ class Saturated:
         return Patterns(patterns.right[self.item], patterns.wrong[self.item], patterns.weight)
 
     def joined(
-        self, rates: Floats, posterior: Posterior, patterns: Patterns
-    ) -> tuple[Floats, Posterior, Floats]:
+        self, rates: Rates, posterior: Posterior, patterns: Patterns
+    ) -> tuple[Rates, Posterior, Floats]:
         """Back from cases to items: rates with no and all needs met, posterior, predictions."""
         first, last = self.share_met == 0, self.share_met == 1
         unmet_cases = np.bincount(self.item) - 1
         constant = np.log(0.5) * (unmet_cases @ (patterns.right | patterns.wrong))
-        predicted = np.add.reduceat(posterior.mastery * rates[1], np.flatnonzero(first), axis=1)
+        predicted = np.add.reduceat(posterior.mastery * rates.master, np.flatnonzero(first), axis=1)
         by_item = posterior._replace(
             loglik=posterior.loglik - constant, mastery=posterior.mastery[:, last]
         )
-        return np.array([rates[1, first], rates[1, last]]), by_item, predicted
+        return Rates(rates.master[first], rates.master[last]), by_item, predicted
 
-    def coordinates(self, rates: Floats) -> Floats:
-        guess, master = rates[:, self.item]
-        return MaximumLikelihood().coordinates(guess + self.share_met**2 * (master - guess))
+    def coordinates(self, rates: Rates) -> Floats:
+        guess, master = (each[self.item] for each in rates)
+        cases = Rates(np.empty(0), guess + self.share_met**2 * (master - guess))
+        return MaximumLikelihood().coordinates(cases)
 
-    def rates(self, coordinates: Floats) -> Floats:
+    def rates(self, coordinates: Floats) -> Rates:
         return MaximumLikelihood().rates(self._with_halves(coordinates))
 
-    def move(self, coordinates: Floats, rates: Floats, masters: Floats, totals: Floats) -> Move:
-        both = MaximumLikelihood().move(self._with_halves(coordinates), rates, masters, totals)
-        return Move(0.0, both.gradient[len(self.item) :], both.step[len(self.item) :])
+    def m_step(self, coordinates: Floats, masters: Tally, totals: Tally) -> Update:
+        both = MaximumLikelihood().m_step(self._with_halves(coordinates), masters, totals)
+        return Update(both.gradient[len(self.item) :], both.step[len(self.item) :])
 
     def _with_halves(self, coordinates: Floats) -> Floats:
         return np.concatenate([np.full(len(self.item), np.pi / 4), coordinates])

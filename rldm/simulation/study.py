@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rldm.engine import cores, levels, simulate
+from rldm.engine import cores, levels
 from rldm.engine.bands import LEVELS, TOP_LEVEL
-from rldm.engine.ceiling import ceiling
-from rldm.engine.simulate import World
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.model.responses import Responses, Roster, require_size
 from rldm.progress import Progress, silent
+from rldm.simulation import worlds
+from rldm.simulation.ceiling import ceiling
+from rldm.simulation.worlds import World
 
 MEAN_LEVEL, LEVEL_VARIANCE = 2.0, 3.0
 NOISE_SHAPE = 1, 2  # the Beta with the mean and spread of the true values in the paper's Table 3
@@ -62,8 +63,8 @@ class Protocol:
         slip, guess = self.noise_low + (self.noise_high - self.noise_low) * rng.beta(
             *NOISE_SHAPE, (2, self.items)
         )
-        thresholds = simulate.normal_thresholds(np.full(self.concepts, MEAN_LEVEL), spread)
-        return simulate.draw_world(
+        thresholds = worlds.normal_thresholds(np.full(self.concepts, MEAN_LEVEL), spread)
+        return worlds.draw_world(
             rng, required, self.learners, thresholds, self.correlation, slip, guess
         )
 
@@ -105,17 +106,17 @@ def _repeat(
     protocol: Protocol, repetition: int, methods: Sequence[str]
 ) -> tuple[pd.DataFrame, ...]:
     world = protocol.world(repetition)
-    test, (guess, master) = as_assessment(world, with_truth=False), world.truth.rates
-    masters = simulate.meets_needs(world.levels, world.required).mean(axis=0)
+    test, (guess, master) = as_assessment(world, with_truth=False), world.rates
+    masters = worlds.meets_needs(world.levels, world.required).mean(axis=0)
     rows, items, claims = [], [], []
     for method in methods:
         found = diagnose(Assessment(test.bank, test.responses, method=method, seed=protocol.seed))
         rows.append({"method": method} | _figures(world, found))
         columns = {
             "slip": 1 - master,
-            "slip_estimate": 1 - found.rates[1],
+            "slip_estimate": found.rates.slip,
             "guess": guess,
-            "guess_estimate": found.rates[0],
+            "guess_estimate": found.rates.guess,
         }
         items.append(
             pd.DataFrame(

@@ -7,7 +7,10 @@ import numpy as np
 
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
-from rldm.engine.steps import Parameters
+from rldm.engine.models.ladder import Ladder
+from rldm.engine.models.ladder_rates import mean_rates
+from rldm.engine.models.sharp import sharp_ladder
+from rldm.engine.records import Rates
 
 
 def draw_bank(
@@ -66,10 +69,14 @@ class World(NamedTuple):
     """Invented answers, with the truth behind them."""
 
     required: Ints  # (items, concepts)
-    truth: Parameters
+    truth: Ladder  # with sharp steps
     standing: Floats  # (learners, concepts)
     levels: Ints  # (learners, concepts)
     answers: Ints  # (learners, items)
+
+    @property
+    def rates(self) -> Rates:
+        return mean_rates(self.truth)
 
 
 def draw_world(
@@ -84,7 +91,7 @@ def draw_world(
     standing = draw_standing(rng, learners, required.shape[1], correlation)
     levels = to_levels(standing, thresholds)
     loading = float(np.clip(np.sqrt(correlation), 1e-3, 0.999))
-    truth = Parameters(np.array([guess, 1 - slip]), thresholds, loading)
+    truth = sharp_ladder(required, Rates(guess, 1 - slip), thresholds[:, 1:], loading)
     return World(
         required, truth, standing, levels, draw_answers(rng, levels, required, slip, guess)
     )

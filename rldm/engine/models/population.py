@@ -1,4 +1,4 @@
-"""Population models with no common factor: the paper's uniform one, and free shares."""
+"""Population models over classes of profiles: the paper's uniform one, and free shares."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +8,8 @@ import numpy as np
 
 from rldm.engine.arrays import Floats, distinct, pack
 from rldm.engine.bands import Bands
-from rldm.engine.classes import Block
-from rldm.engine.steps import Move, Parameters, Prior
+from rldm.engine.inference.classes import Block
+from rldm.engine.records import Dina, Prior, Rates, Update
 
 ONE_NODE = np.ones(1)
 # A class expected to hold less than this much of a learner is treated as empty.
@@ -28,11 +28,11 @@ class Population(Protocol):
 
     def prior(self, coordinates: Floats) -> Prior: ...
 
-    def move(self, coordinates: Floats, prior: Prior, learners: Floats) -> Move: ...
+    def m_step(self, coordinates: Floats, learners: Floats) -> Update: ...
 
-    def describe(self, rates: Floats, coordinates: Floats) -> Parameters: ...
+    def describe(self, rates: Rates, coordinates: Floats) -> Dina: ...
 
-    def recall(self, known: Parameters) -> Floats:
+    def recall(self, known: Dina) -> Floats:
         """The coordinates that `describe` turned into `known`."""
 
 
@@ -49,13 +49,13 @@ class Uniform:
     def prior(self, coordinates: Floats) -> Prior:
         return Prior(ONE_NODE, self.bands.width[:, None] / (self.bands.top + 1))
 
-    def move(self, coordinates: Floats, prior: Prior, learners: Floats) -> Move:
-        return Move(0.0, coordinates, coordinates)
+    def m_step(self, coordinates: Floats, learners: Floats) -> Update:
+        return Update(coordinates, coordinates)
 
-    def describe(self, rates: Floats, coordinates: Floats) -> Parameters:
-        return Parameters(rates)
+    def describe(self, rates: Rates, coordinates: Floats) -> Dina:
+        return Dina(rates)
 
-    def recall(self, known: Parameters) -> Floats:
+    def recall(self, known: Dina) -> Floats:
         return self.start()
 
 
@@ -63,6 +63,7 @@ class Uniform:
 class FreeShares:
     """A free share for each class, split evenly over its profiles of bands.
 
+    The M-step maximises Σ expected learners × log share, which gives each class its own fraction.
     The coordinates are square roots of shares, so that an empty class is a smooth maximum.
     """
 
@@ -95,29 +96,29 @@ class FreeShares:
         shares *= shares > self._least * shares.sum()
         return Prior(ONE_NODE, self._table, shares / shares.sum())
 
-    def move(self, coordinates: Floats, prior: Prior, learners: Floats) -> Move:
+    def m_step(self, coordinates: Floats, learners: Floats) -> Update:
         size = coordinates @ coordinates
         target = np.copysign(np.sqrt(learners * (size / self.learners)), coordinates)
         gradient = np.divide(learners, coordinates, out=np.zeros(self.classes), where=learners > 0)
         gradient -= coordinates * (self.learners / size)
-        return Move(0.0, 2 * gradient, target - coordinates)
+        return Update(2 * gradient, target - coordinates)
 
-    def describe(self, rates: Floats, coordinates: Floats) -> Parameters:
+    def describe(self, rates: Rates, coordinates: Floats) -> Dina:
         shares = coordinates**2 / (coordinates @ coordinates)
         alive = np.flatnonzero(shares > self._least)
         ideal = self.block.meets[alive][:, self.block.need_of]
-        return Parameters(rates, ideal=ideal, shares=shares[alive])
+        return Dina(rates, ideal=ideal, shares=shares[alive])
 
-    def recall(self, known: Parameters) -> Floats:
+    def recall(self, known: Dina) -> Floats:
         assert known.ideal is not None and known.shares is not None
         own = self.block.meets[:, self.block.need_of]
         _, kind = distinct(pack(np.vstack([own, known.ideal])))
         shares = np.bincount(kind[len(own) :], known.shares, minlength=kind.max() + 1)
         return np.sqrt(shares[kind[: len(own)]])
 
-    def revived(self, shares: Floats, pull: Floats) -> Floats | None:
+    def revived(self, shares: Floats, growth: Floats) -> Floats | None:
         """Coordinates that give back a share to each class that deserves one, if any does."""
-        growing = pull > 1 + WORTH_REVIVING / np.sqrt(self.learners)
+        growing = growth > 1 + WORTH_REVIVING / np.sqrt(self.learners)
         deserving = growing & (shares * self.learners < REVIVED)
         if not deserving.any():
             return None

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from rldm.engine import cores
 from rldm.engine.arrays import distinct, pack
 from rldm.engine.bands import LEVELS, Bands
-from rldm.engine.factor import CommonFactor
-from rldm.engine.items import log_rates
-from rldm.engine.simulate import World, meets_needs
+from rldm.engine.models.dina import log_rates
+from rldm.engine.models.sharp import band_prior
+from rldm.simulation.worlds import World, meets_needs
 
 MOST_CELLS = 40_000_000  # profiles × items
 MOST_LEARNERS = 4000
@@ -23,8 +23,8 @@ def ceiling(world: World) -> tuple[float, float]:
     items, concepts = world.required.shape
     if len(LEVELS) ** concepts * items > MOST_CELLS:
         return np.nan, np.nan
-    population = CommonFactor(Bands(np.ones((concepts, len(LEVELS)), dtype=bool), LEVELS[-1]))
-    nodes, table, _ = population.prior(population.recall(world.truth))
+    every_level = Bands(np.ones((concepts, len(LEVELS)), dtype=bool), LEVELS[-1])
+    nodes, table, _ = band_prior(world.truth, every_level)
     at_node = np.ones((1, len(nodes)))
     for own in table.reshape(concepts, len(LEVELS), -1):
         at_node = (at_node[:, None] * own).reshape(-1, len(nodes))
@@ -39,7 +39,7 @@ def ceiling(world: World) -> tuple[float, float]:
     answers, truth, odds = (
         world.answers[:MOST_LEARNERS],
         world.levels[:MOST_LEARNERS],
-        log_rates(world.truth.rates)[1],
+        log_rates(world.rates).odds,
     )
     whole = single = 0
     for span in cores.spans(len(answers), CHUNK_CELLS // len(first)):

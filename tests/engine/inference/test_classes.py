@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from rldm.engine import levels
-from rldm.engine.factor import NODE_WEIGHTS, NODES
-from rldm.engine.fit import Problem, fit
-from rldm.engine.methods import PA_DINA, PAPER, PG_DINA, STANDARD
-from rldm.engine.steps import Parameters
+from rldm.engine.fit import fit
+from rldm.engine.methods import PA_DINA, PAPER, PG_DINA
+from rldm.engine.models.sharp import NODES, sharp_ladder
+from rldm.engine.records import Dina, Problem, Rates
 
 
 @st.composite
@@ -35,7 +35,7 @@ def problems(draw):
 def enumerated(problem, rates):
     profiles = np.array(list(product(range(7), repeat=problem.required.shape[1])))
     ideal = (profiles[:, None, :] >= problem.required).all(axis=2)
-    chance = np.where(ideal, rates[1], rates[0])
+    chance = np.where(ideal, rates.master, rates.guess)
     answers = problem.answers[:, None, :]
     likelihood = np.where(answers == 1, chance, np.where(answers == 0, 1 - chance, 1)).prod(axis=2)
     return profiles, ideal, chance, likelihood
@@ -58,7 +58,7 @@ def test_paper_method_equals_enumeration(problem):
 
     tied = np.log(likelihood) >= np.log(likelihood.max(axis=1, keepdims=True)) - 1e-5
     mean = tied @ profiles / tied.sum(axis=1, keepdims=True)
-    np.testing.assert_array_equal(found.paper_levels[found.pattern_of], np.floor(mean + 0.5 + 1e-9))
+    np.testing.assert_array_equal(found.levels(), np.floor(mean + 0.5 + 1e-9))
 
     low, high = levels.interval(found.on_floors(), found.bands)
     for (learner, concept), bottom in np.ndenumerate(low):
@@ -71,9 +71,11 @@ def test_paper_method_equals_enumeration(problem):
 
 
 @given(problems())
-def test_standard_method_equals_enumeration(problem):
-    found = fit(problem, STANDARD)
-    rates, thresholds, loading, *_ = found.parameters
+def test_a_sharp_ladder_equals_enumeration(problem):
+    (items, concepts), rng = problem.required.shape, np.random.default_rng(0)
+    rates, loading = Rates(*rng.uniform([[0], [0.6]], [[0.4], [1]], (2, items))), 0.7
+    thresholds = np.sort(rng.normal(size=(concepts, 7)))
+    found = fit(problem, known=sharp_ladder(problem.required, rates, thresholds[:, 1:], loading))
     profiles, _, _, likelihood = enumerated(problem, rates)
     at_node = np.ones((len(profiles), len(NODES)))
     for concept, asked in enumerate(problem.required.T):
@@ -85,18 +87,17 @@ def test_standard_method_equals_enumeration(problem):
             standing = norm(loading * NODES, np.sqrt(1 - loading**2))
             inside = (floor <= profiles[:, concept]) & (profiles[:, concept] < ceiling)
             at_node[inside] *= (standing.cdf(over) - standing.cdf(under)) / (ceiling - floor)
-    joint = likelihood * (at_node @ NODE_WEIGHTS)
+    joint = likelihood * (at_node @ norm.pdf(NODES) / norm.pdf(NODES).sum())
 
     assert found.loglik == pytest.approx(np.log(joint.sum(axis=1)).sum(), abs=1e-7)
     expected = marginals(profiles, joint / joint.sum(axis=1, keepdims=True))
     np.testing.assert_allclose(found.bands.spread(found.on_floors()), expected, atol=1e-8)
-    assert (rates[0] <= rates[1]).all()
 
 
 @given(problems())
 def test_free_shares_equal_enumeration_and_leave_no_class_wanting(problem):
     found = fit(problem, PA_DINA)
-    rates, _, _, classes, shares = found.parameters
+    rates, classes, shares = found.parameters
     profiles, ideal, _, likelihood = enumerated(problem, rates)
     is_floor = found.bands.is_floor[np.arange(profiles.shape[1]), profiles].all(axis=1)
     member = (ideal[:, None, :] == classes).all(axis=2) & is_floor[:, None]
@@ -116,13 +117,11 @@ def test_pg_dina_is_pa_dina_where_items_use_one_concept(problem):
     )
     single = Problem(single.required[:, single.required.any(axis=0)], single.answers)
     saturated = fit(single, PG_DINA)
-    rescored = fit(
-        single, PA_DINA, known=Parameters(saturated.parameters.rates), learn_population=True
-    )
+    rescored = fit(single, PA_DINA, known=Dina(saturated.parameters.rates), learn_population=True)
     assert saturated.loglik == pytest.approx(rescored.loglik, abs=0.05)
 
 
 def test_one_answer_follows_bayes_rule():
-    known = Parameters(np.array([[0.2], [0.9]]))
+    known = Dina(Rates(np.array([0.2]), np.array([0.9])))
     found = fit(Problem(np.array([[3]]), np.array([[1]])), PAPER, known=known)
     assert found.on_floors()[0, 0, 3] == pytest.approx(4 * 0.9 / (4 * 0.9 + 3 * 0.2))

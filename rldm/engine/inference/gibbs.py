@@ -13,9 +13,9 @@ from scipy.special import logsumexp
 from rldm.engine import cores
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import Bands
-from rldm.engine.items import log_rates
+from rldm.engine.models.dina import log_rates
 from rldm.engine.patterns import Patterns
-from rldm.engine.steps import Counts, Posterior, Prior
+from rldm.engine.records import Expectations, Posterior, Prior, Rates, Tally
 from rldm.progress import Progress, silent
 
 FEWEST_CHAINS = 4000  # in all: a small class gets several for each pattern
@@ -138,44 +138,34 @@ class Gibbs:
         spans = cores.spans(len(self.patterns), chains // copies)
         return list(zip(spans, self._rng.spawn(len(spans)), strict=True))
 
-    def expect(self, rates: Floats, prior: Prior) -> Counts:
+    def e_step(self, rates: Rates, prior: Prior) -> Expectations:
         """Expected counts from one more sweep. The log-likelihood is not known."""
         self._chains = self._chains or [
             _Chains(self._concepts, self.patterns.part(span), self._copies, rng)
             for span, rng in self._chunks(self._copies)
         ]
-        _, odds = log_rates(rates)
+        odds = log_rates(rates).odds
 
-        def count(chains: _Chains) -> tuple[Floats, Floats]:
+        def count(chains: _Chains) -> Floats:
             evidence = chains.evidence(odds)
             for _ in range(BURN_IN if chains.fresh else 1):
                 chains.sweep(evidence, prior)
             met = chains.unmet == 0
-            masters = [(met & given) @ chains.weight for given in (chains.right, chains.wrong)]
-            at_node = (chains.node == np.arange(len(prior.nodes))[:, None]) * chains.weight
-            return np.array(masters), chains.held() @ at_node.T
+            return np.array(
+                [(met & given) @ chains.weight for given in (chains.right, chains.wrong)]
+            )
 
-        masters, learners = zip(*cores.each(count, self._chains), strict=True)
-        return Counts(np.nan, np.sum(masters, 0, dtype=float), np.sum(learners, 0, dtype=float))
-
-    def draw(self, rates: Floats, prior: Prior, draws: int) -> Ints:
-        """(draws, patterns, concepts) band floors, from one chain for each pattern."""
-        chains = _Chains(self._concepts, self.patterns, 1, self._rng)
-        evidence, held = chains.evidence(log_rates(rates)[1]), []
-        for _ in range(BURN_IN + draws):
-            chains.sweep(evidence, prior)
-            held.append(chains.band.T.copy())
-        firsts = [concept.bands.start for concept in self._concepts]
-        return self._bands.floor.astype(np.int8)[np.array(held[BURN_IN:]) + firsts]
+        masters = np.sum(list(cores.each(count, self._chains)), axis=0, dtype=float)
+        return Expectations(np.nan, Tally(*masters), np.empty(0))
 
     def posterior(
-        self, rates: Floats, prior: Prior, best_only: bool = False, progress: Progress = silent
+        self, rates: Rates, prior: Prior, best_only: bool = False, progress: Progress = silent
     ) -> Posterior:
         """Each pattern's posterior from fresh chains.
 
         With `best_only` the likelihood is sharpened until only the best profiles are visited.
         """
-        guessing, odds = log_rates(rates)
+        (for_right, for_wrong), odds = log_rates(rates)
         copies = self._copies + self._copies % 2
         loglik = np.zeros(len(self.patterns))
         bands = np.empty((len(self._bands), len(self.patterns)))
@@ -199,7 +189,7 @@ class Gibbs:
                 met += chains.unmet == 0
             by_copy = chains.by_pattern(chances / KEPT_SWEEPS)
             kept = np.ones((copies, 1))
-            if best_only:  # chains can be caught on different peaks: hear only the highest
+            if best_only:  # chains can be caught in different modes: keep those in the best
                 heights = chains.by_pattern((evidence * (chains.unmet == 0)).sum(axis=0))
                 kept = heights >= heights.max(axis=0) - 1e-3 * SHARPEST
             bands[:, span] = (by_copy * kept).sum(axis=1, dtype=float) / kept.sum(axis=0)
@@ -208,7 +198,7 @@ class Gibbs:
             mastery[:, span] = chains.by_pattern(met / np.float32(KEPT_SWEEPS)).mean(axis=1)
             if not best_only:
                 loglik[span] = _log_evidence(chains, evidence, prior, bands[:, span])
-                loglik[span] += guessing[0] @ part.right + guessing[1] @ part.wrong
+                loglik[span] += for_right @ part.right + for_wrong @ part.wrong
             apart = by_copy[:, ::2].mean(axis=1) - by_copy[:, 1::2].mean(axis=1)
             return float(np.abs(apart.cumsum(axis=0)).sum())
 

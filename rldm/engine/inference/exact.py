@@ -1,6 +1,6 @@
 """The exact E-step: every class's likelihood for every answer pattern, a chunk at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ import numpy as np
 
 from rldm.engine import cores
 from rldm.engine.arrays import Floats
-from rldm.engine.classes import Block
-from rldm.engine.items import log_rates
+from rldm.engine.inference.classes import Block
+from rldm.engine.models.dina import log_rates
 from rldm.engine.patterns import Patterns
-from rldm.engine.steps import Counts, Posterior, Prior
+from rldm.engine.records import Expectations, Posterior, Prior, Rates, Tally
 from rldm.progress import Progress, silent
 
 CHUNK_CELLS = 150_000  # likelihoods at a time, so that they stay in the processor's cache
@@ -29,6 +29,18 @@ class _Terms(NamedTuple):
     meets: Floats  # (classes, needs)
     evidence: Floats  # (needs, 2 × block items): log odds for the need, from each answer
     prior: Floats  # (classes, nodes)
+
+
+class _Sums(NamedTuple):
+    """One block's part of an E-step, over some patterns."""
+
+    loglik: Floats  # (), over a guesser's
+    answers: Floats  # (needs, 2 × block items) by those who meet each need
+    slopes: Floats  # (classes,) of the log-likelihood in each class's prior
+
+    def add(self, more: "_Sums") -> None:
+        for total, part in zip(self, more, strict=True):
+            total += part
 
 
 def _chain(left: Floats, middle: Floats, right: Floats) -> Floats:
@@ -98,75 +110,59 @@ class Exact:
     def _chunks(self, cells_a_pattern: int) -> list[slice]:
         return cores.spans(len(self.patterns), max(SMALLEST_CHUNK, CHUNK_CELLS // cells_a_pattern))
 
-    def expect(self, rates: Floats, prior: Prior) -> Counts:
-        """Expected counts under (2, items) success rates: the guessers', then the masters'."""
-        if prior.shares is not None:
-            # Most free shares die out, and a class without learners needs no likelihood.
-            alive = prior.shares.nonzero()[0]
-            meets, shares = self._meets[0].take(alive, axis=0), prior.shares[alive, None]
-            loglik, masters, (pull,) = self._sweep(rates, [meets], [shares], prior.nodes)
-            learners = np.zeros(len(prior.shares))
-            learners[alive] = (pull * shares)[:, 0]
-            return Counts(loglik, masters, learners)
-        masses = [block.forward(prior.table) for block in self.blocks]
-        priors = [mass[-1] for mass in masses]
-        loglik, masters, pulls = self._sweep(rates, self._meets, priors, prior.nodes)
-        learners = np.empty_like(prior.table)
-        for block, mass, pull in zip(self.blocks, masses, pulls, strict=True):
-            learners[block.bands] = block.backward(prior.table, mass, pull.astype(float))
-        return Counts(loglik, masters, learners)
+    def e_step(self, rates: Rates, prior: Prior) -> Expectations:
+        """For a population without a common factor, in which the blocks are independent."""
+        if prior.shares is None:
+            priors = [block.forward(prior.table)[-1] for block in self.blocks]
+            loglik, masters, _ = self._sweep(rates, self._meets, priors)
+            return Expectations(loglik, masters, np.empty(0))
+        # Most free shares die out, and a class without learners needs no likelihood.
+        alive = prior.shares.nonzero()[0]
+        meets, shares = self._meets[0].take(alive, axis=0), prior.shares[alive]
+        loglik, masters, (sums,) = self._sweep(rates, [meets], [shares[:, None]])
+        learners = np.zeros(len(prior.shares))
+        learners[alive] = sums.slopes * shares
+        return Expectations(loglik, masters, learners)
 
-    def pull(self, rates: Floats, shares: Floats) -> Floats:
+    def growth(self, rates: Rates, shares: Floats) -> Floats:
         """The factor by which EM would multiply each free share, the empty ones included."""
-        _, _, (pull,) = self._sweep(rates, self._meets, [shares[:, None]], np.ones(1))
-        return pull[:, 0] / self.patterns.weight.sum()
+        _, _, (sums,) = self._sweep(rates, self._meets, [shares[:, None]])
+        return sums.slopes / self.patterns.weight.sum()
 
     def _sweep(
-        self, rates: Floats, meets: list[Floats], priors: list[Floats], nodes: Floats
-    ) -> tuple[float, Floats, list[Floats]]:
-        """Log-likelihood, masters' answers, and the likelihood's slope in each class's prior."""
-        guessing, odds = log_rates(rates)
+        self, rates: Rates, meets: list[Floats], priors: list[Floats]
+    ) -> tuple[float, Tally, list[_Sums]]:
+        """The log-likelihood, the masters' answers, and each block's sums."""
+        guesser, odds = log_rates(rates)
         terms = self._terms(odds, meets, priors)
 
-        def sums(chunks: list[slice]) -> list[Floats]:
-            totals = self._count(terms, nodes, chunks[0])
-            for chunk in chunks[1:]:
-                _add(totals, self._count(terms, nodes, chunk))
-            return totals
+        def task(chunks: list[slice]) -> list[_Sums]:
+            return _added(self._count(terms, chunk) for chunk in chunks)
 
         chunks = self._chunks(sum(map(len, meets)))
         tasks = [chunks[span] for span in cores.spans(len(chunks), CHUNKS_A_TASK)]
-        results = cores.each(sums, tasks)
-        totals = next(results)
-        for more in results:
-            _add(totals, more)
-        masters = np.empty_like(rates)
-        for block, slots, answers in zip(self.blocks, self._slots, totals[1::2], strict=True):
-            masters[:, block.items] = answers.take(slots)
-        return float(totals[0] + np.vdot(guessing, self.patterns.totals)), masters, totals[2::2]
+        totals, masters = _added(cores.each(task, tasks)), np.empty_like(odds)
+        for block, slots, sums in zip(self.blocks, self._slots, totals, strict=True):
+            masters[:, block.items] = sums.answers.take(slots)
+        loglik = sum(sums.loglik for sums in totals) + np.vdot(guesser, self.patterns.totals)
+        return float(loglik), Tally(*masters), totals
 
-    def _count(self, terms: list[_Terms], nodes: Floats, chunk: slice) -> list[Floats]:
-        """One chunk's log-likelihood, then each block's masters' answers and slopes in turn."""
-        answers = [each[:, chunk] for each in self._answers]
-        likelihoods, bests = zip(*map(_likelihood, terms, answers), strict=True)
-        loglik, factors = _weigh(terms, likelihoods, nodes)
-        sums = [np.asarray(sum(bests, loglik) @ self.patterns.weight[chunk])]
-        for block, given, likelihood, factor in zip(
-            terms, answers, likelihoods, factors, strict=True
-        ):
-            factor *= self._weight[chunk]
-            pull = likelihood @ factor.T
-            if len(nodes) == 1:  # the posterior is an outer product, so it is never formed
-                likelihood *= factor
-                meets: Floats = block.meets * block.prior
-            else:
-                likelihood *= block.prior @ factor
-                meets = block.meets
-            sums += [_chain(meets.T, likelihood, given.T), pull]
-        return sums
+    def _count(self, terms: list[_Terms], chunk: slice) -> list[_Sums]:
+        found = []
+        for block, answers in zip(terms, self._answers, strict=True):
+            given = answers[:, chunk]
+            likelihood, best = _likelihood(block, given)
+            (evidence,) = block.prior.T @ likelihood
+            loglik = np.asarray((best + np.log(evidence)) @ self.patterns.weight[chunk])
+            factor = 1 / evidence * self._weight[chunk]
+            slopes = likelihood @ factor
+            likelihood *= factor  # the posterior is this × the prior, and is never formed
+            by_need = _chain((block.meets * block.prior).T, likelihood, given.T)
+            found.append(_Sums(loglik, by_need, slopes))
+        return found
 
     def posterior(
-        self, rates: Floats, prior: Prior, best_only: bool = False, progress: Progress = silent
+        self, rates: Rates, prior: Prior, best_only: bool = False, progress: Progress = silent
     ) -> Posterior:
         """Each pattern's posterior, in double precision.
 
@@ -183,7 +179,7 @@ class Exact:
             shares = prior.shares[alive, None]
             joints = [joints[0][alive] * (shares / priors[0][alive])[:, :, None]]
             meets, priors = [meets[0][alive]], [shares]
-        guessing, odds = log_rates(rates)
+        guesser, odds = log_rates(rates)
         terms = [
             block._replace(prior=each)
             for block, each in zip(self._terms(odds, meets, priors), priors, strict=True)
@@ -191,7 +187,7 @@ class Exact:
         count, nodes = len(self.patterns), len(prior.nodes)
         loglik = np.zeros(count)
         bands = np.empty((len(prior.table), count))
-        mastery = np.empty((rates.shape[1], count), dtype=np.float32)
+        mastery = np.empty((len(rates.guess), count), dtype=np.float32)
 
         def score(chunk: slice) -> None:
             answers = [each[:, chunk].astype(float) for each in self._answers]
@@ -203,7 +199,7 @@ class Exact:
             for block, term, joint, given, likelihood, factor in zip(
                 self.blocks, terms, joints, answers, likelihoods, factors, strict=True
             ):
-                loglik[chunk] += guessing[:, block.items].ravel() @ given
+                loglik[chunk] += guesser[:, block.items].ravel() @ given
                 by_node = joint.reshape(len(joint), -1).T @ likelihood
                 by_node = by_node.reshape(len(block.bands), nodes, -1)
                 bands[block.bands, chunk] = np.einsum("bqn,qn->bn", by_node, factor)
@@ -216,6 +212,9 @@ class Exact:
         return Posterior(loglik, bands.T, mastery.T)
 
 
-def _add(totals: list[Floats], more: list[Floats]) -> None:
-    for total, part in zip(totals, more, strict=True):
-        total += part
+def _added(parts: Iterator[list[_Sums]]) -> list[_Sums]:
+    totals = next(parts)
+    for more in parts:
+        for total, part in zip(totals, more, strict=True):
+            total.add(part)
+    return totals

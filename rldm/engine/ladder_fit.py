@@ -1,0 +1,126 @@
+"""The fit of `standard`: approximate the parameters' posterior, and average learners over it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit, stdtrit
+
+from rldm.engine.arrays import Floats, Ints
+from rldm.engine.bands import Bands
+from rldm.engine.fitted import Estimation, Fit
+from rldm.engine.inference import marginals
+from rldm.engine.inference.cavity import held_out_mastery
+from rldm.engine.models.class_shift import ClassShift
+from rldm.engine.models.graded import marks_worth
+from rldm.engine.models.ladder import Ladder
+from rldm.engine.models.ladder_prior import OFFSET_FREEDOM, LadderPrior
+from rldm.engine.models.ladder_rates import mean_rates, rates_by_draw
+from rldm.engine.models.needs import Needs
+from rldm.engine.optimise.variational import Prior, affordable_draws, approximate
+from rldm.engine.patterns import find_patterns
+from rldm.engine.plan import GridPlan
+from rldm.engine.records import Problem, Rates
+from rldm.progress import Progress, part_of
+
+MOST_DRAWS = 48
+FEWEST_DRAWS = 4
+LEARNER_DRAWS = 8_000  # patterns × draws: more learners leave less doubt to average over
+INTERVAL_DRAWS = 64
+EXAMPLES = 48
+Z = 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class LadderFit(Fit):
+    parameters: Ladder
+    parameter_sd: Floats  # (patterns, bands) of P(this band or higher), over the parameters
+    own_levels: Ints  # (patterns, concepts)
+    calibrated: Ladder | None  # as given, before any shift for this class
+    more_draws: Callable[[int], Ladder] | None  # of the items, where they were estimated
+
+    def levels(self) -> Ints:
+        return self.own_levels[self.pattern_of]
+
+    def rates(self) -> Rates:
+        return mean_rates(self.calibrated or self.parameters)
+
+    def rate_intervals(self) -> tuple[Rates, Rates] | None:
+        """Normal on the logit scale."""
+        if self.more_draws is None:
+            return None
+        drawn, rates = logit(rates_by_draw(self.more_draws(INTERVAL_DRAWS))), self.rates()
+        low, high = (expit(drawn.mean(axis=2) + z * drawn.std(axis=2)) for z in (-Z, Z))
+        return Rates(*np.minimum(low, rates)), Rates(*np.maximum(high, rates))
+
+    def typical_rates(self) -> Rates:
+        """Each has the floor and the ceiling of one of the test's items, and a fresh offset."""
+        known, rng = self.parameters, np.random.default_rng(0)
+        ladder, needs = known.draws(np.arange(EXAMPLES) % len(known)), known.needs
+        offset = stdtrit(OFFSET_FREEDOM, (np.arange(EXAMPLES) + 0.5) / EXAMPLES)
+        offsets = rng.permuted(np.tile(offset, (len(needs), 1)), axis=1) * ladder.offset_scale
+        others = rng.integers(len(ladder.floor), size=ladder.floor.shape), np.arange(EXAMPLES)
+        position = ladder.threshold[needs.concept, needs.level - 1] + offsets
+        return rates_by_draw(
+            replace(
+                ladder,
+                position=position,
+                floor=ladder.floor[others],
+                ceiling=ladder.ceiling[others],
+            )
+        )
+
+    def predict(self, learners: Ints | slice = slice(None)) -> Floats:
+        rows, again = np.unique(self.pattern_of[learners], return_inverse=True)
+        return marginals.predictions(self.parameters, self.patterns.part(rows))[again]
+
+    def held_out_mastery(self, learners: Ints) -> Floats:
+        sample = self.patterns.part(self.pattern_of[learners])
+        return held_out_mastery(self.parameters.central(), sample)
+
+    def share_variance(self, learners: Ints, band: int) -> float:
+        """Given the parameters learners are independent; but the parameters move them together."""
+        rows = self.pattern_of[learners]
+        reached, sd = (
+            self.bands.from_band_up(self.posterior[rows], band),
+            self.parameter_sd[rows, band],
+        )
+        return float(sd.mean() ** 2 + (reached * (1 - reached) - sd**2).clip(0).mean() / len(rows))
+
+
+def fit_ladder(
+    problem: Problem, seed: int, known: Ladder | None, learn_population: bool, progress: Progress
+) -> LadderFit:
+    bands = Bands.cut_by(problem.required, problem.top)
+    patterns, pattern_of = find_patterns(problem.answers, problem.credit)
+    ladder, estimation, more_draws = known, Estimation(), None
+    if ladder is None or learn_population:
+        prior: Prior = ClassShift(known) if known else _prior(problem, marks_worth(patterns))
+        found = approximate(prior, patterns, seed, part_of(progress, 0, 0.8))
+        draws = min(
+            affordable_draws(prior.needs, MOST_DRAWS), LEARNER_DRAWS // len(patterns) // 2 * 2
+        )
+        ladder = prior.summarised(found.draws(max(draws, FEWEST_DRAWS), seed)).rounded()
+        estimation = Estimation(round(found.effective_parameters), found.steps, found.converged)
+        if known is None:
+            more_draws = lambda count: prior.ladder(found.draws(count, seed))  # noqa: E731
+    scored = marginals.score(ladder, patterns, bands, part_of(progress, 0.8, 1))
+    return LadderFit(
+        bands,
+        GridPlan(len(patterns), len(ladder.needs), len(ladder)),
+        ladder,
+        estimation,
+        patterns,
+        pattern_of,
+        scored.loglik,
+        scored.bands,
+        scored.parameter_sd,
+        scored.level,
+        known,
+        more_draws,
+    )
+
+
+def _prior(problem: Problem, worth: Floats) -> LadderPrior:
+    chance = np.full(len(worth), np.nan) if problem.chance is None else problem.chance
+    return LadderPrior(Needs(problem.required), chance, worth, problem.top)

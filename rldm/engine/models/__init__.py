@@ -1,0 +1,1 @@
+"""What is assumed of items and of learners: the ladder, and the paper's family of models."""

@@ -1,0 +1,1 @@
+"""Estimating parameters: EM for the paper's family, variational Bayes for the ladder."""

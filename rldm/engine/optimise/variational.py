@@ -1,0 +1,214 @@
+"""A normal approximation q to the posterior of a ladder's parameters, by variational Bayes.
+
+With the learners' standings summed out, the normal q = N(m, C) that maximises the evidence lower
+bound E_q[log p(answers, x)] + ½ log det C satisfies
+
+    E_q[∇ log p(answers, x)] = 0    and    C⁻¹ = E_q[−∇² log p(answers, x)]
+
+(Opper and Archambeau, 2009). A round solves the second for C and then the first for m. Unlike a
+joint maximum, this does not bias the width. Expectations use fixed draws, so the result is
+deterministic. The likelihood's curvature is Fisher's information: the covariance of the scores of
+learners simulated under those draws.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy.linalg import cholesky, lapack
+from scipy.special import ndtri
+
+from rldm.engine import cores
+from rldm.engine.arrays import Floats
+from rldm.engine.inference.grid import Beliefs, chunks
+from rldm.engine.inference.weights import Evidence
+from rldm.engine.models.ladder import Ladder, Scores, draw_standing
+from rldm.engine.models.needs import Needs
+from rldm.engine.optimise.quasi_newton import Control, Curvature, Point, maximise
+from rldm.engine.patterns import Patterns
+from rldm.progress import Progress
+
+
+class Effort(NamedTuple):
+    draws: int  # under which the likelihood is averaged; 1 takes it at the mean
+    simulated: int  # learners behind the information, at least
+    tolerance: float  # of the objective, for each 100 coordinates and 3,000 patterns
+    fewest_rounds: int
+    most_rounds: int
+
+
+OPENING = Effort(draws=6, simulated=200, tolerance=1.0, fewest_rounds=3, most_rounds=4)
+SUBSAMPLE = Effort(draws=1, simulated=640, tolerance=3.0, fewest_rounds=1, most_rounds=2)
+SMALL = Effort(draws=24, simulated=480, tolerance=0.3, fewest_rounds=2, most_rounds=12)
+# With many learners the likelihood is near to quadratic over q, so its mean is that at q's mean.
+LARGE = Effort(draws=1, simulated=1600, tolerance=0.5, fewest_rounds=1, most_rounds=12)
+MOST_SMALL = 120  # patterns
+SETTLED = 2  # tolerances, that a whole round gains once q has converged
+STEPS_A_ROUND = 6
+LONGEST_STEP = 1.5
+
+USUAL_COST = 32  # of a sweep, in joint needs: a test that costs more gets fewer draws
+PRIOR_DRAWS = 64
+INFORMATION_DRAWS = 12
+SIMULATED_A_COORDINATE = 80  # the effort's learners serve this many that the answers can fix
+COLD_SWEEPS = 2
+WARM_SWEEPS = 1
+GROWTH = 5  # from one subsample to the next
+FEWEST_ANSWERS = 25  # to the average item, in a subsample
+
+
+class Prior(Protocol):
+    """Coordinates for some or all of a ladder's parameters. `x` is (coordinates, draws)."""
+
+    @property
+    def needs(self) -> Needs: ...
+
+    @property
+    def start(self) -> Floats: ...
+
+    def log_density(self, x: Floats) -> tuple[float, Floats]: ...
+
+    def precision(self, x: Floats) -> Floats: ...
+
+    def ladder(self, x: Floats) -> Ladder: ...
+
+    def summarised(self, x: Floats) -> Ladder: ...
+
+    def chain(self, x: Floats, ladder: Ladder, scores: Scores) -> Floats: ...
+
+
+class Approximation(NamedTuple):
+    mean: Floats  # (coordinates,)
+    root: Floats  # (coordinates, coordinates) the covariance is root @ root.T
+    effective_parameters: float  # tr(information × covariance)
+    steps: int
+    converged: bool
+
+    def draws(self, count: int, seed: int) -> Floats:
+        """(coordinates, count)."""
+        return self.mean[:, None] + self.root @ standard_draws(len(self.mean), count, seed)
+
+
+def standard_draws(size: int, count: int, seed: int) -> Floats:
+    """(size, count): a Latin hypercube in antithetic pairs, of mean 0 and variance 1 exactly.
+
+    A single draw is the mean.
+    """
+    if count == 1:
+        return np.zeros((size, 1))
+    rng, pairs = np.random.default_rng([seed, count]), count // 2
+    quantiles = ndtri(0.5 + (np.arange(pairs) + 0.5) / count)
+    quantiles /= np.sqrt((quantiles**2).mean())
+    half = rng.permuted(np.tile(quantiles, (size, 1)), axis=1) * rng.choice([-1, 1], (size, pairs))
+    return np.stack([half, -half], axis=2).reshape(size, count)
+
+
+def affordable_draws(needs: Needs, most: int) -> int:
+    """From a third of `most` up to it; an even number, or 1."""
+    cost = len(needs.joint.need) + len(needs.of_concept) + len(needs) / 10
+    return max(1, round(most * np.clip(USUAL_COST / cost, 1 / 3, 1) / 2) * 2)
+
+
+class _Stage:
+    """The two conditions on one sample of learners. Messages carry over between evaluations."""
+
+    def __init__(self, prior: Prior, patterns: Patterns, effort: Effort, seed: int) -> None:
+        self.prior, self.patterns, self.effort, self.seed = prior, patterns, effort, seed
+        draws = affordable_draws(prior.needs, effort.draws)
+        self._for_likelihood, self._for_prior, self._for_information = (
+            standard_draws(len(prior.start), count, seed)
+            for count in (draws, PRIOR_DRAWS, INFORMATION_DRAWS)
+        )
+        self._chunks = chunks(len(patterns), prior.needs, draws)
+        self._messages: dict[int, Floats] = {}
+        self.evaluations = 0
+
+    def objective(self, root: Floats) -> Callable[[Floats], Point]:
+        """E_q[log p(answers, x)] as a function of q's mean, with the natural gradient as step."""
+        spread, prior_spread = root @ self._for_likelihood, root @ self._for_prior
+
+        def evaluate(mean: Floats) -> Point:
+            loglik, score = self._likelihood(mean[:, None] + spread)
+            log_prior, gradient = self.prior.log_density(mean[:, None] + prior_spread)
+            gradient += score
+            self.evaluations += 1
+            return Point(mean, loglik + log_prior, gradient, root @ (gradient @ root))
+
+        return evaluate
+
+    def _likelihood(self, x: Floats) -> tuple[float, Floats]:
+        ladder = self.prior.ladder(x)
+
+        def sums(chunk: slice) -> tuple[float, Scores]:
+            part, start = self.patterns.part(chunk), self._messages.get(chunk.start)
+            sweeps = COLD_SWEEPS if start is None else WARM_SWEEPS
+            beliefs = Beliefs(ladder, Evidence.of(part, ladder.worth), sweeps, start)
+            weight = part.weight.astype(np.float32)[:, None]
+            loglik = beliefs.loglik.mean(axis=0) @ part.weight
+            scores = Scores(*(each @ weight for each in beliefs.scores()))
+            if beliefs.joint:
+                beliefs.joint.renew(beliefs.factor)
+                self._messages[chunk.start] = beliefs.joint.others
+            return loglik, scores
+
+        logliks, scores = zip(*cores.each(sums, self._chunks), strict=True)
+        total = Scores(*(np.sum(each, axis=0) for each in zip(*scores, strict=True)))
+        return sum(logliks), self.prior.chain(x, ladder, total).mean(axis=(1, 2))
+
+    def covariance_root(self, mean: Floats, root: Floats) -> tuple[Floats, Floats]:
+        """The next root of the covariance, and the information behind it."""
+        information = self._information(mean[:, None] + root @ self._for_information)
+        for _ in range(2):  # the prior's curvature itself depends on the covariance
+            precision = self.prior.precision(mean[:, None] + root @ self._for_prior)
+            precision += information
+            upper = cholesky(precision.T, overwrite_a=True, check_finite=False)
+            root, _ = lapack.dtrtri(upper, overwrite_c=True)
+        return root, information
+
+    def _information(self, x: Floats) -> Floats:
+        """From simulated learners who answer the items that the real ones did."""
+        ladder, patterns, draws = self.prior.ladder(x), self.patterns, x.shape[1]
+        learners, worth = patterns.weight.sum(), ladder.worth.astype(np.float32)[:, None, None]
+        fixed = min(len(x), len(worth) + learners / 10)
+        count = int(self.effort.simulated * max(1, fixed / SIMULATED_A_COORDINATE)) // draws
+        like = patterns.evenly(count * draws).reshape(count, draws).T
+
+        def scores(chunk: slice) -> Floats:
+            rng, rows = np.random.default_rng([self.seed, chunk.start]), like[:, chunk]
+            standing = draw_standing(rng, ladder.loading, len(ladder.threshold), rows.shape[1])
+            chance = ladder.chance(standing).astype(np.float32)
+            # A graded mark keeps the mean of a plain answer, and has 1 / worth of its variance.
+            is_right = rng.random(chance.shape) < chance
+            mark = is_right + (chance - is_right) * (1 - worth**-0.5)
+            asked = worth * (patterns.right[:, rows] + patterns.wrong[:, rows] > 0)
+            beliefs = Beliefs(ladder, Evidence(asked * mark, asked * (1 - mark)), COLD_SWEEPS)
+            return self.prior.chain(x, ladder, beliefs.scores()).reshape(len(x), -1)
+
+        found = np.hstack(list(cores.each(scores, chunks(count, ladder.needs, draws))))
+        return (found @ found.T) * np.float32(learners / found.shape[1])
+
+
+def approximate(prior: Prior, patterns: Patterns, seed: int, progress: Progress) -> Approximation:
+    """A rough opening finds the region, and a large test is approached through subsamples."""
+    density = sum(patterns.totals).mean() / patterns.weight.sum()
+    first, *later = patterns.subsamples(GROWTH, int(FEWEST_ANSWERS / density))
+    last = SMALL if len(patterns) <= MOST_SMALL else LARGE
+    plan = [(first, OPENING), *((each, SUBSAMPLE) for each in later[:-1]), (patterns, last)]
+    mean, steps = prior.start, 0
+    root: Floats = np.zeros((len(mean), len(mean)))
+    for number, (sample, effort) in enumerate(plan):
+        stage, curvature = _Stage(prior, sample, effort, seed), Curvature(len(mean))
+        tolerance = effort.tolerance * max(1, len(mean) / 100) * max(1, len(sample) / 3000)
+        control = Control(tolerance, STEPS_A_ROUND, 0, calm_steps=0, longest_step=LONGEST_STEP)
+        for rounds in range(1, effort.most_rounds + 1):
+            done = (number + rounds / (rounds + 2)) / len(plan)
+            progress(done, "Learning how the questions behave")
+            root, information = stage.covariance_root(mean, root)
+            curvature.precondition(root)
+            found = maximise(stage.objective(root), mean, control, curvature)
+            mean, settled = found.coordinates, bool(found.gain < SETTLED * tolerance)
+            if settled and rounds >= effort.fewest_rounds:
+                break
+        steps += stage.evaluations
+    effective = float(((information @ root) * root).sum())
+    return Approximation(mean, root, effective, steps, settled)
