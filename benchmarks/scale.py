@@ -11,10 +11,13 @@ SEED = 2027
 SIZES = (
     (30, 24, 4),
     (30, 40, 12),
-    (2000, 20, 5),
-    (20_000, 20, 5),
-    (2000, 60, 15),
-    (20_000, 40, 8),
+    (300, 40, 8),
+    (5000, 30, 6),
+    (5000, 60, 12),
+    (5000, 120, 24),
+    (5000, 240, 48),
+    (20_000, 60, 12),
+    (80_000, 60, 12),
     (200_000, 40, 8),
 )
 
@@ -25,13 +28,13 @@ def row(size: tuple[int, int, int]) -> list[str]:
     items, responses = frames(six_level_test(*size, SEED))
     seconds, result = timed(lambda: rldm.diagnose(items, responses))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    how = result.plan.inference + ("" if result.summary["converged"] else ", not converged")
+    how = "yes" if result.summary["converged"] else "no"
     return ["{:,} × {} × {}".format(*size), how, duration(seconds), f"{megabytes:,.0f} MB"]
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         table(
-            ["learners × items × concepts", "inference", "time", "peak memory"],
+            ["learners × items × concepts", "converged", "time", "peak memory"],
             pool.map(row, SIZES),
         )

@@ -1,5 +1,6 @@
 """The tools of assessment staff: the tag check, the flags, the planner and rater agreement."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,11 @@ import pandas as pd
 
 import rldm
 from benchmarks.classrooms import Setting, draw
-from benchmarks.common import duration, frames, table, timed
+from benchmarks.common import duration, frames, real_sets, table, timed
+from benchmarks.real import Test, classes
+from benchmarks.unlike import three_pl
 from rldm.analysis.agreement import agreement
-from rldm.analysis.flags import flags
+from rldm.analysis.flags import WRONG_KEY, flags
 from rldm.analysis.planning import outlook
 from rldm.analysis.tag_check import tag_check
 from rldm.engine.arrays import Ints
@@ -71,19 +74,25 @@ def tags(tests: int = 40) -> list[list[str]]:
     return [[kind, f"{len(each):,}", f"{np.mean(each):.1%}"] for kind, each in found.items()]
 
 
-def keys(classes: int = 300) -> list[list[str]]:
-    caught, accused = [], []
-    for number in range(classes):
-        items, answers = frames(draw(Setting(), [SEED, number]))
-        wrong = items.index[number % len(items)]
-        answers[wrong] = 1 - answers[wrong]
-        found = flags(rldm.diagnose(items, answers).diagnosis)
+def keys(name: str, tests: Iterable[Test]) -> list[str]:
+    """Each class is diagnosed as it is, and with one item's marks reversed."""
+    cautioned, flagged, caught = [], [], []
+    for number, (items, answers) in enumerate(tests):
+        sound = flags(rldm.diagnose(items, answers).diagnosis)
+        cautioned.append(any(each.flag == WRONG_KEY for each in sound))
+        flagged.append(len({each.item for each in sound}) / len(items))
+        wrong = items.index[7 * number % len(items)]
+        found = flags(rldm.diagnose(items, answers.assign(**{wrong: 1 - answers[wrong]})).diagnosis)
         caught.append(any(each.item == wrong and "key" in each.flag for each in found))
-        accused.append(len({each.item for each in found} - {wrong}) / (len(items) - 1))
-    return [
-        ["a reversed key, flagged as the key", f"{np.mean(caught):.1%}"],
-        ["a sound item, flagged", f"{np.mean(accused):.1%}"],
-    ]
+    return [name, *(f"{np.mean(each):.1%}" for each in (cautioned, caught, flagged))]
+
+
+def key_cases() -> dict[str, Iterable[Test]]:
+    rngs = (np.random.default_rng([SEED, number]) for number in range(200))
+    return {
+        "the paper's model": (frames(draw(Setting(), [SEED, number])) for number in range(200)),
+        "the 3PL world": (three_pl(rng, 0.7, (1, 2, 3, 4))[:2] for rng in rngs),
+    } | {name: classes(test, 28, 60, SEED) for name, test in real_sets().items()}
 
 
 def bank_of(required: Ints) -> ItemBank:
@@ -163,6 +172,7 @@ def times() -> list[list[str]]:
 
 if __name__ == "__main__":
     table(["tags, 1,000 learners and 30 items", "count", "questioned"], tags())
-    table(["flags, 28 learners", "share"], keys())
+    headings = ["wrong-key caution, test as it is", "a reversed key found", "items with any flag"]
+    table(["classes of 28", *headings], (keys(*each) for each in key_cases().items()))
     table(["planner", "points"], planner())
     table(["work", "time"], times())

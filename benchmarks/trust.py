@@ -1,20 +1,20 @@
 """Can one class's diagnosis be trusted? The priors were tuned on other seeds than these."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 import rldm
 from benchmarks.classrooms import SETTINGS, Setting, draw
-from benchmarks.common import data_set, data_sets, frames, table
-from rldm.analysis.cautions import chance_concepts
+from benchmarks.common import frames, table
 from rldm.engine import levels
 from rldm.engine.arrays import Bools, Floats
 from rldm.engine.bands import LEVELS
 from rldm.engine.fit import fit
 from rldm.engine.fitted import Fit
-from rldm.engine.methods import PA_DINA, PAPER, STANDARD
+from rldm.engine.methods import PA_DINA, PAPER
 from rldm.engine.records import Problem
 from rldm.simulation import worlds
 from rldm.simulation.worlds import World
@@ -96,33 +96,17 @@ def classrooms() -> None:
     )
 
 
-def held_out(name: str) -> list[str]:
-    (items, everyone), rng = data_set(name), np.random.default_rng(SEED)
-    losses: dict[str, list[float]] = {"average": [], "standard": [], "paper": [], "pa-dina": []}
-    for _ in range(40):
-        whole = everyone.iloc[rng.choice(len(everyone), 28, replace=False)]
-        hidden = (rng.random(whole.shape) < 0.15) & whole.notna().to_numpy()
-        seen, truth = whole.mask(hidden), whole.to_numpy()[hidden] == 1
-        for method, found in losses.items():
-            if method == "average":  # with one right and one wrong added, so that it is never 0
-                chance = np.tile((seen.sum() + 1) / (seen.count() + 2), (len(seen), 1))
-            else:
-                chance = rldm.diagnose(items, seen, method).predict()[seen.columns].to_numpy()
-            chance = chance[hidden].clip(0.001, 0.999)
-            found.extend(-np.log(np.where(truth, chance, 1 - chance)))
-    return [name, *(f"{np.mean(found):.3f}" for found in losses.values())]
-
-
-def guessing(options: int) -> list[str]:
-    given, told = [], []
-    for number in range(CLASSES):
-        world = draw(Setting(), [SEED, options, number])
+def guessing(items: int) -> list[str]:
+    """The share of cells given a level, in a class that guesses among 4 options, and among 2."""
+    given: dict[int, list[float]] = {4: [], 2: []}
+    for (options, found), number in product(given.items(), range(CLASSES // 2)):
+        world = draw(Setting(items=items, mixed=number % 2 / 2), [SEED, options, number])
         luck = np.random.default_rng([SEED, number]).random(world.answers.shape) < 1 / options
-        items, answers = frames(world._replace(answers=luck.astype(np.int8)))
-        diagnosis = rldm.diagnose(items.assign(options=options), answers).diagnosis
-        given.append((diagnosis.level > 0).mean())
-        told.append(len(chance_concepts(diagnosis)) / len(diagnosis.concepts))
-    return [str(options), f"{np.mean(given):.1%}", f"{np.mean(told):.0%}"]
+        bank, answers = frames(world._replace(answers=luck.astype(np.int8)))
+        found.append(
+            (rldm.diagnose(bank.assign(options=options), answers).diagnosis.level > 0).mean()
+        )
+    return [str(items), *(f"{np.mean(each):.1%}" for each in given.values())]
 
 
 def easy_and_hard(mean: float) -> list[str]:
@@ -152,27 +136,17 @@ def sampled(learners: int, items: int, concepts: int) -> list[str]:
             replace(Setting(), learners=learners, items=items, concepts=concepts), [SEED, number]
         )
         problem = Problem(world.required, world.answers)
-        pairs = (
-            (fit(problem, method, budget=10**6), fit(problem, method, budget=0))
-            for method in (STANDARD, PAPER)
-        )
-        gaps.append([abs(a.bands.spread(a.on_floors() - b.on_floors())).mean() for a, b in pairs])
-    return [
-        f"{learners:,} × {items} × {concepts}",
-        *(f"{gap:.4f}" for gap in np.mean(gaps, axis=0)),
-    ]
+        exact, drawn = (fit(problem, PAPER, budget=budget) for budget in (10**6, 0))
+        gaps.append(abs(exact.bands.spread(exact.on_floors() - drawn.on_floors())).mean())
+    return [f"{learners:,} × {items} × {concepts}", f"{np.mean(gaps):.4f}"]
 
 
 if __name__ == "__main__":
     classrooms()
-    table(
-        ["held-out log loss", "items' averages", "standard", "paper", "pa-dina"],
-        map(held_out, data_sets()),
-    )
-    table(["options", "cells given a level", "concepts called chance"], map(guessing, (4, 2)))
+    table(["items, on four concepts", "4 options", "2 options"], map(guessing, (4, 8, 24, 80)))
     table(
         ["mean level", "truly at Apply", "easy quiz", "hard quiz"],
         map(easy_and_hard, (2.0, 3.0, 4.0)),
     )
     sizes = (28, 24, 4), (28, 20, 8), (300, 24, 5), (2000, 24, 5)
-    table(["sampled against exact", "standard", "paper"], (sampled(*size) for size in sizes))
+    table(["sampled against exact", "paper"], (sampled(*size) for size in sizes))

@@ -27,7 +27,7 @@ from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, part_of, silent
 
 MOST_LEARNERS = 1500
-CLEAR = 4.0  # the gain that is worth a person's look
+CLEAR = 2.0  # the gain that is worth a person's look
 PRIOR_ANSWERS = 8.0  # at the test's usual floor and ceiling, which steady a candidate's own
 RATE_STEPS = 8
 

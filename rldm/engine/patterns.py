@@ -13,7 +13,7 @@ from rldm.engine.records import Tally
 
 @dataclass(frozen=True)
 class Patterns:
-    """`right` and `wrong` are flags; or, for graded marks, the shares of full marks won and lost."""
+    """`right` and `wrong` are flags; or the shares of full marks that were won and lost."""
 
     right: NDArray[Any]  # (items, patterns)
     wrong: NDArray[Any]  # (items, patterns)

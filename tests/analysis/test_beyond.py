@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import entr
 
 import rldm
 from rldm.analysis.claims import Verdict
@@ -53,23 +54,32 @@ def test_partial_credit_is_the_sequential_model():
 
 
 def test_the_next_item_has_the_most_information_by_enumeration():
-    items, responses = simulated(learners=200, items=14, concepts=2)
+    items, responses = simulated(learners=200, items=14, concepts=2, mixed=0)
     responses = responses.astype(float)
     responses.iloc[:5, 6:] = np.nan
     result = rldm.diagnose(items, responses)
-    guess, master = result.diagnosis.rates
+    learners, spare = responses.index[:5], items.index[6:]
 
-    def entropy(chance):
-        return -chance * np.log(chance) - (1 - chance) * np.log(1 - chance)
+    def doubt(item, answer):
+        """The entropy of the band on the item's concept, had it been answered so."""
+        supposed = responses.assign(**{item: answer})
+        found = rldm.diagnose(items, supposed, calibration=result.calibration).diagnosis
+        return entr(found.on_floors[:5, items.loc[item].argmax()]).sum(axis=1)
 
-    for learner, chance in result.predict()[:5].iterrows():
-        mastery = (chance - guess) / (master - guess)
-        information = (
-            entropy(chance) - mastery * entropy(master) - (1 - mastery) * entropy(guess)
-        )[6:]
-        chosen = result.next_items(learner)
-        assert chosen[0] == information.idxmax()
-        assert len(set(chosen) & set(information.index)) == 3
+    chance = result.predict()[:5]
+    information = {
+        item: doubt(item, responses[item])
+        - chance[item] * doubt(item, 1)
+        - (1 - chance[item]) * doubt(item, 0)
+        for item in spare
+    }
+    for learner in learners:
+        chosen, own = (
+            result.next_items(learner),
+            {item: information[item][learner] for item in spare},
+        )
+        assert own[chosen[0]] > 0.9 * max(own.values())
+        assert len(set(chosen) & set(spare)) == 3
     assert result.next_items(responses.index[9]) == []
 
 

@@ -22,7 +22,6 @@ from rldm.engine.models.needs import Needs
 CHUNK_COLUMNS = 1024  # learners × draws
 CHUNK_CELLS = 45_000  # the same × needs
 FEWEST_LEARNERS = 8
-UNDAMPED_SWEEPS = 2  # after which messages that still swing to and fro are averaged
 
 
 def chunks(learners: int, needs: Needs, draws: int) -> list[slice]:
@@ -54,7 +53,7 @@ class Beliefs:
             self.factor, peak = exp_from_peak(logs)  # (draws, factors, learners)
             log_evidence = np.log(normalise(self.factor)) + self.log_scale.sum(axis=0) + peak
             if self.joint and sweep + 1 < sweeps:
-                self.joint.renew(self.factor, damped=sweep >= UNDAMPED_SWEEPS)
+                self.joint.renew(self.factor)
         self.loglik: Floats = log_evidence[:, 0]  # (draws, learners)
 
     def _alone(self, needs: slice) -> tuple[Floats, Floats]:
@@ -69,6 +68,13 @@ class Beliefs:
         posterior = self.ladder.given_factor @ (self.factor / self.upward)
         posterior *= self.likelihood
         normalise(posterior)
+        return posterior
+
+    def refined_posterior(self) -> Floats:
+        """With what the messages miss of joint items put back: exact if there is only one."""
+        posterior = self.posterior.copy()
+        if self.joint:
+            self.joint.refine(posterior, self.factor)
         return posterior
 
     def scores(self) -> Scores:
@@ -122,10 +128,9 @@ class Beliefs:
             if self.joint and needs.degree[item] > 1:
                 logs = self.joint.log_message(need)
             else:
-                chances = (each[..., need, None] for each in ladder.log_chances)
-                logs = sum(
-                    map(np.multiply, chances, (each[need, :, None] for each in self.by_need))
-                )
+                (log_right, log_wrong), (right, wrong) = ladder.log_chances, self.by_need
+                logs = log_right[..., need, None] * right[need, :, None]
+                logs += log_wrong[..., need, None] * wrong[need, :, None]
             likelihoods[concept] = self.likelihood[concept] * np.exp(-np.clip(logs, -60, 0))
             upward = ladder.given_factor.swapaxes(1, 2) @ likelihoods[concept]
             log_factor += np.log(upward / self.upward[concept])

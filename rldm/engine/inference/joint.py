@@ -28,7 +28,7 @@ FACTORS_A_PRODUCT = 8  # between rescalings; each is at least SUREST
 
 
 def _outcomes(right: Floats, wrong: Floats) -> tuple[Floats, Floats | None]:
-    """Signs and powers. A plain answer is one outcome, +1, −1 or 0; a graded one is some of both."""
+    """Signs and powers. A plain answer is one outcome, +1, −1 or 0; a graded one is two."""
     if ((right + wrong == 0) | ((right + wrong == 1) & (right * wrong == 0))).all():
         return (right - wrong)[:, :, None, None], None
     power = np.stack([right, wrong], axis=2)[:, :, :, None]
@@ -102,12 +102,28 @@ class JointAnswers:
         whole = _log_product(self._chance, self._power, slice(None))
         return whole - _log_product(self._sent, self._power, joint.item)
 
-    def renew(self, factor: Floats, damped: bool = False) -> None:
+    def renew(self, factor: Floats) -> None:
         """Work out `others` again, under the posterior of f."""
         cavity = factor[:, None] / self._chance
         others = total((cavity * self._passed)[self.joint.item] / self._step)
-        others = (others / total(cavity)[self.joint.item]).clip(0, 1)
-        self.others = (others + self.others) / 2 if damped else others
+        self.others = (others / total(cavity)[self.joint.item]).clip(0, 1)
+
+    def _tilts(self, factor: Floats) -> tuple[Floats, Floats]:
+        """Under the true likelihood, the weights of f that go with a, and with b × step."""
+        weight = (factor[:, None] / self._chance)[self.joint.item] / self._evidence
+        return weight, weight * self._passed[self.joint.item] / self._step
+
+    def refine(self, posterior: Floats, factor: Floats) -> None:
+        """Multiply each posterior by what each answer's true likelihood would change in it."""
+        given_factor, (weight, downward) = self.ladder.given_factor[:, None], self._tilts(factor)
+        for (concept, needs, rows), cavity in zip(self._of_concept, self._cavities, strict=True):
+            tilted: Floats = given_factor @ (downward[rows] * self._need_b[rows])
+            tilted *= self.ladder.step[needs, :, None, :, None]
+            tilted += given_factor @ (weight[rows] * self._need_a[rows])
+            change = (tilted * cavity / posterior[concept][:, None]).clip(0.01, 100)
+            logs = _log_product(change, self._power, self.joint.item[rows])
+            posterior[concept] *= np.exp(logs.clip(-20, 20))
+        normalise(posterior)
 
     def add_scores(self, scores: Scores, factor: Floats, by_loading: Floats) -> None:
         """Each answer's derivatives, under the cavity times its true likelihood.
@@ -121,8 +137,7 @@ class JointAnswers:
             for each in (weight, weight * self._passed)
         )
         scores.floor[joint.items], scores.ceiling[joint.items] = whole - passed, passed
-        others, weight = self._passed[joint.item] / self._step, weight[joint.item] / self._evidence
-        downward = weight * others
+        weight, downward = self._tilts(factor)
         for (concept, needs, rows), cavity in zip(self._of_concept, self._cavities, strict=True):
             items, b = joint.item[rows], self._need_b[rows]
             tilted = ladder.given_factor[:, None] @ downward[rows]

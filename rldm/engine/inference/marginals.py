@@ -16,7 +16,7 @@ from rldm.engine.patterns import Patterns
 from rldm.progress import Progress, silent
 
 Value = TypeVar("Value")
-SWEEPS = 4  # the same for everyone, so that no learner's result depends on who is scored with them
+SWEEPS = 3  # the same for everyone, so that no learner's result depends on who is scored with them
 
 
 class Marginals(NamedTuple):
@@ -87,9 +87,8 @@ def score(ladder: Ladder, patterns: Patterns, bands: Bands, progress: Progress) 
     )
 
     def read(beliefs: Beliefs) -> Marginals:
-        by_draw, swing = (
-            each @ beliefs.posterior for each in (ladder.reached, (lower - higher) / 2)
-        )
+        posterior = beliefs.refined_posterior()
+        by_draw, swing = (each @ posterior for each in (ladder.reached, (lower - higher) / 2))
         reached, sd = np.ones((2, len(bands), by_draw.shape[-1]))
         reached[above] = by_draw.mean(axis=1)[tested].clip(0, 1)
         sd[above] = np.sqrt(by_draw.var(axis=1) + (swing**2).mean(axis=1))[tested]

@@ -74,7 +74,7 @@ def by_log_slope(loading: Floats) -> Floats:
 
 
 def offset_weight(standardised: Floats) -> Floats:
-    """The t as a scale mixture of normals: an offset's expected precision, in units of the scale."""
+    """The t as a scale mixture of normals: an offset's expected precision × the scale²."""
     return (OFFSET_FREEDOM + 1) / (OFFSET_FREEDOM + standardised**2)
 
 

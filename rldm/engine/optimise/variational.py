@@ -190,7 +190,7 @@ class _Stage:
 
 def approximate(prior: Prior, patterns: Patterns, seed: int, progress: Progress) -> Approximation:
     """A rough opening finds the region, and a large test is approached through subsamples."""
-    density = sum(patterns.totals).mean() / patterns.weight.sum()
+    density = np.add(*patterns.totals).mean() / patterns.weight.sum()
     first, *later = patterns.subsamples(GROWTH, int(FEWEST_ANSWERS / density))
     last = SMALL if len(patterns) <= MOST_SMALL else LARGE
     plan = [(first, OPENING), *((each, SUBSAMPLE) for each in later[:-1]), (patterns, last)]

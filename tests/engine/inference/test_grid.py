@@ -71,7 +71,7 @@ def past(ladder, standing):
 
 
 @settings(max_examples=12)
-@pytest.mark.parametrize(("joint", "within"), [(0, 0.015), (1, 0.04), (4, 0.1)])
+@pytest.mark.parametrize(("joint", "within"), [(0, 0.015), (1, 0.03), (4, 0.08)])
 @given(st.integers(0, 10**6), st.booleans())
 def test_posteriors_are_those_of_direct_integration(joint, within, seed, graded):
     prior, x, patterns = case(seed, joint, graded and not joint)
