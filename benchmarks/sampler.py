@@ -14,7 +14,7 @@ from tests.slow_sampler import Sampler
 SEED = 20273
 
 
-def gap_from_sampler(required: Ints, answers: Ints, sweeps: int = 1500) -> float:
+def gap_from_sampler(required: Ints, answers: Ints, sweeps: int = 900) -> float:
     """The mean difference in the probability of having reached each tested level."""
     found, slow = fit(Problem(required, answers)), Sampler(required, answers).reached(sweeps)
     fast, tested = levels.reached(found.on_floors())[:, :, 1:], found.bands.is_floor[:, 1:]

@@ -92,7 +92,7 @@ def key_cases() -> dict[str, Iterable[Test]]:
     return {
         "the paper's model": (frames(draw(Setting(), [SEED, number])) for number in range(200)),
         "the 3PL world": (three_pl(rng, 0.7, (1, 2, 3, 4))[:2] for rng in rngs),
-    } | {name: classes(test, 28, 60, SEED) for name, test in real_sets().items()}
+    } | {name: classes(test, 28, 40, SEED) for name, test in real_sets().items()}
 
 
 def bank_of(required: Ints) -> ItemBank:

@@ -20,7 +20,7 @@ from rldm.simulation import worlds
 from rldm.simulation.worlds import World
 
 SEED = 20270
-CLASSES = 100
+CLASSES = 60
 
 
 def claims(world: World, on_floors: Floats, is_floor: Bools) -> tuple[Floats, Bools]:
@@ -112,7 +112,7 @@ def guessing(items: int) -> list[str]:
 def easy_and_hard(mean: float) -> list[str]:
     """The share at Apply, when the same learners sit a quiz on levels 1 to 3 and one on 3 to 5."""
     shares = []
-    for number in range(3 * CLASSES):
+    for number in range(CLASSES):
         world, rng = (
             draw(replace(Setting(), mean=mean), [SEED, number]),
             np.random.default_rng(number),

@@ -5,6 +5,7 @@ from rldm.errors import TooLargeError
 LEARNERS = 200_000
 ITEMS = 1_000
 CONCEPTS = 60
+TAGS = 5_000  # concepts needed, summed over items, that the standard method fits
 ANSWERS = 50_000_000
 RATERS = 50
 RATED_CELLS = 20_000

@@ -8,7 +8,6 @@ from rldm.words import listed, say
 
 FEW_LEARNERS = 5
 ENOUGH_FOR_LIKELIHOOD = 200
-TANGLED = 2.5  # concepts in common, past which messages between them miss much of the evidence
 BETTER_THAN_CHANCE = 1.645  # standard deviations
 
 
@@ -32,12 +31,6 @@ def chance_concepts(diagnosis: Diagnosis) -> list[str]:
     return found
 
 
-def _concepts_in_common(diagnosis: Diagnosis) -> float:
-    """The mean number that two items both need."""
-    using, items = np.count_nonzero(diagnosis.required, axis=0), int(diagnosis.counted.sum())
-    return float(using @ (using - 1)) / max(items * (items - 1), 1)
-
-
 def cautions(diagnosis: Diagnosis) -> list[str]:
     method, learners, found = diagnosis.method, int(diagnosis.present.sum()), []
     if not diagnosis.calibrated and method.model == "ladder" and learners < FEW_LEARNERS:
@@ -50,8 +43,6 @@ def cautions(diagnosis: Diagnosis) -> list[str]:
         found.append(say("caution.wrong_key", items=listed(doubted)))
     if not diagnosis.fit.estimation.converged:
         found.append(say("caution.unconverged"))
-    if diagnosis.fit.plan.inference == "grid" and _concepts_in_common(diagnosis) > TANGLED:
-        found.append(say("caution.tangled"))
     if method.joint_map and diagnosis.fit.plan.inference == "sampled":
         found.append(say("caution.sampled_paper"))
     right, answered = diagnosis.totals

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit, stdtrit
 
+from rldm import limits
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.fitted import Estimation, Fit
@@ -122,5 +123,7 @@ def fit_ladder(
 
 
 def _prior(problem: Problem, worth: Floats) -> LadderPrior:
+    tags = int(np.count_nonzero(problem.required))
+    limits.require_within(tags, limits.TAGS, "tags", "The item bank, under the standard method")
     chance = np.full(len(worth), np.nan) if problem.chance is None else problem.chance
     return LadderPrior(Needs(problem.required), chance, worth, problem.top)

@@ -19,11 +19,11 @@ RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 
 def settings() -> Calibration:
-    with st.container(horizontal=True, gap="large", vertical_alignment="bottom"):
-        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, format="%d%%", width=260)
-        guess = st.slider("Guess: does not, but gets it right", 1, 50, 15, format="%d%%", width=260)
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, format="%d%%", width=240)
+        guess = st.slider("Guess: does not, but gets it right", 1, 50, 15, format="%d%%", width=240)
         width = widgets.step_width()
-        without_apply = st.toggle("Remove the Apply questions")
+    without_apply = st.toggle("Remove the Apply questions")
     bank = short_quiz()
     bank = bank.only(bank.required.max(axis=1) != APPLY) if without_apply else bank
     return assumed(bank, slip / 100, guess / 100, width)

@@ -46,3 +46,8 @@ def test_patterns_count_learners_but_not_the_absent():
     patterns, pattern_of = find_patterns(np.array([[1, 0], [-1, -1], [1, 0], [0, -1]]))
     assert patterns.weight[pattern_of].tolist() == [2, 0, 2, 1]
     assert np.array(patterns.totals).tolist() == [[2, 0], [1, 2]]
+
+
+def test_a_bank_of_too_many_tags_is_refused_before_any_work():
+    with pytest.raises(TooLargeError, match="6,000 tags is more than the limit of 5,000"):
+        fit(Problem(np.ones((1000, 6), dtype=np.int8), np.ones((2, 1000), dtype=np.int8)))

@@ -30,3 +30,8 @@ def test_no_method_beats_the_ceiling_and_the_study_is_seeded():
     assert summary["aamr"].idxmax() == "ceiling"
     assert summary["guess_mae"]["standard"] < 0.03
     assert study.summary.equals(rldm.run_study(protocol).summary)
+
+
+def test_ranges_hold_where_every_item_needs_nearly_every_concept():
+    study = rldm.run_study(rldm.Protocol(learners=1000, repetitions=2), ["standard"])
+    assert study.summary["coverage"][0] > 0.95

@@ -98,6 +98,10 @@ class Beliefs:
             self.joint.add_scores(found, self.factor, by_loading)
         return found
 
+    def total_scores(self, weight: Floats) -> Scores:
+        """Their sum under (learners, 1) weights."""
+        return Scores(*(each @ weight for each in self.scores()))
+
     @cached_property
     def mean_step(self) -> Floats:
         """(needs, draws, learners): the chance of passing each need on a fresh try."""

@@ -117,10 +117,10 @@ class JointAnswers:
         """Multiply each posterior by what each answer's true likelihood would change in it."""
         given_factor, (weight, downward) = self.ladder.given_factor[:, None], self._tilts(factor)
         for (concept, needs, rows), cavity in zip(self._of_concept, self._cavities, strict=True):
-            tilted: Floats = given_factor @ (downward[rows] * self._need_b[rows])
+            tilted = given_factor @ (downward[rows] * self._need_b[rows])
             tilted *= self.ladder.step[needs, :, None, :, None]
-            tilted += given_factor @ (weight[rows] * self._need_a[rows])
-            change = (tilted * cavity / posterior[concept][:, None]).clip(0.01, 100)
+            flat = given_factor @ (weight[rows] * self._need_a[rows])
+            change = ((flat + tilted) * cavity / posterior[concept][:, None]).clip(0.01, 100)
             logs = _log_product(change, self._power, self.joint.item[rows])
             posterior[concept] *= np.exp(logs.clip(-20, 20))
         normalise(posterior)
@@ -131,10 +131,10 @@ class JointAnswers:
         `by_loading` is each concept's ∂ log P(answers | f) / ∂λ under the messages.
         """
         ladder, joint, everyone = self.ladder, self.joint, slice(None)
-        weight = factor[:, None] / self._chance
+        by_chance = factor[:, None] / self._chance
         whole, passed = (
             _weighted(self._sign * total(each), self._power, everyone)[:, :, 0]
-            for each in (weight, weight * self._passed)
+            for each in (by_chance, by_chance * self._passed)
         )
         scores.floor[joint.items], scores.ceiling[joint.items] = whole - passed, passed
         weight, downward = self._tilts(factor)

@@ -35,6 +35,7 @@ FACTOR_PRIOR = softmax(-(FACTORS**2) / 2)
 # The sharpest step and the closest concepts that these grids resolve.
 LEAST_WIDTH = 0.09
 MOST_LOADING = 0.97
+STEEPEST = 12  # of a step's logit
 SUREST = 1e-4  # no answer is ever impossible
 LEAST_CHANCE = 1e-10  # keeps single-precision products clear of subnormal numbers, which are slow
 
@@ -231,7 +232,7 @@ def typical_ladder(
 def logistic_step(position: Floats, slope: Floats) -> Floats:
     """(..., standings) from (...) positions and slopes."""
     position, slope = (each.astype(np.float32)[..., None] for each in (position, slope))
-    return 1 / (1 + np.exp((slope * (position - STANDINGS)).clip(-12, 12)))
+    return 1 / (1 + np.exp((slope * (position - STANDINGS)).clip(-STEEPEST, STEEPEST)))
 
 
 def passing(threshold: Floats, sd: Floats) -> Floats:

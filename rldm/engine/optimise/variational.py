@@ -21,6 +21,7 @@ from scipy.special import ndtri
 from rldm.engine import cores
 from rldm.engine.arrays import Floats
 from rldm.engine.inference.grid import Beliefs, chunks
+from rldm.engine.inference.points import PointBeliefs, Points, suits
 from rldm.engine.inference.weights import Evidence
 from rldm.engine.models.ladder import Ladder, Scores, draw_standing
 from rldm.engine.models.needs import Needs
@@ -109,6 +110,16 @@ def affordable_draws(needs: Needs, most: int) -> int:
     return max(1, round(most * np.clip(USUAL_COST / cost, 1 / 3, 1) / 2) * 2)
 
 
+def _inference(ladder: Ladder) -> Callable[[Evidence, Floats | None], Beliefs | PointBeliefs]:
+    """From a chunk's answers, and the messages of the evaluation before if there are any."""
+    if suits(ladder.needs):
+        points = Points(ladder)
+        return lambda evidence, _: PointBeliefs(points, evidence)
+    return lambda evidence, start: Beliefs(
+        ladder, evidence, COLD_SWEEPS if start is None else WARM_SWEEPS, start
+    )
+
+
 class _Stage:
     """The two conditions on one sample of learners. Messages carry over between evaluations."""
 
@@ -138,18 +149,16 @@ class _Stage:
 
     def _likelihood(self, x: Floats) -> tuple[float, Floats]:
         ladder = self.prior.ladder(x)
+        infer = _inference(ladder)
 
         def sums(chunk: slice) -> tuple[float, Scores]:
-            part, start = self.patterns.part(chunk), self._messages.get(chunk.start)
-            sweeps = COLD_SWEEPS if start is None else WARM_SWEEPS
-            beliefs = Beliefs(ladder, Evidence.of(part, ladder.worth), sweeps, start)
-            weight = part.weight.astype(np.float32)[:, None]
-            loglik = beliefs.loglik.mean(axis=0) @ part.weight
-            scores = Scores(*(each @ weight for each in beliefs.scores()))
-            if beliefs.joint:
+            part = self.patterns.part(chunk)
+            beliefs = infer(Evidence.of(part, ladder.worth), self._messages.get(chunk.start))
+            scores = beliefs.total_scores(part.weight.astype(np.float32)[:, None])
+            if isinstance(beliefs, Beliefs) and beliefs.joint:
                 beliefs.joint.renew(beliefs.factor)
                 self._messages[chunk.start] = beliefs.joint.others
-            return loglik, scores
+            return beliefs.loglik.mean(axis=0) @ part.weight, scores
 
         logliks, scores = zip(*cores.each(sums, self._chunks), strict=True)
         total = Scores(*(np.sum(each, axis=0) for each in zip(*scores, strict=True)))
@@ -171,7 +180,7 @@ class _Stage:
         learners, worth = patterns.weight.sum(), ladder.worth.astype(np.float32)[:, None, None]
         fixed = min(len(x), len(worth) + learners / 10)
         count = int(self.effort.simulated * max(1, fixed / SIMULATED_A_COORDINATE)) // draws
-        like = patterns.evenly(count * draws).reshape(count, draws).T
+        like, infer = patterns.evenly(count * draws).reshape(count, draws).T, _inference(ladder)
 
         def scores(chunk: slice) -> Floats:
             rng, rows = np.random.default_rng([self.seed, chunk.start]), like[:, chunk]
@@ -181,7 +190,7 @@ class _Stage:
             is_right = rng.random(chance.shape) < chance
             mark = is_right + (chance - is_right) * (1 - worth**-0.5)
             asked = worth * (patterns.right[:, rows] + patterns.wrong[:, rows] > 0)
-            beliefs = Beliefs(ladder, Evidence(asked * mark, asked * (1 - mark)), COLD_SWEEPS)
+            beliefs = infer(Evidence(asked * mark, asked * (1 - mark)), None)
             return self.prior.chain(x, ladder, beliefs.scores()).reshape(len(x), -1)
 
         found = np.hstack(list(cores.each(scores, chunks(count, ladder.needs, draws))))

@@ -12,6 +12,7 @@ from rldm.engine.bands import Bands
 from rldm.engine.inference import marginals
 from rldm.engine.inference.cavity import held_out_mastery
 from rldm.engine.inference.grid import Beliefs
+from rldm.engine.inference.points import PointBeliefs, Points
 from rldm.engine.inference.weights import Evidence
 from rldm.engine.models.class_shift import ClassShift
 from rldm.engine.models.ladder_prior import LadderPrior
@@ -116,6 +117,24 @@ def test_scores_are_the_slopes_of_the_log_likelihood(shifted, joint, graded, wit
     slopes = [(beliefs(x + each).loglik - beliefs(x - each).loglik).sum() / 0.02 for each in nudges]
     gradient = prior.chain(x, found.ladder, found.scores()).sum(axis=(1, 2))
     np.testing.assert_allclose(gradient, slopes, atol=within)
+
+
+def test_points_give_the_integral_and_its_slopes():
+    prior, x, patterns = case(4, joint=ITEMS, graded=True)
+
+    def beliefs(x):
+        ladder = prior.ladder(x)
+        return PointBeliefs(Points(ladder), Evidence.of(patterns, ladder.worth))
+
+    ladder, found = prior.ladder(x), beliefs(x)
+    *_, joint_chance = integrated(ladder, patterns)
+    np.testing.assert_allclose(found.loglik[0], np.log(joint_chance.sum(axis=1)), atol=0.03)
+    nudges = 0.01 * np.eye(len(x))[:, :, None]
+    slopes = [(beliefs(x + each).loglik - beliefs(x - each).loglik).sum() / 0.02 for each in nudges]
+    for scores in found.scores(), found.total_scores(np.ones((LEARNERS, 1), np.float32)):
+        np.testing.assert_allclose(
+            prior.chain(x, ladder, scores).sum(axis=(1, 2)), slopes, atol=0.02
+        )
 
 
 def test_the_priors_gradient_is_its_slope():
