@@ -81,7 +81,8 @@ def row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
 
 def standard_row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
     seconds, _ = timed(lambda: rldm.diagnose(items, responses), 4)
-    peers = [peer(package, items, responses, PATIENCE) for package in ("TAM", "mirt")]
+    tam = peer("TAM", items, responses, PATIENCE)
+    peers = tam, peer("mirt", items, responses, min(PATIENCE, max(10, tam[0])) if tam else PATIENCE)
     fastest = min((each[0] for each in peers if each), default=None)
     return [
         name,
@@ -93,7 +94,8 @@ def standard_row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> lis
 
 def standard() -> None:
     items, responses = data_set("ecpe")
-    cases = {"ecpe, a class of 28": responses.sample(28, random_state=SEED), "ecpe": responses}
+    cases = {f"ecpe, class {at + 1} of 28": responses[28 * at : 28 * at + 28] for at in range(3)}
+    cases["ecpe, all 2,922"] = responses
     headings = ["data", "standard", "TAM", "mirt", "faster peer ÷ rldm"]
     table(headings, (standard_row(name, items, each) for name, each in cases.items()))
 

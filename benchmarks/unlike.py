@@ -37,7 +37,7 @@ def three_pl(
     concept = np.arange(len(level)) // 8
     difficulty = tag_correlation * (level - level.mean()) / (level.std() or 1)
     difficulty += np.sqrt(1 - tag_correlation**2) * rng.standard_normal(len(level))
-    ability = worlds.draw_standing(rng, learners, CONCEPTS, 0.6) + rng.normal(0, 0.5)
+    ability = worlds.correlated_standing(rng, learners, CONCEPTS, 0.6) + rng.normal(0, 0.5)
     slope = 1.7 * rng.lognormal(0, 0.3, len(level))
     floor = rng.beta(5, 5 * (OPTIONS - 1), len(level))
     chance = floor + (1 - floor) * expit(slope * (ability[:, concept] - difficulty))

@@ -53,7 +53,7 @@ def _answers(
         .uniform((0.05, guess - 0.04), (0.17, guess + 0.04), (len(bank), 2))
         .T
     )
-    standing = worlds.draw_standing(rng, count, len(means), correlation=0.5)
+    standing = worlds.correlated_standing(rng, count, len(means), correlation=0.5)
     levels = worlds.to_levels(standing, worlds.normal_thresholds(np.array(means), 1.2))
     answers = worlds.draw_answers(
         np.random.default_rng([seed, sitting]), levels, bank.required, slip, guesses

@@ -35,7 +35,10 @@ def open_cases(room: Classroom, rows: Ints, concept: int) -> dict[str, Ints]:
 
 
 def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:
-    """Those whose answers are far less likely than the model expects: the person-fit index l_z."""
+    """Those whose answers are far less likely than the model expects.
+
+    This is the person-fit index l_z = Σ (y − p) logit p / √Σ p (1 − p) logit² p.
+    """
     shares = diagnosis.shares[rows][:, diagnosis.fit_items]
     chance = diagnosis.fit.predict(rows).clip(0.02, 0.98)
     odds = np.log(chance / (1 - chance)) * ~np.isnan(shares)

@@ -129,8 +129,12 @@ class Claims:
         if low and high < NONE:
             return say("claim.within", level=name(low), other=name(high))
         if low:
-            return say("claim.at_least", level=name(low))
-        return say("claim.not_shown", level=name(high)) if high < NONE else say("claim.unclear")
+            form = "at_least_or" if level > low else "at_least"
+            return say(f"claim.{form}", level=name(low), other=name(level))
+        if high == NONE:
+            return say("claim.unclear")
+        has_lower = self.diagnosis.bands.floor_of[concept, high - 1] > 0
+        return say("claim.not_shown_unsure" if has_lower else "claim.not_shown", level=name(high))
 
     def _sure(self, level: int, above: int) -> str:
         """`above` is the first level past the band."""

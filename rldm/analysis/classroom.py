@@ -150,9 +150,10 @@ class Classroom:
 
     @cached_property
     def secure(self) -> Ints:
-        """The highest level that counts as reached. Teaching starts from here."""
+        """The highest level surely reached, or with no miss up to it. Teaching starts here."""
         diagnosis = self.diagnosis
-        reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE)
+        flawless = (diagnosis.wrong_at.cumsum(axis=2) == 0) & (diagnosis.right_at > 0)
+        reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE) | flawless
         model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
         return np.where(self.judged, self.level, model)
 

@@ -21,6 +21,7 @@ HELD_OUT = 0.15
 ENOUGH_HELD_OUT = 600  # answers; a small class is split several times to reach it
 MOST_SPLITS = 4
 SUREST = 0.001  # no prediction is taken as surer, or one answer could decide the mean
+ALL_OR_NOTHING = " Only full marks are right here, for every method; a pass mark changes that."
 COLUMNS = ["method", "loglik", "parameters", "aic", "bic", "heldout_log_loss", "note"]
 
 
@@ -50,7 +51,9 @@ def compare(assessment: Assessment, progress: Progress = silent) -> Comparison:
 
     Marks in between are wrong for all, so that the likelihoods are of the same answers.
     """
-    scored = score(assessment.bank, assessment.marked())._replace(credit=None)
+    scored = score(assessment.bank, assessment.marked())
+    between = "" if scored.credit is None else ALL_OR_NOTHING
+    scored = scored._replace(credit=None)
     answers, ids = scored.answers, np.array(scored.bank.ids)
     varied = (
         (answers == 1).any(axis=0)
@@ -60,6 +63,7 @@ def compare(assessment: Assessment, progress: Progress = silent) -> Comparison:
     if not varied.any():
         raise RldmError(
             "No question has both right and wrong answers, so there is nothing to compare."
+            + between
         )
     assessment = replace(assessment, left_out=frozenset(ids[~varied].tolist()))
     hidden = _splits(np.asarray(scored.answers != EMPTY) & varied, assessment, scored.bank.ids)
@@ -95,7 +99,7 @@ def compare(assessment: Assessment, progress: Progress = silent) -> Comparison:
     table = pd.DataFrame(rows, columns=COLUMNS)
     whole = table["parameters"].max() < 2**62
     table = table.astype({"parameters": "Int64" if whole else float})
-    return Comparison(table, _verdict(table, losses), diagnoses)
+    return Comparison(table, _verdict(table, losses) + between, diagnoses)
 
 
 def _splits(usable: Bools, assessment: Assessment, ids: Sequence[str]) -> list[Bools]:

@@ -84,7 +84,7 @@ def _find(diagnosis: Diagnosis) -> list[Flag]:
     needed = max(FEWEST_KEY_ODDS, KEY_ODDS_AN_ITEM * len(loglik))
     miskeyed = _key_log_odds(loglik, typical) > np.log(needed)
     posterior = softmax(loglik + log_prior(typical, rising=True), axis=1)
-    bars = np.array(_bars(diagnosis, typical))
+    bars = _bars(diagnosis, typical)
     position = dict(zip(diagnosis.fit_items.tolist(), range(len(loglik)), strict=True))
     found = []
     for row, (item, right, answered) in enumerate(
@@ -96,7 +96,7 @@ def _find(diagnosis: Diagnosis) -> list[Flag]:
             found.append(_constant(item, right, answered))
         elif diagnosis.counted[row]:
             at = position[row]
-            faults = _faults(posterior[at], miskeyed[at], _Bars(*bars[:, at]))
+            faults = _faults(posterior[at], miskeyed[at], _Bars(*(each[at] for each in bars)))
             found += [Flag(item, flag, _shown(evidence, at), advice) for flag, advice in faults]
     return found
 

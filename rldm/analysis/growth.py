@@ -10,6 +10,7 @@ import pandas as pd
 from rldm.analysis.claims import backed
 from rldm.analysis.classroom import Classroom
 from rldm.engine.arrays import Ints
+from rldm.engine.levels import Z
 from rldm.errors import RldmError
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.identity import Matching, match_learners
@@ -17,7 +18,6 @@ from rldm.model.text import folded
 from rldm.words import listed, say
 
 MOVED = 0.9
-Z = 1.96
 
 
 class Share(NamedTuple):

@@ -6,12 +6,15 @@ from rldm.analysis.claims import SURE, Verdict
 from rldm.analysis.classroom import Classroom
 from rldm.analysis.groups import groups
 from rldm.engine.arrays import Ints
+from rldm.engine.levels import Z
 from rldm.words import listed, say
 
 
 def headlines(room: Classroom, rows: Ints) -> list[str]:
     def about(key: str, concept: int, **fields: object) -> str:
         name, target = room.concepts[concept], room.target_name(concept)
+        if key in ("only", "reteach"):
+            fields["range"] = _range(room, rows, concept, shares[concept])
         return say(f"headline.{key}", concept=name, share=shares[concept], target=target, **fields)
 
     def names(learners: Ints) -> str:
@@ -38,6 +41,16 @@ def headlines(room: Classroom, rows: Ints) -> list[str]:
     if len(absent := rows[~room.diagnosis.present[rows] & ~room.known[rows].any(axis=1)]):
         lines.append(say("headline.absent", count=len(absent), names=names(absent)))
     return lines
+
+
+def _range(room: Classroom, rows: Ints, concept: int, share: float) -> str:
+    """Around a share at the target. A teacher's own levels carry no doubt."""
+    known = rows[room.known[rows, concept]]
+    if not len(open_ := known[~room.judged[known, concept]]):
+        return ""
+    variance = room.diagnosis.share_variance(open_, concept, room.targets[concept])
+    margin = Z * np.sqrt(variance) * len(open_) / len(known)
+    return say("headline.range", low=max(0, share - margin), high=min(1, share + margin))
 
 
 def _start(room: Classroom, rows: Ints, concept: int) -> str:

@@ -39,7 +39,7 @@ class LiveCheck:
     before: Floats  # (items,) the shares of full marks known when the check began
     sure: float = SURE
     length: int = LENGTH
-    asked: tuple[tuple[str, bool], ...] = ()
+    asked: tuple[tuple[str, float], ...] = ()
 
     @classmethod
     def begin(
@@ -83,10 +83,14 @@ class LiveCheck:
         best = best_next(self.examiner, self._shares)[0]
         return None if best < 0 else self.examiner.bank.ids[best]
 
-    def answer(self, right: bool) -> "LiveCheck":
+    def answer(self, right: float) -> "LiveCheck":
+        """True or False, or a share of full marks."""
+        if not 0 <= right <= 1:
+            raise RldmError(f"An answer is True, False or a share of full marks, not {right}.")
         if self.next_item is None:
             raise RldmError("This check is over, so there is no question to answer.")
-        return replace(self, asked=(*self.asked, (self.next_item, bool(right))))
+        share = float(right) if 0 < right < 1 else bool(right)
+        return replace(self, asked=(*self.asked, (self.next_item, share)))
 
     def undo(self) -> "LiveCheck":
         return replace(self, asked=self.asked[:-1])
@@ -94,7 +98,7 @@ class LiveCheck:
     def responses(self, roster: Roster) -> Responses:
         """What was asked, as the results of the one learner in `roster`."""
         items, answers = zip(*self.asked, strict=True)
-        return Responses.scored(roster, items, np.array([answers], dtype=np.int8))
+        return Responses.of_shares(roster, items, np.array([answers], dtype=np.float32))
 
     @cached_property
     def room(self) -> Classroom | None:
@@ -110,7 +114,7 @@ class LiveCheck:
             ),
         )
         asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
-        responses = Responses(Roster.of(["learner"]), asked, marks, np.ones(len(asked)), marks < 0)
+        responses = Responses.of_shares(Roster.of(["learner"]), asked, marks)
         test = Assessment(whole, responses, calibration=replace(self.examiner.calibration, keys={}))
         return Classroom(test, diagnose(test))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr
 
-from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
+from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.fit import fit
 from rldm.engine.fitted import Fit
@@ -19,7 +19,8 @@ from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed, completed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
-from rldm.model.diagnosis import MOSTLY_RIGHT, Diagnosis
+from rldm.model.diagnosis import Diagnosis
+from rldm.model.scoring import mostly_right
 
 BRANCHES = 8  # the likeliest outcomes of a learner's earlier picks that the next pick allows for
 WORTH_ASKING = 1e-4  # nats
@@ -31,10 +32,6 @@ class Promise(NamedTuple):
 
     right: Floats  # the chance of a right answer
     information: Floats  # in nats
-
-
-def _answers(shares: Floats) -> Ints:
-    return np.where(np.isnan(shares), np.int8(EMPTY), shares >= MOSTLY_RIGHT)
 
 
 def _entropy(chance: Floats) -> Floats:
@@ -80,8 +77,14 @@ class Examiner:
         return padded[:, [column.get(item, -1) for item in self.bank.ids]]
 
     def score(self, shares: Floats) -> Fit:
-        problem = Problem(self.bank.required, _answers(shares), None, self.bank.scale.top, shares)
+        problem = Problem(
+            self.bank.required, mostly_right(shares), None, self.bank.scale.top, shares
+        )
         return fit(problem, known=self.calibration.parameters)
+
+    def is_graded(self, item: str) -> bool:
+        """Whether it was calibrated on marks between none and full."""
+        return bool(self._ladder.worth[self.bank.ids.index(item)] > 1)
 
     @cached_property
     def _ladder(self) -> Ladder:
@@ -94,7 +97,7 @@ class Examiner:
         With (learners, concepts) `targets`, it is that with having reached those above 0.
         """
         needs, top = self._ladder.needs, self.bank.scale.top
-        patterns, pattern_of = find_patterns(_answers(shares), shares)
+        patterns, pattern_of = find_patterns(mostly_right(shares), shares)
         found = prospects(self._ladder, patterns)
         if targets is None:
             cuts = Bands.cut_by(needs.required, top).floor_of[None, needs.concept, : top + 1]

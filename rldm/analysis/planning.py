@@ -11,6 +11,7 @@ from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.inference.marginals import over_chunks, own_level
 from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.engine.patterns import Patterns
+from rldm.errors import RldmError
 from rldm.model.assumed import USUAL_WIDTH, assumed
 from rldm.model.bank import Item, ItemBank
 from rldm.words import listed
@@ -143,6 +144,8 @@ def outlook(
     `accuracy` is the chance that the reported level is the true one. Levels above `highest`, which
     is at least the bank's own highest, count as that level. `band_accuracy` asks only for the band.
     """
+    if not 0 <= width <= 5:
+        raise RldmError(f"The width of the steps lies from 0 to 5, not {width}.")
     bank, rng = bank.only(bank.tagged), np.random.default_rng(seed)
     highest = min(max(highest or 0, int(bank.required.max())), len(bank.scale.levels))
     concepts = _simulated(rng, _typical(bank, width), highest)

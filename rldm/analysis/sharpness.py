@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
+from rldm.engine.levels import Z
 from rldm.engine.models.ladder import Ladder
 from rldm.errors import RldmError
 from rldm.model.diagnosis import Diagnosis
 
-Z = 1.96
 KINDS = {"sharp": 0.25, "middling": 0.6, "soft": np.inf}  # by the width below which each lies
 FAR = 0.5  # standard deviations of standing, which is about one level; or the offsets' scale
 CERTAIN = 0.9
@@ -29,8 +29,10 @@ class Sharpness(NamedTuple):
 
 
 def has_steps(diagnosis: Diagnosis) -> bool:
-    """Whether the fit learnt a width. The other methods take every step to be sharp."""
-    return isinstance(ladder := diagnosis.fit.parameters, Ladder) and not ladder.is_sharp
+    """Whether a width was learnt. Other methods, and format 1 calibrations, have none."""
+    return isinstance(ladder := diagnosis.fit.parameters, Ladder) and bool(
+        ladder.offset_scale.any()
+    )
 
 
 def sharpness(diagnosis: Diagnosis) -> Sharpness:
@@ -49,7 +51,7 @@ def sharpness(diagnosis: Diagnosis) -> Sharpness:
     items = pd.DataFrame(
         {"item": np.array(diagnosis.bank.ids)[diagnosis.fit_items], "offset": offset}
     )
-    guess, master = np.nanmedian(diagnosis.rates, axis=1).tolist()
+    guess, master = (float(np.nanmedian(each)) for each in diagnosis.rates)
     return Sharpness(
         next(kind for kind, below in KINDS.items() if width < below),
         width,

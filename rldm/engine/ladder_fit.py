@@ -12,13 +12,14 @@ from rldm.engine.bands import Bands
 from rldm.engine.fitted import Estimation, Fit
 from rldm.engine.inference import marginals
 from rldm.engine.inference.cavity import held_out_mastery
+from rldm.engine.levels import Z
 from rldm.engine.models.class_shift import ClassShift
 from rldm.engine.models.graded import marks_worth
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.ladder_prior import OFFSET_FREEDOM, LadderPrior
 from rldm.engine.models.ladder_rates import mean_rates, rates_by_draw
 from rldm.engine.models.needs import Needs
-from rldm.engine.optimise.variational import Prior, affordable_draws, approximate
+from rldm.engine.optimise.variational import Parameterisation, affordable_draws, approximate
 from rldm.engine.patterns import find_patterns
 from rldm.engine.plan import GridPlan
 from rldm.engine.records import Problem, Rates
@@ -29,7 +30,6 @@ FEWEST_DRAWS = 4
 LEARNER_DRAWS = 8_000  # patterns × draws: more learners leave less doubt to average over
 INTERVAL_DRAWS = 64
 EXAMPLES = 48
-Z = 1.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,9 @@ def fit_ladder(
     patterns, pattern_of = find_patterns(problem.answers, problem.credit)
     ladder, estimation, more_draws = known, Estimation(), None
     if ladder is None or learn_population:
-        prior: Prior = ClassShift(known) if known else _prior(problem, marks_worth(patterns))
+        prior: Parameterisation = (
+            ClassShift(known) if known else _prior(problem, marks_worth(patterns))
+        )
         found = approximate(prior, patterns, seed, part_of(progress, 0, 0.8))
         draws = min(
             affordable_draws(prior.needs, MOST_DRAWS), LEARNER_DRAWS // len(patterns) // 2 * 2

@@ -6,6 +6,7 @@ from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS, Bands
 
 TAIL = 0.025
+Z = 1.96  # the normal quantile that leaves that much in each tail
 SLACK = 1e-9  # so that rounding error never decides a tie
 
 

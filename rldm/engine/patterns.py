@@ -1,5 +1,6 @@
 """Distinct answer patterns. Learners with the same answers are fitted and scored once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -38,11 +39,11 @@ class Patterns:
 
     def evenly(self, count: int) -> Ints:
         """The patterns of `count` evenly spaced learners. Being sorted, they are stratified."""
-        learners = np.arange(count) * int(self.weight.sum()) // count
+        learners = np.arange(count) * self.learners // count
         return np.searchsorted(self.weight.cumsum(), learners, side="right")
 
     def sample(self, most: int) -> Ints:
-        return self.evenly(min(most, int(self.weight.sum())))
+        return self.evenly(min(most, self.learners))
 
     def thinned(self, stride: int) -> "Patterns":
         """Every `stride`-th learner."""
@@ -50,10 +51,16 @@ class Patterns:
         kept = np.flatnonzero(weight)
         return Patterns(self.right[:, kept], self.wrong[:, kept], weight[kept])
 
-    def subsamples(self, growth: int, fewest: int) -> list["Patterns"]:
-        """Samples that grow from `fewest` patterns or more, and end with everyone."""
+    @property
+    def learners(self) -> int:
+        return int(self.weight.sum())
+
+    def subsamples(
+        self, growth: int, fewest: int, size: Callable[["Patterns"], int] = len
+    ) -> list["Patterns"]:
+        """Samples that grow from a `size` of `fewest` or more, and end with everyone."""
         samples = [self]
-        while len(samples[0]) >= growth * fewest:
+        while size(samples[0]) >= growth * fewest:
             samples.insert(0, self.thinned(growth ** len(samples)))
         return samples
 

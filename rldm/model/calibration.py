@@ -69,6 +69,16 @@ class Calibration:
                     "calibration."
                 )
 
+    def require_pass_mark(self, pass_mark: float | None) -> None:
+        """Under another pass mark every item is harder or easier than it was."""
+        graded = isinstance(self.parameters, Ladder) and (self.parameters.worth > 1).any()
+        if pass_mark != self.pass_mark and (graded or self.pass_mark):
+            then = f"a pass mark of {self.pass_mark:.0%}" if self.pass_mark else "no pass mark"
+            raise RldmError(
+                f"The calibration was made with {then}, so it does not hold under this one. Take "
+                "the pass mark off, or diagnose without the calibration."
+            )
+
     @property
     def is_sharp(self) -> bool:
         return isinstance(self.parameters, Ladder) and self.parameters.is_sharp

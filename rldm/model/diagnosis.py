@@ -19,11 +19,10 @@ from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.scale import SHOWN
-from rldm.model.scoring import Scored, score, shares_of
+from rldm.model.scoring import Scored, mostly_right, score, shares_of
 from rldm.progress import Progress, silent
 
 NOT_ASSESSED = -1
-MOSTLY_RIGHT = 0.5  # the share of full marks from which a graded answer backs a level
 
 
 class Totals(NamedTuple):
@@ -185,7 +184,7 @@ class Diagnosis:
         predicted[:, self.fit_items] = self.fit.predict()
         if outside.any():
             right, answered = (each[outside] for each in self.totals)
-            guess, master = np.nanmean(self.rates, axis=1)
+            guess, master = map(np.nanmean, self.rates)
             typical = guess + (master - guess) * self._meeting(self.bank.required[outside])
             predicted[:, outside] = (right + typical) / (answered + 1)
         return predicted
@@ -223,7 +222,7 @@ def diagnose_scored(
     bank, answers, responses = scored.bank, scored.answers, assessment.marked()
     credit = scored.credit if method.model == "ladder" else None
     if credit is not None:
-        answers = np.where(answers == EMPTY, answers, credit >= MOSTLY_RIGHT)
+        answers = mostly_right(credit)
     if method.ignores_levels:
         bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
     right, wrong = (answers == 1).any(axis=0), (answers == 0).any(axis=0)
@@ -247,6 +246,7 @@ def diagnose_scored(
         names = tuple(bank.concepts[column] for column in concepts)
         fitted = ItemBank(tuple(bank.items[row] for row in items), names, required, bank.scale)
         known = calibration.parameters_for(fitted)
+        calibration.require_pass_mark(responses.scoring.pass_mark)
         calibration.require_keys({item: scored.keys.get(item, "") for item in fitted.ids})
     graded = None if credit is None else credit.take(items, axis=1)
     problem = Problem(

@@ -119,8 +119,13 @@ class Responses:
     @classmethod
     def scored(cls, roster: Roster, questions: Sequence[str], answers: Ints) -> "Responses":
         """From a matrix of 1, 0 and EMPTY."""
-        marks = np.where(answers < 0, np.nan, answers).astype(np.float32)
-        return cls(roster, tuple(questions), marks, np.ones(len(questions)), answers < 0)
+        return cls.of_shares(roster, questions, np.where(answers < 0, np.nan, answers))
+
+    @classmethod
+    def of_shares(cls, roster: Roster, questions: Sequence[str], shares: Floats) -> "Responses":
+        """From shares of full marks, with NaN for a blank."""
+        marks, full = shares.astype(np.float32), np.ones(len(questions))
+        return cls(roster, tuple(questions), marks, full, np.isnan(marks))
 
     @cached_property
     def column(self) -> dict[str, int]:

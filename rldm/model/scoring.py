@@ -46,6 +46,11 @@ def shares_of(answers: Ints) -> Floats:
     return np.where(answers == EMPTY, np.float32(np.nan), answers.astype(np.float32))
 
 
+def mostly_right(shares: Floats) -> Ints:
+    """1, 0 or EMPTY, for the rules that ask for a right answer. Half marks serve as one."""
+    return np.where(np.isnan(shares), np.int8(EMPTY), shares >= 0.5)
+
+
 def key_in_use(item: Item, responses: Responses) -> str:
     own = given.key if (given := responses.given.get(item.question)) else ""
     return (own or item.key) if responses.scoring.key_from == "file" else (item.key or own)

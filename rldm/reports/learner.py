@@ -126,7 +126,8 @@ def _tally(room: Classroom, learner: int, concept: int) -> str:
         for level, count in enumerate(answered.tolist())
         if count
     ]
-    return say("report.answers", tallies=say("list.comma").join(tallies)) if tallies else ""
+    form = "report.answers" if room.diagnosis.credit is None else "report.answers_graded"
+    return say(form, tallies=say("list.comma").join(tallies)) if tallies else ""
 
 
 def concept_report(

@@ -7,7 +7,7 @@ import numpy as np
 
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
-from rldm.engine.models.ladder import Ladder
+from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.engine.models.ladder_rates import mean_rates
 from rldm.engine.models.sharp import sharp_ladder
 from rldm.engine.records import Rates
@@ -36,12 +36,11 @@ def normal_thresholds(means: Floats, spread: float) -> Floats:
     return (LEVELS - 0.5 - means[:, None]) / spread
 
 
-def draw_standing(
+def correlated_standing(
     rng: np.random.Generator, learners: int, concepts: int, correlation: float
 ) -> Floats:
     """(learners, concepts) standard normal standings that correlate through one factor."""
-    common = np.sqrt(correlation) * rng.standard_normal((learners, 1))
-    return common + np.sqrt(1 - correlation) * rng.standard_normal((learners, concepts))
+    return draw_standing(rng, np.sqrt([correlation]), concepts, learners)[:, 0].T
 
 
 def to_levels(standing: Floats, thresholds: Floats) -> Ints:
@@ -88,7 +87,7 @@ def draw_world(
     slip: Floats,
     guess: Floats,
 ) -> World:
-    standing = draw_standing(rng, learners, required.shape[1], correlation)
+    standing = correlated_standing(rng, learners, required.shape[1], correlation)
     levels = to_levels(standing, thresholds)
     loading = float(np.clip(np.sqrt(correlation), 1e-3, 0.999))
     truth = sharp_ladder(required, Rates(guess, 1 - slip), thresholds[:, 1:], loading)

@@ -14,6 +14,15 @@ from rldm.ui import learner_view, state, widgets
 from rldm.ui.follow_up_view import NO_SPARES
 from rldm.words import counted
 
+PLAIN = ("Right", ":material/check:", 1.0), ("Wrong", ":material/close:", 0.0)
+GRADED = (
+    ("Full marks", ":material/check:", 1.0),
+    ("Most", None, 0.75),
+    ("Half", None, 0.5),
+    ("Some", None, 0.25),
+    ("None", ":material/close:", 0.0),
+)
+
 
 def _examiner(room: Classroom) -> Examiner:
     depends_on = room.assessment.fit_key, room.assessment.bank
@@ -117,8 +126,8 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
             )
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Right", icon=":material/check:", on_click=keep, args=[check.answer(True)])
-            st.button("Wrong", icon=":material/close:", on_click=keep, args=[check.answer(False)])
+            for label, icon, share in GRADED if check.examiner.is_graded(item.id) else PLAIN:
+                st.button(label, icon=icon, on_click=keep, args=[check.answer(share)])
             if item.key:
                 st.caption(widgets.plain(f"The key is {item.key}"))
     if item.id in check.examiner.uncalibrated:

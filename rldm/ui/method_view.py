@@ -34,12 +34,13 @@ def settings() -> None:
         _calibration(assessment)
     diagnosis = state.require_room().diagnosis
     figures = fit_figures(diagnosis)
-    st.caption(
-        f"This fit: {figures['inference']} inference, "
-        f"{'converged' if figures['converged'] else 'not converged'} "
-        f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; "
-        f"{figures['parameters']:,} parameters."
-    )
+    if figures["iterations"]:
+        st.caption(
+            f"This fit: {figures['inference']} inference, "
+            f"{'converged' if figures['converged'] else 'not converged'} "
+            f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; "
+            f"{figures['parameters']:,} parameters."
+        )
     if diagnosis.method.can_calibrate:
         widgets.download(
             "Calibration from this fit",
@@ -67,7 +68,9 @@ def _method(assessment: Assessment) -> None:
 def _calibration(assessment: Assessment) -> None:
     st.subheader("Calibration")
     if calibration := assessment.calibration:
-        st.write(f"Scored with a calibration from {counted(calibration.learners, 'learner')}.")
+        mark = f" Its pass mark is {calibration.pass_mark:.0%}." if calibration.pass_mark else ""
+        learners = counted(calibration.learners, "learner")
+        st.write(f"Scored with a calibration from {learners}.{mark}")
         learn = st.checkbox(
             "Keep its questions, but learn this class's own level", assessment.learn_class
         )

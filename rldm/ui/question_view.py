@@ -63,7 +63,9 @@ def marking(room: Classroom) -> None:
     with st.expander("How the answers were marked"):
         widgets.part("headlines", room.assessment.reading)
         scoring = responses.scoring
-        share = widgets.pass_mark(scoring.pass_mark)
+        share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
+        if (used := room.diagnosis.pass_mark) != scoring.pass_mark:
+            st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
         has_keys = any(given.key for given in responses.given.values())
         own = has_keys and st.checkbox(

@@ -29,14 +29,17 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(text.split())))
 
 
-def pass_mark(share: float | None, **more: Any) -> float | None:
+def pass_mark(share: float | None, key: str, **more: Any) -> float | None:
     """The box for a pass mark, in percent. It returns a share, or None while it is empty."""
+    # Only a box whose own default is None can be emptied again.
+    st.session_state.setdefault(key, None if share is None else round(100 * share))
     percent = st.number_input(
         "Pass mark (% of full marks)",
         1,
         100,
-        None if share is None else round(100 * share),
+        None,
         5,
+        key=key,
         placeholder="None: every mark counts",
         help="With a pass mark, each answer is simply right or wrong.",
         width=260,

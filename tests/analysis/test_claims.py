@@ -32,8 +32,14 @@ def diagnosis_with(asked, answers, by_floor):
         ([1, 4], "00", [0.9, 0.1, 0], "Not shown yet"),
         ([2, 2, 4], "110", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
         ([2, 4], "10", [0.05, 0.85, 0.1], "Most likely Understand; could be Analyze"),
-        ([2, 3, 4], "110", [0.05, 0.3, 0.35, 0.3], "At least Understand"),
-        ([2, 3, 4], "100", [0.3, 0.35, 0.3, 0.05], "Analyze not shown yet"),
+        ([2, 3, 4], "110", [0.05, 0.3, 0.35, 0.3], "At least Understand; could be Apply"),
+        ([2, 3, 4], "110", [0.05, 0.35, 0.3, 0.3], "At least Understand"),
+        (
+            [2, 3, 4],
+            "100",
+            [0.3, 0.35, 0.3, 0.05],
+            "Analyze not shown yet; lower levels are not certain",
+        ),
         ([2, 3, 4], "101", [0.25, 0.25, 0.25, 0.25], "Not enough answers to tell yet"),
         ([2, 3], "..", [0.3, 0.3, 0.4], "Not assessed"),
         # Other concepts may outvote a learner's answers, but never in what is said of them.

@@ -97,6 +97,8 @@ def test_progress_leads_with_the_class(server, visit):
 
 def test_trying_it_merges_two_levels(server, visit):
     visitor = visit(server.port, "try-it")
+    visitor.sees("Multiplication: At least Understand; could be Apply")
+    visitor.page.get_by_text("Sharp, as in the paper").click()
     visitor.sees("Multiplication: Apply")
     visitor.page.get_by_text("Remove the Apply questions").click()
     visitor.sees("Multiplication: At least Understand; Apply was not tested")
@@ -117,3 +119,19 @@ def test_axe_finds_no_serious_fault(server, visit, scheme):
             for node in each["nodes"]
         ]
     assert faults == []
+
+
+def test_a_pass_mark_can_be_set_and_taken_off_again(server, visit):
+    teacher = visit(server.port)
+    teacher.upload(0, "marks.csv", b"learner,Q1,Q2\nx,4,5\ny,3,1\nz,2,2")
+    teacher.upload(1, "bank.csv", b"item,points,Essays\nQ1,5,3\nQ2,5,3")
+    teacher.click("Show the class")
+    teacher.go("Questions")
+    teacher.page.get_by_text("How the answers were marked").click()
+    box = teacher.page.get_by_role("spinbutton", name="Pass mark")
+    for typed, correct in ("60", "67%"), ("", "53%"):
+        box.fill(typed)
+        box.press("Enter")
+        teacher.wait()
+        teacher.click("Mark again")
+        teacher.sees(correct)

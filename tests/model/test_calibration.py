@@ -144,3 +144,26 @@ def test_marks_are_taken_as_they_were_when_it_was_made(pass_mark, tmp_path):
         items.assign(points=4), marks[:1], calibration=tmp_path / "calibration.json"
     )
     np.testing.assert_allclose(probabilities(late), probabilities(whole)[:2], atol=1e-5)
+    with pytest.raises(rldm.RldmError, match=r"was made with .*pass mark"):
+        rldm.diagnose(items.assign(points=4), marks, calibration=whole.calibration, pass_mark=1)
+
+
+@pytest.mark.parametrize("answer", [0, 1])
+def test_a_class_at_either_extreme_can_be_learnt(answer):
+    items, responses = simulated(learners=300, items=12, concepts=2)
+    calibration = rldm.diagnose(items, responses).calibration
+    own = rldm.diagnose(
+        items, responses[:28] * 0 + answer, calibration=calibration, learn_class=True
+    )
+    assert own.summary["converged"]
+    assert np.abs(own.diagnosis.reached[:, :, 3] - answer).max() < 0.05
+
+
+def test_a_live_check_takes_a_share_of_full_marks():
+    items, _ = simulated(items=8, concepts=1, levels=(3,))
+    marks = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (28, 8)), columns=items.index)
+    items = items.assign(points=4)
+    check = rldm.live_check(items, rldm.diagnose(items, marks).calibration, sure=1)
+    assert check.examiner.is_graded(check.next_item)
+    reached = [check.answer(share).levels["p3"][0] for share in (False, 0.5, 0.75, True)]
+    assert reached == sorted(set(reached))

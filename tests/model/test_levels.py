@@ -10,6 +10,7 @@ import rldm
 from benchmarks import real, unlike
 from benchmarks.common import data_set
 from benchmarks.verdicts import calls
+from rldm.analysis.groups import next_levels
 from rldm.analysis.headlines import headlines
 from tests.support import SHARED, bank, needs_shared, probabilities, room_of, simulated, text
 
@@ -69,6 +70,22 @@ def test_few_questions_leave_a_share_unsure_however_many_learners_sit_them():
     quiz = unlike.three_pl(np.random.default_rng(0), 0.7, (1, 2, 3, 4), learners=4000)
     diagnosis = rldm.diagnose(quiz.items, quiz.answers).diagnosis
     assert 0.04 < diagnosis.share_variance(np.arange(4000), 0, 3) ** 0.5 < 0.2
+
+
+def test_nobody_is_sent_back_to_a_level_at_which_they_missed_nothing():
+    room = room_of(*unlike.three_pl(np.random.default_rng(1), 0.5, (1, 2, 3, 4))[:2])
+    for concept in range(3):
+        steps = next_levels(room, np.arange(28), concept)
+        missed = room.diagnosis.wrong_at[:, concept].cumsum(axis=1)[np.arange(28), steps] > 0
+        assert (missed | (steps > room.level[:, concept])).all()
+
+
+@pytest.mark.parametrize("answer", [0, 1])
+def test_thousands_of_learners_with_the_same_answers_settle(answer):
+    items, responses = simulated(learners=3000, items=15, concepts=3, mixed=0.2)
+    result = rldm.diagnose(items, responses * 0 + answer)
+    assert result.summary["converged"]
+    assert np.abs(result.diagnosis.reached[:, :, 1] - answer).max() < 0.02
 
 
 class TestMarksInBetween:

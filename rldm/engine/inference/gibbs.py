@@ -190,8 +190,8 @@ class Gibbs:
             by_copy = chains.by_pattern(chances / KEPT_SWEEPS)
             kept = np.ones((copies, 1))
             if best_only:  # chains can be caught in different modes: keep those in the best
-                heights = chains.by_pattern((evidence * (chains.unmet == 0)).sum(axis=0))
-                kept = heights >= heights.max(axis=0) - 1e-3 * SHARPEST
+                logliks = chains.by_pattern((evidence * (chains.unmet == 0)).sum(axis=0))
+                kept = logliks >= logliks.max(axis=0) - 1e-3 * SHARPEST
             bands[:, span] = (by_copy * kept).sum(axis=1, dtype=float) / kept.sum(axis=0)
             for own in self._bands.of_concept:
                 bands[own, span] /= bands[own, span].sum(axis=0)

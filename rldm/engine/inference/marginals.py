@@ -16,6 +16,7 @@ from rldm.engine.patterns import Patterns
 from rldm.progress import Progress, silent
 
 Value = TypeVar("Value")
+LUCK = 0.75  # the share of full marks that blind guessing explains, past which they earn no level
 SWEEPS = 3  # the same for everyone, so that no learner's result depends on who is scored with them
 
 
@@ -66,13 +67,13 @@ def own_level(cuts: Floats, likelihood: Floats, tested: Bools) -> Ints:
 
 
 def _earned_full_marks(beliefs: Beliefs) -> Bools:
-    """(concepts, learners): no mark was lost, and luck alone is not the likelier reason."""
+    """(concepts, learners): no mark was lost, and luck is not by far the likeliest reason."""
     ladder, earned = beliefs.ladder, []
     evidence = np.log(STANDING_PRIOR[None] @ beliefs.likelihood) + beliefs.log_scale
     for own, log_evidence in zip(ladder.needs.of_concept, evidence[:, :, 0], strict=True):
         luck = (np.log(ladder.need_floor[own.all]) * beliefs.by_need.right[own.all]).sum(axis=0)
         by_luck = np.exp((luck - log_evidence).clip(-30, 0)).mean(axis=0)
-        earned.append(~beliefs.by_need.wrong[own.all].any(axis=(0, 1)) & (by_luck < 0.5))
+        earned.append(~beliefs.by_need.wrong[own.all].any(axis=(0, 1)) & (by_luck < LUCK))
     return np.array(earned)
 
 

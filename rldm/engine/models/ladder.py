@@ -13,7 +13,7 @@ becomes the paper's DINA rule, with the floor as the guess and the ceiling as 1 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, softmax
@@ -74,8 +74,9 @@ class Ladder:
         return not self.width.any()
 
     def _mapped(self, change: Callable[[Floats], Floats]) -> "Ladder":
-        drawn = (getattr(self, field.name) for field in fields(self)[2:])
-        return Ladder(self.needs, self.worth, *map(change, drawn))
+        drawn = {field.name for field in fields(self)} - {"needs", "worth"}
+        changed: dict[str, Any] = {name: change(getattr(self, name)) for name in drawn}
+        return replace(self, **changed)
 
     def draws(self, which: slice | Ints) -> "Ladder":
         return self._mapped(lambda drawn: drawn[..., which])
@@ -248,5 +249,7 @@ def draw_standing(
     rng: np.random.Generator, loading: Floats, concepts: int, learners: int
 ) -> Floats:
     """(concepts, draws, learners) standings, for (draws,) loadings."""
-    normal, loading = rng.standard_normal((1 + concepts, len(loading), learners)), loading[:, None]
-    return loading * normal[0] + np.sqrt(1 - loading**2) * normal[1:]
+    loading = loading[:, None, None]
+    common = loading * rng.standard_normal((len(loading), learners, 1))
+    own = np.sqrt(1 - loading**2) * rng.standard_normal((len(loading), learners, concepts))
+    return np.moveaxis(common + own, 2, 0)

@@ -176,9 +176,9 @@ class LadderPrior:
         ratio = np.exp(at.log_ratio)
         z = at.offset / ratio
         log_density += (offset_log_density(z) - at.log_ratio).sum(axis=0).mean()
-        by, pull = self.split(gradient), offset_weight(z) * z
-        by.offset[:] -= (pull / ratio).mean(axis=1)
-        by.log_ratio[:] += (pull * z - 1).sum(axis=0).mean()
+        by, psi = self.split(gradient), offset_weight(z) * z
+        by.offset[:] -= (psi / ratio).mean(axis=1)
+        by.log_ratio[:] += (psi * z - 1).sum(axis=0).mean()
         return float(log_density), gradient
 
     def precision(self, x: Floats) -> Floats:
@@ -235,12 +235,12 @@ class LadderPrior:
         """
         at, ladder = self.split(x), self.ladder(x)
         weight = offset_weight(at.offset / np.exp(at.log_ratio)) / ladder.offset_scale**2
-        weights, pulls = (
+        weights, weighted = (
             sum_by(self._by_tag, each).T for each in (weight, weight * ladder.position)
         )
         prior = self._threshold_precision
         covariance = np.linalg.inv(prior + weights[:, :, None] * np.eye(len(prior)))
-        mean = (covariance @ (pulls + prior @ self._threshold_mean)[:, :, None])[:, :, 0]
+        mean = (covariance @ (weighted + prior @ self._threshold_mean)[:, :, None])[:, :, 0]
         sd = np.sqrt(covariance.diagonal(axis1=1, axis2=2))
         mean, sd = (each.T.reshape(ladder.threshold.shape) for each in (mean, sd))
         return replace(ladder, threshold=mean, threshold_sd=sd)

@@ -43,7 +43,7 @@ SUBSAMPLE = Effort(draws=1, simulated=640, tolerance=3.0, fewest_rounds=1, most_
 SMALL = Effort(draws=24, simulated=480, tolerance=0.3, fewest_rounds=2, most_rounds=12)
 # With many learners the likelihood is near to quadratic over q, so its mean is that at q's mean.
 LARGE = Effort(draws=1, simulated=1600, tolerance=0.5, fewest_rounds=1, most_rounds=12)
-MOST_SMALL = 120  # patterns
+MOST_SMALL = 120  # learners
 SETTLED = 2  # tolerances, that a whole round gains once q has converged
 STEPS_A_ROUND = 6
 LONGEST_STEP = 1.5
@@ -58,7 +58,7 @@ GROWTH = 5  # from one subsample to the next
 FEWEST_ANSWERS = 25  # to the average item, in a subsample
 
 
-class Prior(Protocol):
+class Parameterisation(Protocol):
     """Coordinates for some or all of a ladder's parameters. `x` is (coordinates, draws)."""
 
     @property
@@ -123,7 +123,9 @@ def _inference(ladder: Ladder) -> Callable[[Evidence, Floats | None], Beliefs | 
 class _Stage:
     """The two conditions on one sample of learners. Messages carry over between evaluations."""
 
-    def __init__(self, prior: Prior, patterns: Patterns, effort: Effort, seed: int) -> None:
+    def __init__(
+        self, prior: Parameterisation, patterns: Patterns, effort: Effort, seed: int
+    ) -> None:
         self.prior, self.patterns, self.effort, self.seed = prior, patterns, effort, seed
         draws = affordable_draws(prior.needs, effort.draws)
         self._for_likelihood, self._for_prior, self._for_information = (
@@ -168,8 +170,7 @@ class _Stage:
         """The next root of the covariance, and the information behind it."""
         information = self._information(mean[:, None] + root @ self._for_information)
         for _ in range(2):  # the prior's curvature itself depends on the covariance
-            precision = self.prior.precision(mean[:, None] + root @ self._for_prior)
-            precision += information
+            precision = self.prior.precision(mean[:, None] + root @ self._for_prior) + information
             upper = cholesky(precision.T, overwrite_a=True, check_finite=False)
             root, _ = lapack.dtrtri(upper, overwrite_c=True)
         return root, information
@@ -177,7 +178,7 @@ class _Stage:
     def _information(self, x: Floats) -> Floats:
         """From simulated learners who answer the items that the real ones did."""
         ladder, patterns, draws = self.prior.ladder(x), self.patterns, x.shape[1]
-        learners, worth = patterns.weight.sum(), ladder.worth.astype(np.float32)[:, None, None]
+        learners, worth = patterns.learners, ladder.worth.astype(np.float32)[:, None, None]
         fixed = min(len(x), len(worth) + learners / 10)
         count = int(self.effort.simulated * max(1, fixed / SIMULATED_A_COORDINATE)) // draws
         like, infer = patterns.evenly(count * draws).reshape(count, draws).T, _inference(ladder)
@@ -197,11 +198,15 @@ class _Stage:
         return (found @ found.T) * np.float32(learners / found.shape[1])
 
 
-def approximate(prior: Prior, patterns: Patterns, seed: int, progress: Progress) -> Approximation:
+def approximate(
+    prior: Parameterisation, patterns: Patterns, seed: int, progress: Progress
+) -> Approximation:
     """A rough opening finds the region, and a large test is approached through subsamples."""
-    density = np.add(*patterns.totals).mean() / patterns.weight.sum()
-    first, *later = patterns.subsamples(GROWTH, int(FEWEST_ANSWERS / density))
-    last = SMALL if len(patterns) <= MOST_SMALL else LARGE
+    density = np.add(*patterns.totals).mean() / patterns.learners
+    first, *later = patterns.subsamples(
+        GROWTH, int(FEWEST_ANSWERS / density), lambda each: each.learners
+    )
+    last = SMALL if patterns.learners <= MOST_SMALL else LARGE
     plan = [(first, OPENING), *((each, SUBSAMPLE) for each in later[:-1]), (patterns, last)]
     mean, steps = prior.start, 0
     root: Floats = np.zeros((len(mean), len(mean)))
