@@ -1,6 +1,5 @@
 """The fit of `standard`: approximate the parameters' posterior, and average learners over it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,7 +37,7 @@ class LadderFit(Fit):
     parameter_sd: Floats  # (patterns, bands) of P(this band or higher), over the parameters
     own_levels: Ints  # (patterns, concepts)
     calibrated: Ladder | None  # as given, before any shift for this class
-    more_draws: Callable[[int], Ladder] | None  # of the items, where they were estimated
+    interval_draws: Ladder | None  # with their own thresholds, where the items were estimated
 
     def levels(self) -> Ints:
         return self.own_levels[self.pattern_of]
@@ -48,9 +47,9 @@ class LadderFit(Fit):
 
     def rate_intervals(self) -> tuple[Rates, Rates] | None:
         """Normal on the logit scale."""
-        if self.more_draws is None:
+        if self.interval_draws is None:
             return None
-        drawn, rates = logit(rates_by_draw(self.more_draws(INTERVAL_DRAWS))), self.rates()
+        drawn, rates = logit(rates_by_draw(self.interval_draws)), self.rates()
         low, high = (expit(drawn.mean(axis=2) + z * drawn.std(axis=2)) for z in (-Z, Z))
         return Rates(*np.minimum(low, rates)), Rates(*np.maximum(high, rates))
 
@@ -94,7 +93,7 @@ def fit_ladder(
 ) -> LadderFit:
     bands = Bands.cut_by(problem.required, problem.top)
     patterns, pattern_of = find_patterns(problem.answers, problem.credit)
-    ladder, estimation, more_draws = known, Estimation(), None
+    ladder, estimation, interval_draws = known, Estimation(), None
     if ladder is None or learn_population:
         prior: Parameterisation = (
             ClassShift(known) if known else _prior(problem, marks_worth(patterns))
@@ -106,7 +105,7 @@ def fit_ladder(
         ladder = prior.summarised(found.draws(max(draws, FEWEST_DRAWS), seed)).rounded()
         estimation = Estimation(round(found.effective_parameters), found.steps, found.converged)
         if known is None:
-            more_draws = lambda count: prior.ladder(found.draws(count, seed))  # noqa: E731
+            interval_draws = prior.ladder(found.draws(INTERVAL_DRAWS, seed))
     scored = marginals.score(ladder, patterns, bands, part_of(progress, 0.8, 1))
     return LadderFit(
         bands,
@@ -120,7 +119,7 @@ def fit_ladder(
         scored.parameter_sd,
         scored.level,
         known,
-        more_draws,
+        interval_draws,
     )
 
 

@@ -52,6 +52,7 @@ USUAL_COST = 32  # of a sweep, in joint needs: a test that costs more gets fewer
 PRIOR_DRAWS = 64
 INFORMATION_DRAWS = 12
 SIMULATED_A_COORDINATE = 80  # the effort's learners serve this many that the answers can fix
+MOST_REUSES = 3  # of each simulated learner's scores
 COLD_SWEEPS = 2
 WARM_SWEEPS = 1
 GROWTH = 5  # from one subsample to the next
@@ -120,6 +121,15 @@ def _inference(ladder: Ladder) -> Callable[[Evidence, Floats | None], Beliefs | 
     )
 
 
+def _resigned(scores: Scores, needs: Needs, rng: np.random.Generator) -> Scores:
+    sign = rng.choice(np.array([-1, 1], np.float32), scores.floor.shape)
+    return scores._replace(
+        position=scores.position * sign[needs.item],
+        floor=scores.floor * sign,
+        ceiling=scores.ceiling * sign,
+    )
+
+
 class _Stage:
     """The two conditions on one sample of learners. Messages carry over between evaluations."""
 
@@ -176,11 +186,17 @@ class _Stage:
         return root, information
 
     def _information(self, x: Floats) -> Floats:
-        """From simulated learners who answer the items that the real ones did."""
+        """From simulated learners who answer the items that the real ones did.
+
+        A long test would need more of them than it has learners. It gets the same scores again
+        with a random sign for each item, which fills in each item's own block at little cost.
+        """
         ladder, patterns, draws = self.prior.ladder(x), self.patterns, x.shape[1]
         learners, worth = patterns.learners, ladder.worth.astype(np.float32)[:, None, None]
         fixed = min(len(x), len(worth) + learners / 10)
-        count = int(self.effort.simulated * max(1, fixed / SIMULATED_A_COORDINATE)) // draws
+        wanted = self.effort.simulated * max(1, fixed / SIMULATED_A_COORDINATE)
+        count = int(min(wanted, max(self.effort.simulated * 2, learners))) // draws
+        again = min(int(wanted / (count * draws) / 2), MOST_REUSES)
         like, infer = patterns.evenly(count * draws).reshape(count, draws).T, _inference(ladder)
 
         def scores(chunk: slice) -> Floats:
@@ -192,7 +208,11 @@ class _Stage:
             mark = is_right + (chance - is_right) * (1 - worth**-0.5)
             asked = worth * (patterns.right[:, rows] + patterns.wrong[:, rows] > 0)
             beliefs = infer(Evidence(asked * mark, asked * (1 - mark)), None)
-            return self.prior.chain(x, ladder, beliefs.scores()).reshape(len(x), -1)
+            own = beliefs.scores()
+            copies = own, *(_resigned(own, ladder.needs, rng) for _ in range(again))
+            return np.hstack(
+                [self.prior.chain(x, ladder, each).reshape(len(x), -1) for each in copies]
+            )
 
         found = np.hstack(list(cores.each(scores, chunks(count, ladder.needs, draws))))
         return (found @ found.T) * np.float32(learners / found.shape[1])

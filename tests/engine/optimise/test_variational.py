@@ -57,3 +57,13 @@ def test_the_seed_moves_probabilities_only_a_little():
     )
     np.testing.assert_array_equal(one.posterior, again.posterior)
     assert 0 < np.abs(one.posterior - other.posterior).mean() < 0.015
+
+
+def test_a_long_test_loses_little_by_reusing_its_simulated_learners(monkeypatch):
+    world = draw(Setting(items=350, concepts=5, mixed=0), 1)
+    problem = Problem(world.required, world.answers)
+    quick = fit(problem)
+    for name in "OPENING", "SMALL":
+        monkeypatch.setattr(variational, name, getattr(variational, name)._replace(simulated=3000))
+    monkeypatch.setattr(variational, "SIMULATED_A_COORDINATE", 1000)
+    assert np.abs(quick.posterior - fit(problem).posterior).mean() < 0.01
