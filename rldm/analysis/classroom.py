@@ -152,7 +152,8 @@ class Classroom:
     def secure(self) -> Ints:
         """The highest level surely reached, or with no miss up to it. Teaching starts here."""
         diagnosis = self.diagnosis
-        flawless = (diagnosis.wrong_at.cumsum(axis=2) == 0) & (diagnosis.right_at > 0)
+        missed = np.logical_or.accumulate(diagnosis.won_at < diagnosis.answered_at, axis=2)
+        flawless = ~missed & (diagnosis.right_at > 0)
         reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE) | flawless
         model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
         return np.where(self.judged, self.level, model)

@@ -113,6 +113,12 @@ class TestMarksInBetween:
         plain = rldm.diagnose(bank(self.ITEMS.replace(",5,", ",1,")), right, options.get("method"))
         np.testing.assert_array_equal(probabilities(result), probabilities(plain))
 
+    def test_that_leave_a_level_open_do_not_pass_it_by(self):
+        room = self.result().room
+        open_ = (room.level[:, 0] == 3) & (room.reached[:, 0] < 0.8)
+        assert open_.any()
+        assert (next_levels(room, np.flatnonzero(open_), 0) == 3).all()
+
     def test_are_not_full_marks(self):
         rows = "learner,Q0,Q1,Q2,Q3,Q4,Q5\na,5,5,5,5,5,5\nb,1,0,1,2,0,1\nc,4,4,3,4,5,4"
         room = room_of(bank(self.ITEMS), text(rows))
