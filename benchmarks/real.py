@@ -15,7 +15,7 @@ from benchmarks.irt import irt_predictions
 from benchmarks.verdicts import Calls, calls, share
 from rldm.engine.arrays import Floats
 
-SEED = 20271
+SEED = 20275
 CLASSES = {28: 60, 300: 8}  # by size
 HELD_OUT = 0.15
 SAME_BOOKLET = 0.8  # of one learner's items, that a classmate must have answered
@@ -65,8 +65,13 @@ def held_out(items: pd.DataFrame, answers: pd.DataFrame, rng: np.random.Generato
     return -np.log(np.where(answers.to_numpy()[hidden] == 1, chances, 1 - chances))
 
 
-def row(name: str, test: Test, size: int, count: int, seed: int) -> list[str]:
+def row(
+    name: str, test: Test, size: int, count: int, seed: int, shuffled: bool = False
+) -> list[str]:
+    """If `shuffled`, items with the same tags are dealt anew for each class."""
     drawn, rng = list(classes(test, size, count, seed)), np.random.default_rng(seed)
+    if shuffled:
+        drawn = [(items.sample(frac=1, random_state=rng), answers) for items, answers in drawn]
     first, second = (pd.concat(each) for each in zip(*(halves(*it) for it in drawn), strict=True))
     products = first.to_numpy() * second.to_numpy()
     losses = np.hstack([held_out(*each, rng) for each in drawn]).mean(axis=1)
@@ -85,3 +90,6 @@ if __name__ == "__main__":
     for size, count in CLASSES.items():
         rows = (row(name, test, size, count, seed) for name, test in sets.items())
         table([f"classes of {size}", *headings], rows)
+    untagged = {name: test for name, test in sets.items() if test[0].nunique().max() == 1}
+    rows = (row(name, test, 28, CLASSES[28], seed, True) for name, test in untagged.items())
+    table(["classes of 28, dealt at random", *headings], rows)

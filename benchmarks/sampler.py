@@ -11,7 +11,7 @@ from rldm.engine.fit import fit
 from rldm.engine.records import Problem
 from tests.slow_sampler import Sampler
 
-SEED = 20273
+SEED = 20277
 
 
 def gap_from_sampler(required: Ints, answers: Ints, sweeps: int = 900) -> float:

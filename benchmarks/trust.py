@@ -19,7 +19,7 @@ from rldm.engine.records import Problem
 from rldm.simulation import worlds
 from rldm.simulation.worlds import World
 
-SEED = 20270
+SEED = 20274
 CLASSES = 60
 
 

@@ -17,7 +17,7 @@ from benchmarks.common import table
 from benchmarks.verdicts import Calls, calls, share
 from rldm.simulation import worlds
 
-SEED = 20272
+SEED = 20276
 CLASSES = 100
 CONCEPTS = 3
 OPTIONS = 5

@@ -42,21 +42,21 @@ class Exchangeable(NamedTuple):
         return (np.eye(count) - shared) / self.own_sd**2
 
 
-LOG_WIDTH = Normal(np.log(0.45), 1.3)
+LOG_WIDTH = Normal(np.log(0.4), 1.3)
 LOG_RATIO = Normal(np.log(0.7), 0.4)
 LOG_SLOPE = Normal(0.6, 0.5)
 OFFSET_FREEDOM = 4
-FLOOR = Exchangeable(0.15, 0.7, 0.5)
+FLOOR = Exchangeable(0.16, 0.4, 0.5)
 CHANCE_FLOOR = Exchangeable(np.nan, 0.25, 0.3)  # centred on 1 / options
-SLIP = Exchangeable(0.1, 0.8, 0.5)
+SLIP = Exchangeable(0.11, 0.55, 0.5)
 
-SPREAD = 0.9  # of the even thresholds: the scale's ends are a little more common than its middle
+SPREAD = 1.1  # of the even thresholds: the scale's ends are a little rarer than its middle
 # Standard deviations of the ways in which thresholds depart from an even spread over the levels.
 CLASS_SHIFT = 1.0  # the whole class is stronger or weaker
-CLASS_STRETCH = 0.4  # its levels are closer together or further apart
+CLASS_STRETCH = 0.5  # its levels are closer together or further apart
 LEVEL_SHIFT = 0.12  # one level is harder on every concept
-CONCEPT_SHIFT = 0.45  # one concept is harder at every level
-OWN_SHIFT = 0.2  # one level of one concept is harder
+CONCEPT_SHIFT = 0.5  # one concept is harder at every level
+OWN_SHIFT = 0.25  # one level of one concept is harder
 
 
 def even_thresholds(top: int) -> Floats:
