@@ -83,13 +83,11 @@ def standard_row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> lis
     seconds, _ = timed(lambda: rldm.diagnose(items, responses), 4)
     tam = peer("TAM", items, responses, PATIENCE)
     peers = tam, peer("mirt", items, responses, min(PATIENCE, max(10, tam[0])) if tam else PATIENCE)
-    fastest = min((each[0] for each in peers if each), default=None)
-    return [
-        name,
-        duration(seconds),
-        *map(_cell, peers),
-        f"{fastest / seconds:.1f}×" if fastest else "",
-    ]
+    ratio = ""
+    if found := [each for each in peers if each]:
+        fastest, loglik = min(found, key=lambda each: each[0])
+        ratio = "over " * (loglik is None) + f"{fastest / seconds:.0f}×"
+    return [name, duration(seconds), *map(_cell, peers), ratio]
 
 
 def standard() -> None:
