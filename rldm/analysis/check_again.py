@@ -1,16 +1,19 @@
 """Who to check again: open verdicts, and answers that fit no profile."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from rldm.analysis.claims import Verdict
 from rldm.analysis.classroom import Classroom
+from rldm.engine import cores
 from rldm.engine.arrays import Ints
 from rldm.model.diagnosis import Diagnosis
 from rldm.words import listed, say
 
 LEANING = 0.6
+JUDGED_AT_ONCE = 1000  # learners, so that a district stops once its list is full
 MISFIT = -2.0  # standard deviations less likely than the model's own learners
 
 
@@ -35,15 +38,24 @@ def open_cases(room: Classroom, rows: Ints, concept: int) -> dict[str, Ints]:
 
 
 def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:
-    """Those whose answers are far less likely than the model expects.
+    """Those whose answers hold far more slips and guesses than any profile explains.
 
-    This is the person-fit index l_z = Σ (y − p) logit p / √Σ p (1 − p) logit² p.
+    This is the person-fit index l_z = Σ (y − p) logit p / √Σ p (1 − p) logit² p, where each item
+    enters with its guess and with 1 − slip, weighted by the posterior of meeting its needs.
     """
-    shares = diagnosis.shares[rows][:, diagnosis.fit_items]
-    chance = diagnosis.fit.predict(rows).clip(0.02, 0.98)
-    odds = np.log(chance / (1 - chance)) * ~np.isnan(shares)
-    surprise = np.nansum((shares - chance) * odds, axis=1)
-    variance = (chance * (1 - chance) * odds**2).sum(axis=1) + 1e-9
+    items = diagnosis.fit_items
+    shares, before = diagnosis.shares[rows][:, items], diagnosis.fit.held_out_mastery(rows)
+    marks, answered = np.nan_to_num(shares), ~np.isnan(shares)
+    rates = [each[items].clip(0.02, 0.98) for each in diagnosis.rates]
+    joint = [
+        prior * rate**marks * (1 - rate) ** (1 - marks)
+        for prior, rate in zip((1 - before, before), rates, strict=True)
+    ]
+    surprise, variance = np.zeros(len(rows)), np.full(len(rows), 1e-9)
+    for rate, own in zip(rates, joint, strict=True):
+        odds, weight = np.log(rate / (1 - rate)), answered * own / sum(joint)
+        surprise += (weight * (marks - rate)) @ odds
+        variance += weight @ (rate * (1 - rate) * odds**2)
     return rows[surprise / np.sqrt(variance) < MISFIT]
 
 
@@ -56,7 +68,8 @@ def misfits(room: Classroom, rows: Ints, most: int = 50) -> list[Misfit]:
         within &= levels[:, None] <= levels
     easier = within & ~within.T & diagnosis.counted[:, None]
     found = []
-    for row in misfit_rows(diagnosis, rows).tolist():
+    runs = (misfit_rows(diagnosis, rows[run]) for run in cores.spans(len(rows), JUDGED_AT_ONCE))
+    for row in map(int, chain.from_iterable(runs)):
         upsets = easier & (diagnosis.answers[row] == 0)[:, None] & (diagnosis.answers[row] == 1)
         hard, easy = ids[upsets.any(axis=0)].tolist(), ids[upsets.any(axis=1)].tolist()
         if len(hard) > 1 and len(easy) > 1:

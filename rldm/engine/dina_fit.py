@@ -70,12 +70,11 @@ class DinaFit(Fit):
         low, high = np.random.default_rng(0).beta(*BROAD_BETA, (2, 1, EXAMPLES))
         return Rates(*np.sort([low, 1 - high], axis=0).repeat(self.mastery.shape[1], axis=1))
 
-    def predict(self, learners: Ints | slice = slice(None)) -> Floats:
-        rows = self.pattern_of[learners]
+    def predict(self) -> Floats:
         if self.case_predictions is not None:
-            return self.case_predictions[rows]
+            return self.case_predictions[self.pattern_of]
         guess, master = self.item_rates
-        return guess + (master - guess) * self.mastery[rows]
+        return guess + (master - guess) * self.mastery[self.pattern_of]
 
     def held_out_mastery(self, learners: Ints) -> Floats:
         return self._held_out(self.pattern_of[learners])

@@ -57,7 +57,7 @@ class Fit(ABC):
         """(items, examples): what other sound items with the same tags might have."""
 
     @abstractmethod
-    def predict(self, learners: Ints | slice = slice(None)) -> Floats:
+    def predict(self) -> Floats:
         """(learners, items): the chance of a right answer, given all the learner's answers."""
 
     @abstractmethod

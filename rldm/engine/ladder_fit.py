@@ -70,9 +70,8 @@ class LadderFit(Fit):
             )
         )
 
-    def predict(self, learners: Ints | slice = slice(None)) -> Floats:
-        rows, again = np.unique(self.pattern_of[learners], return_inverse=True)
-        return marginals.predictions(self.parameters, self.patterns.part(rows))[again]
+    def predict(self) -> Floats:
+        return marginals.predictions(self.parameters, self.patterns)[self.pattern_of]
 
     def held_out_mastery(self, learners: Ints) -> Floats:
         sample = self.patterns.part(self.pattern_of[learners])

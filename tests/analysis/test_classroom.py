@@ -89,3 +89,12 @@ def test_a_spoilt_item_is_flagged_and_no_other(spoil, flag):
 
 def test_without_apply_the_target_is_the_level_below_it():
     assert room_of(*simulated(levels=(2, 4), mixed=0)).targets.tolist() == [2] * 4
+
+
+def test_a_learner_who_gets_only_the_hard_questions_right_is_a_misfit():
+    items, responses = simulated(learners=200, items=40, mixed=0, noise=(0.05, 0.2))
+    responses.iloc[0] = (items.max(axis=1) >= 4).astype(np.int8)
+    room = room_of(items, responses)
+    found = [each.learner for each in misfits(room, np.arange(200))]
+    assert found[0] == 0
+    assert len(found) < 6

@@ -21,12 +21,14 @@ from rldm.engine.models.needs import Needs
 
 CHUNK_COLUMNS = 1024  # learners × draws
 CHUNK_CELLS = 45_000  # the same × needs
+FEWEST_COLUMNS = 384
 FEWEST_LEARNERS = 8
 
 
 def chunks(learners: int, needs: Needs, draws: int) -> list[slice]:
     """Runs of learners whose arrays stay in the processor's cache."""
-    columns = min(CHUNK_COLUMNS, CHUNK_CELLS // len(needs))
+    # Every chunk loops over the concepts, so a large bank's must not get too narrow.
+    columns = min(CHUNK_COLUMNS, max(CHUNK_CELLS // len(needs), FEWEST_COLUMNS))
     return cores.spans(learners, max(FEWEST_LEARNERS, columns // draws))
 
 
