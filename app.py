@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from rldm.ui import hosting, shell
+from rldm.server import hosting
+from rldm.ui import shell
 
 
 def main() -> None:

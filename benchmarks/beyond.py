@@ -12,9 +12,9 @@ import rldm
 from benchmarks.classrooms import Setting, draw
 from benchmarks.common import duration, frames, table, timed
 from benchmarks.staff import bank_of
-from rldm.analysis import live_check
-from rldm.analysis.growth import Growth
-from rldm.analysis.next_questions import Examiner
+from rldm.analysis.adaptive import live_check
+from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.teaching.growth import Growth
 from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Floats
 from rldm.engine.fit import fit

@@ -16,8 +16,8 @@ import rldm
 from benchmarks.classrooms import six_level_test
 from benchmarks.common import duration, frames, table, timed
 from benchmarks.dashboard import Client, serving
-from rldm.analysis.follow_up import follow_up
-from rldm.reports.sheets import workbook_bytes
+from rldm.analysis.adaptive.follow_up import follow_up
+from rldm.reports.table_files import workbook_bytes
 from rldm.storage.library import Library
 
 SEED = 20270

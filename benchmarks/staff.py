@@ -11,10 +11,10 @@ from benchmarks.classrooms import Setting, draw
 from benchmarks.common import duration, frames, real_sets, table, timed
 from benchmarks.real import Test, classes
 from benchmarks.unlike import three_pl
-from rldm.analysis.agreement import agreement
-from rldm.analysis.flags import WRONG_KEY, flags
-from rldm.analysis.planning import outlook
-from rldm.analysis.tag_check import tag_check
+from rldm.analysis.bank.agreement import agreement
+from rldm.analysis.bank.planning import outlook
+from rldm.analysis.items.flags import WRONG_KEY, flags
+from rldm.analysis.items.tag_check import tag_check
 from rldm.engine.arrays import Ints
 from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.model.assumed import assumed

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.claims import ONE_SIDED, Verdict, verdicts
+from rldm.analysis.teaching.claims import ONE_SIDED, Verdict, verdicts
 from rldm.engine.arrays import Bools
 from rldm.model.diagnosis import Diagnosis
 

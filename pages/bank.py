@@ -1,13 +1,14 @@
 import streamlit as st
 
-from rldm.ui import bank_view, editor, widgets
+from rldm.ui import widgets
+from rldm.ui.bank import editor, outlook
 
 st.title("Item bank")
 widgets.tabs(
     "bank",
     {
         "Tag the questions": editor.show,
-        "Coverage": bank_view.coverage,
-        "What can this test tell?": bank_view.outlook,
+        "Coverage": outlook.coverage,
+        "What can this test tell?": outlook.outlook,
     },
 )

@@ -1,16 +1,17 @@
 import streamlit as st
 
-from rldm.ui import comparison_view, evidence_view, item_checks, method_view, widgets
+from rldm.ui import widgets
+from rldm.ui.evidence import item_checks, methods_compared, settings, told_apart
 
 st.title("Evidence")
 widgets.tabs(
     "evidence",
     {
-        "Levels told apart": evidence_view.separability,
+        "Levels told apart": told_apart.separability,
         "Fit": item_checks.fit,
         "Tag check": item_checks.tags,
         "Leave an item out": item_checks.leaving_out,
-        "Methods compared": comparison_view.show,
-        "Method and calibration": method_view.settings,
+        "Methods compared": methods_compared.show,
+        "Method and calibration": settings.settings,
     },
 )

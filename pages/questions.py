@@ -1,9 +1,10 @@
 import streamlit as st
 
-from rldm.ui import question_view, state
+from rldm.ui import questions
+from rldm.ui.session import state
 
 st.title("Questions")
 room = state.require_room()
-question_view.flags(room)
-question_view.rates(room)
-question_view.marking(room)
+questions.flags(room)
+questions.rates(room)
+questions.marking(room)

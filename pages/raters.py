@@ -1,13 +1,14 @@
 import streamlit as st
 
-from rldm.ui import rater_view, validity_view, widgets
+from rldm.ui import widgets
+from rldm.ui.raters import crosswalk, rating
 
 st.title("Raters")
 widgets.tabs(
     "raters",
     {
-        "Agreement": rater_view.ratings,
-        "Settle differences": rater_view.decisions,
-        "Validity": validity_view.show,
+        "Agreement": rating.ratings,
+        "Settle differences": rating.decisions,
+        "Validity": crosswalk.show,
     },
 )

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from rldm.ui import opening, saved_work, uploads
+from rldm.ui.session import opening
+from rldm.ui.start import saved_work, uploads
 
 st.title("What has each learner shown?")
 st.write(

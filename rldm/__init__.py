@@ -11,19 +11,19 @@ from rldm.errors import RldmError as RldmError
 from rldm.errors import TooLargeError as TooLargeError
 
 if TYPE_CHECKING:
-    from rldm.analysis.adjudication import adjudicated as adjudicated
-    from rldm.analysis.adjudication import disagreements as disagreements
-    from rldm.analysis.agreement import agreement as agreement
-    from rldm.analysis.flags import flags as flags
-    from rldm.analysis.model_fit import leave_out as leave_out
-    from rldm.analysis.model_fit import model_fit as model_fit
-    from rldm.analysis.planning import coverage as coverage
-    from rldm.analysis.planning import entangled as entangled
-    from rldm.analysis.planning import gates as gates
-    from rldm.analysis.planning import outlook as outlook
-    from rldm.analysis.sharpness import sharpness as sharpness
-    from rldm.analysis.tag_check import tag_check as tag_check
-    from rldm.analysis.validity import validity as validity
+    from rldm.analysis.bank.adjudication import adjudicated as adjudicated
+    from rldm.analysis.bank.adjudication import disagreements as disagreements
+    from rldm.analysis.bank.agreement import agreement as agreement
+    from rldm.analysis.bank.planning import coverage as coverage
+    from rldm.analysis.bank.planning import entangled as entangled
+    from rldm.analysis.bank.planning import gates as gates
+    from rldm.analysis.bank.planning import outlook as outlook
+    from rldm.analysis.bank.validity import validity as validity
+    from rldm.analysis.fit.model_fit import leave_out as leave_out
+    from rldm.analysis.fit.model_fit import model_fit as model_fit
+    from rldm.analysis.fit.sharpness import sharpness as sharpness
+    from rldm.analysis.items.flags import flags as flags
+    from rldm.analysis.items.tag_check import tag_check as tag_check
     from rldm.api import check as check
     from rldm.api import compare as compare
     from rldm.api import diagnose as diagnose
@@ -36,15 +36,15 @@ if TYPE_CHECKING:
     from rldm.simulation.study import run_study as run_study
 
 _NAMES = {
-    "analysis.adjudication": "adjudicated disagreements",
-    "analysis.agreement": "agreement",
-    "analysis.flags": "flags",
-    "analysis.model_fit": "leave_out model_fit",
-    "analysis.planning": "coverage entangled gates outlook",
+    "analysis.bank.adjudication": "adjudicated disagreements",
+    "analysis.bank.agreement": "agreement",
+    "analysis.items.flags": "flags",
+    "analysis.fit.model_fit": "leave_out model_fit",
+    "analysis.bank.planning": "coverage entangled gates outlook",
     "simulation.study": "Protocol run_study",
-    "analysis.sharpness": "sharpness",
-    "analysis.tag_check": "tag_check",
-    "analysis.validity": "validity",
+    "analysis.fit.sharpness": "sharpness",
+    "analysis.items.tag_check": "tag_check",
+    "analysis.bank.validity": "validity",
     "api": "check compare diagnose live_check read_bank",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",

@@ -6,9 +6,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from rldm.analysis import comparison
-from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
-from rldm.analysis.next_questions import Examiner
+from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
+from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.fit import comparison
 from rldm.engine.methods import method_named
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model import diagnosis
@@ -18,8 +18,8 @@ from rldm.model.calibration import Calibration
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
 from rldm.readers.choices import Choices
+from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.reading import Reading, read
-from rldm.readers.source import Input, Source, as_source, read_bytes
 from rldm.result import Folder, Result
 from rldm.storage import format as saved
 

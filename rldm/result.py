@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rldm.analysis import separability, tables
-from rldm.analysis.classroom import Classroom
-from rldm.analysis.growth import since_last
-from rldm.analysis.live_check import LENGTH, SURE, LiveCheck
-from rldm.analysis.next_questions import Examiner
+from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
+from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.fit import separability
+from rldm.analysis.teaching.growth import since_last
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.engine.arrays import Floats
 from rldm.engine.plan import GridPlan, Plan
 from rldm.errors import RldmError
@@ -23,14 +23,15 @@ from rldm.model.calibration import Calibration
 from rldm.output import write_files
 from rldm.progress import Progress, silent
 from rldm.readers.reading import Reading
-from rldm.reports.sheets import csv_bytes, json_bytes
+from rldm.reports import tables
+from rldm.reports.table_files import csv_bytes, json_bytes
 from rldm.storage import format as saved
 from rldm.storage.copies import with_codes
 
 if TYPE_CHECKING:
-    from rldm.reports.bundles import Format
     from rldm.reports.learner import Audience
     from rldm.reports.pdf import Paper
+    from rldm.reports.writer import Format
 Folder = str | os.PathLike[str]
 
 
@@ -145,7 +146,7 @@ class Result:
         progress: Progress = silent,
     ) -> list[str]:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
-        from rldm.reports.bundles import Press  # loads Typst and pygal
+        from rldm.reports.writer import Press  # loads Typst and pygal
 
         room = self.room
         press = Press(room, audience, paper)

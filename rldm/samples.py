@@ -12,7 +12,7 @@ from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.output import write_files
 from rldm.readers.reading import read
-from rldm.reports.sheets import csv_bytes
+from rldm.reports.table_files import csv_bytes
 from rldm.simulation import worlds
 
 _FIRST_NAMES = """Ada Amir Anika Ben Carmen Chidi Dara Diego Elif Emre Esme Farah Finn Grace Hana

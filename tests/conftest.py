@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
 

@@ -10,8 +10,8 @@ import xlsxwriter
 import rldm
 from benchmarks.classrooms import Setting, draw
 from benchmarks.common import frames
-from rldm.analysis.classroom import Classroom
-from rldm.readers.source import Source
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.readers.files.source import Source
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.scale import Scale
 
 RADAR_CONCEPTS = range(3, 11)  # with fewer or more, a radar misleads

@@ -20,8 +20,8 @@ def check(
     **options: Any,
 ) -> None:
     """Show how the files are read, before any diagnosis."""
-    from rldm.analysis.tables import answers_table
-    from rldm.reports.sheets import bank_csv, csv_bytes
+    from rldm.reports.table_files import bank_csv, csv_bytes
+    from rldm.reports.tables import answers_table
 
     reading = rldm.check(items, responses, **options)
     console.tell(*reading.summary())

@@ -19,8 +19,8 @@ def agreement(
     scale: Annotated[str | None, Option(help="As for the item bank.")] = None,
 ) -> None:
     """Measure how far raters agree on the tags."""
-    from rldm.analysis.adjudication import disagreements
-    from rldm.reports.sheets import csv_bytes, json_bytes
+    from rldm.analysis.bank.adjudication import disagreements
+    from rldm.reports.table_files import csv_bytes, json_bytes
 
     found = rldm.read_ratings(ratings, scale)
     figures = rldm.agreement(found, seed)
@@ -44,7 +44,7 @@ def agreement(
 @compares
 def compare(items: Items, out: Out, responses: Results = None, **options: Any) -> None:
     """Fit all five methods, and compare them."""
-    from rldm.reports.sheets import csv_bytes
+    from rldm.reports.table_files import csv_bytes
 
     with console.progress_bar() as progress:
         found = rldm.compare(items, responses, progress=progress, **options)

@@ -9,10 +9,10 @@ from rldm.engine import cores, levels
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.fitted import Estimation, Fit
-from rldm.engine.inference.classes import Block
 from rldm.engine.inference.exact import Exact
 from rldm.engine.inference.gibbs import Gibbs
 from rldm.engine.inference.information import rate_intervals
+from rldm.engine.inference.profile_classes import Block
 from rldm.engine.methods import Method
 from rldm.engine.models.dina import Fixed, ItemModel, MaximumLikelihood
 from rldm.engine.models.ladder import Ladder

@@ -12,7 +12,7 @@ from rldm.engine.fitted import Estimation, Fit
 from rldm.engine.inference import marginals
 from rldm.engine.inference.cavity import held_out_mastery
 from rldm.engine.levels import Z
-from rldm.engine.models.class_shift import ClassShift
+from rldm.engine.models.cohort_shift import ClassShift
 from rldm.engine.models.graded import marks_worth
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.ladder_prior import OFFSET_FREEDOM, LadderPrior

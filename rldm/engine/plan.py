@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.engine.arrays import Ints
 from rldm.engine.bands import Bands
-from rldm.engine.inference.classes import Block, build_block
+from rldm.engine.inference.profile_classes import Block, build_block
 
 # Classes × nodes of the common factor: bounds the memory of the passes over the class graph.
 CLASS_NODES = 500_000

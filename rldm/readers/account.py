@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rldm.readers.matching import Match, plain_text
+from rldm.readers.results.matching import Match, plain_text
 
 
 class Column(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rldm.errors import RldmError
-from rldm.readers.source import Input
+from rldm.readers.files.source import Input
 
 ALL_SHEETS = "all"
 

@@ -15,14 +15,14 @@ from rldm.model.ratings import GAP, Ratings, Unit
 from rldm.model.scale import Scale, scale_named
 from rldm.model.text import folded
 from rldm.readers import headings
-from rldm.readers.bank import read_bank
+from rldm.readers.bank.details import detail_columns
+from rldm.readers.bank.level_names import near_a_level, read_levels, scale_of
+from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
-from rldm.readers.decode import read_grids
-from rldm.readers.grid import Grid, Header, quoted
-from rldm.readers.item_details import detail_columns
-from rldm.readers.levels import near_a_level, read_levels, scale_of
-from rldm.readers.sheet import across
-from rldm.readers.source import Input, Source, as_source
+from rldm.readers.files.decode import read_grids
+from rldm.readers.files.grid import Grid, Header, quoted
+from rldm.readers.files.source import Input, Source, as_source
+from rldm.readers.results.table import across
 
 _RATERS = "rater", "ratername", "coder", "judge", "reviewer"
 _UNTAGGED = -2  # an empty cell of a bank: "not needed", wherever another rater gave a level

@@ -11,15 +11,15 @@ import pandas as pd
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.changes.merging import merge
 from rldm.model.responses import Responses, Scoring
 from rldm.model.scoring import Scored, score
 from rldm.readers.account import FileAccount
-from rldm.readers.bank import read_bank
+from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
-from rldm.readers.class_list import with_classes
-from rldm.readers.merge import merge
-from rldm.readers.results_file import Part, read_results_file
-from rldm.readers.source import Input, as_source
+from rldm.readers.files.source import Input, as_source
+from rldm.readers.results.class_list import with_classes
+from rldm.readers.results.read import Part, read_results_file
 from rldm.words import counted, listed
 
 

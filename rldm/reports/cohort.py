@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rldm.analysis.cautions import cautions
-from rldm.analysis.check_again import misfits, open_cases
-from rldm.analysis.classroom import Classroom
-from rldm.analysis.flags import Flag, flags
-from rldm.analysis.groups import groups
-from rldm.analysis.growth import Growth
-from rldm.analysis.headlines import headlines
+from rldm.analysis.items.flags import Flag, flags
+from rldm.analysis.teaching.cautions import cautions
+from rldm.analysis.teaching.check_again import misfits, open_cases
+from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.teaching.headlines import headlines
+from rldm.analysis.teaching.next_steps import groups
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rldm.analysis.classroom import Classroom
-from rldm.analysis.groups import next_levels
-from rldm.analysis.growth import Growth, since_last
+from rldm.analysis.teaching.growth import Growth, since_last
+from rldm.analysis.teaching.next_steps import next_levels
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.charts import palette
 from rldm.charts.profile import Spoke, radar_spokes, spoke
 from rldm.words import say

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import typst
 
-from rldm.charts import paper as charts
+from rldm.charts import printed as charts
 from rldm.model.scale import Scale
 from rldm.reports.cohort import ClassReport
 from rldm.reports.learner import LearnerReport

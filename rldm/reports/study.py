@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from rldm.analysis.tables import answers_table
 from rldm.model.scoring import score
-from rldm.reports.sheets import bank_csv, csv_bytes
+from rldm.reports.table_files import bank_csv, csv_bytes
+from rldm.reports.tables import answers_table
 from rldm.simulation.study import Study, as_assessment
 from rldm.simulation.worlds import World
 

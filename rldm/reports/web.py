@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rldm.charts import paper as charts
+from rldm.charts import printed as charts
 from rldm.model.scale import Scale
 from rldm.reports.cohort import ClassReport
 from rldm.reports.learner import LearnerReport

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.keys import is_right, letters

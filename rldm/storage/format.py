@@ -17,9 +17,9 @@ from rldm.model.bank import Item, ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.ratings import Decision, Ratings
 from rldm.model.scale import scale_named
-from rldm.readers import archive
-from rldm.readers.source import Source
-from rldm.storage.responses import responses_from, responses_members
+from rldm.readers.files import archive
+from rldm.readers.files.source import Source
+from rldm.storage.response_members import responses_from, responses_members
 from rldm.storage.values import as_json, checked
 
 FORMAT = 2

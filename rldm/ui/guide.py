@@ -4,7 +4,8 @@ import streamlit as st
 
 from rldm import folders
 from rldm.model.scale import BLOOM
-from rldm.ui import editor, state
+from rldm.ui.bank import editor
+from rldm.ui.session import state
 
 PLACE_OF_LEVELS = "<!-- the levels -->"
 

@@ -3,9 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.engine.arrays import Ints
-from rldm.ui import state, widgets
+from rldm.ui import widgets
+from rldm.ui.session import state
 
 LISTED_LEARNERS = 3000  # in one drop-down list
 

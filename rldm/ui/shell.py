@@ -8,7 +8,9 @@ from streamlit.navigation.page import Page
 from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
-from rldm.ui import hosting, saving, state, widgets
+from rldm.server import hosting
+from rldm.ui import widgets
+from rldm.ui.session import saving, state
 
 _log = logging.getLogger(__name__)
 

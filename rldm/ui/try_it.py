@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank

@@ -12,7 +12,7 @@ from rldm import folders
 from rldm.charts.screen import Figure
 from rldm.model.assumed import USUAL_WIDTH
 from rldm.reports import web
-from rldm.reports.sheets import csv_bytes
+from rldm.reports.table_files import csv_bytes
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji codes and arrows in the text that is left after escapes are read.

@@ -9,14 +9,14 @@ import pytest
 from scipy.special import entr
 
 import rldm
-from rldm.analysis.claims import Verdict
-from rldm.analysis.follow_up import follow_up
-from rldm.analysis.growth import Growth
+from rldm.analysis.adaptive.follow_up import follow_up
+from rldm.analysis.teaching.claims import Verdict
+from rldm.analysis.teaching.growth import Growth
 from rldm.model.assumed import assumed
+from rldm.model.changes.merging import extended
 from rldm.model.diagnosis import diagnose
-from rldm.readers.merge import extended
-from rldm.reports.follow_up import marking_sheet
 from rldm.reports.learner import learner_report
+from rldm.reports.worksheets import marking_sheet
 from tests.support import ROOT, SAMPLE, bank, probabilities, room_of, simulated, text
 
 SPRING = ROOT / "sample_data" / "maths_class_spring.csv"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rldm.analysis.claims import Claims, Verdict, verdicts
-from rldm.analysis.separability import separability
+from rldm.analysis.fit.separability import separability
+from rldm.analysis.teaching.claims import Claims, Verdict, verdicts
 from tests.support import bank, room_of, simulated, text
 
 

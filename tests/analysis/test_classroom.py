@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rldm.analysis.check_again import misfits
-from rldm.analysis.claims import Verdict
-from rldm.analysis.flags import flags
-from rldm.analysis.groups import groups
-from rldm.analysis.headlines import headlines
+from rldm.analysis.items.flags import flags
+from rldm.analysis.teaching.check_again import misfits
+from rldm.analysis.teaching.claims import Verdict
+from rldm.analysis.teaching.headlines import headlines
+from rldm.analysis.teaching.next_steps import groups
 from rldm.model.assessment import Judgement
 from tests.support import room_of, simulated
 

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 import rldm
 from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import Ratings
-from rldm.reports.blanks import rating_sheet
+from rldm.reports.blank_forms import rating_sheet
 from tests.support import SHARED, bank, needs_shared, text, workbook
 
 

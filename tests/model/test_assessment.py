@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rldm
-from rldm.model import editing
 from rldm.model.assessment import Judgement
+from rldm.model.changes import editing
 from rldm.model.diagnosis import diagnose
 from rldm.model.scale import SCALES
 from rldm.model.scoring import score

@@ -10,8 +10,8 @@ import rldm
 from benchmarks import real, unlike
 from benchmarks.common import data_set
 from benchmarks.verdicts import calls
-from rldm.analysis.groups import next_levels
-from rldm.analysis.headlines import headlines
+from rldm.analysis.teaching.headlines import headlines
+from rldm.analysis.teaching.next_steps import next_levels
 from tests.support import SHARED, bank, needs_shared, probabilities, room_of, simulated, text
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rldm
-from rldm.readers.source import Source
-from rldm.reports.sheets import bank_csv
+from rldm.readers.files.source import Source
+from rldm.reports.table_files import bank_csv
 from tests.support import BANK, bank
 
 

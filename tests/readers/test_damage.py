@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import rldm
 from rldm import limits
-from rldm.readers.source import Source
+from rldm.readers.files.source import Source
 from tests.support import BANK, FIXTURES, bank, text, workbook
 
 BOOK = workbook(Marks=[["learner", "Q1", "Q2"], ["a", 1, 0]])

@@ -1,8 +1,8 @@
 import pytest
 
 import rldm
+from rldm.model.changes.merging import extended
 from rldm.model.scoring import score
-from rldm.readers.merge import extended
 from tests.support import BANK, bank, scored, text, workbook
 
 PLAIN = "item,A\nQ1,1\nQ2,2\nQ3,3\n"

@@ -9,12 +9,12 @@ import typst
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.assessment import Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.reports import pdf
-from rldm.reports.bundles import Press, file_names
 from rldm.reports.learner import ladder
+from rldm.reports.writer import Press, file_names
 from rldm.samples import SAMPLES
 from tests.support import room_of, simulated
 

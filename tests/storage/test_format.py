@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rldm
-from rldm.analysis.classroom import Classroom
+from rldm.analysis.teaching.teacher_view import Classroom
 from rldm.model.assessment import Assessment, Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.model.ratings import Decision
-from rldm.reports.bundles import Press
+from rldm.reports.writer import Press
 from rldm.samples import SAMPLES
 from rldm.storage import format
 from rldm.storage.copies import with_codes

@@ -6,7 +6,8 @@ import threading
 from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from rldm.ui import hosting, jobs
+from rldm.server import hosting
+from rldm.ui.session import jobs
 
 
 def test_a_foreign_origin_is_refused_without_looking_anything_up(monkeypatch):

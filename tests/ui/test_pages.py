@@ -11,7 +11,9 @@ from rldm import limits
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
-from rldm.ui import hosting, state, widgets
+from rldm.server import hosting
+from rldm.ui import widgets
+from rldm.ui.session import state
 from tests.support import FIXTURES, ROOT, bank, simulated, text
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))

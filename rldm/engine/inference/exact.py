@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.engine import cores
 from rldm.engine.arrays import Floats
-from rldm.engine.inference.classes import Block
+from rldm.engine.inference.profile_classes import Block
 from rldm.engine.models.dina import log_rates
 from rldm.engine.patterns import Patterns
 from rldm.engine.records import Expectations, Posterior, Prior, Rates, Tally

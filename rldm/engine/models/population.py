@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.engine.arrays import Floats, distinct, pack
 from rldm.engine.bands import Bands
-from rldm.engine.inference.classes import Block
+from rldm.engine.inference.profile_classes import Block
 from rldm.engine.records import Dina, Prior, Rates, Update
 
 ONE_NODE = np.ones(1)

@@ -11,7 +11,7 @@ import numpy as np
 
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import LEVELS, Bands
-from rldm.engine.inference.classes import Block
+from rldm.engine.inference.profile_classes import Block
 from rldm.engine.models.dina import MaximumLikelihood
 from rldm.engine.patterns import Patterns
 from rldm.engine.records import Posterior, Rates, Tally, Update

@@ -14,7 +14,7 @@ from rldm.engine.inference.cavity import held_out_mastery
 from rldm.engine.inference.grid import Beliefs
 from rldm.engine.inference.points import PointBeliefs, Points
 from rldm.engine.inference.weights import Evidence
-from rldm.engine.models.class_shift import ClassShift
+from rldm.engine.models.cohort_shift import ClassShift
 from rldm.engine.models.ladder_prior import LadderPrior
 from rldm.engine.models.ladder_rates import mean_rates
 from rldm.engine.models.needs import Needs

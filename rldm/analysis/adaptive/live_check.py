@@ -1,0 +1,126 @@
+"""An adaptive check of one learner: ask, mark, and stop when sure enough."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rldm.analysis.adaptive.selection import WORTH_ASKING, Examiner
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.engine.arrays import Floats, Ints
+from rldm.engine.fitted import Fit
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import diagnose
+from rldm.model.responses import Responses, Roster
+from rldm.reports.tables import levels_table
+
+SURE = 0.85
+LENGTH = 90
+
+
+def sureness(scored: Fit) -> Floats:
+    """(learners,) the chance that the likeliest band is the true one on every concept at once."""
+    return scored.on_floors().max(axis=2).prod(axis=1)
+
+
+def best_next(examiner: Examiner, shares: Floats) -> Ints:
+    """(learners,) the most informative unanswered item, or -1 where none would help."""
+    told = np.where(np.isnan(shares) & examiner.askable, examiner.promise(shares).information, 0)
+    return np.where(told.max(axis=1) > WORTH_ASKING, told.round(6).argmax(axis=1), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class LiveCheck:
+    """Immutable: `answer` and `undo` return the check as it then stands."""
+
+    examiner: Examiner
+    before: Floats  # (items,) the shares of full marks known when the check began
+    sure: float = SURE
+    length: int = LENGTH
+    asked: tuple[tuple[str, float], ...] = ()
+
+    @classmethod
+    def begin(
+        cls,
+        examiner: Examiner,
+        before: Floats | None = None,
+        sure: float = SURE,
+        length: int = LENGTH,
+    ) -> "LiveCheck":
+        if not 0 < sure <= 1 or length < 1:
+            raise RldmError(
+                "A check needs a sureness above 0 and at most 1, and a length of 1 or more."
+            )
+        return cls(
+            examiner,
+            np.full(len(examiner.bank), np.nan, np.float32) if before is None else before,
+            sure,
+            length,
+        )
+
+    @cached_property
+    def _shares(self) -> Floats:
+        answers = self.before.copy()
+        for item, right in self.asked:
+            answers[self.examiner.bank.ids.index(item)] = right
+        return answers[None]
+
+    @cached_property
+    def _scored(self) -> Fit:
+        return self.examiner.score(self._shares)
+
+    @property
+    def sureness(self) -> float:
+        return float(sureness(self._scored)[0])
+
+    @cached_property
+    def next_item(self) -> str | None:
+        """None once the check is sure enough, at its length, or out of useful questions."""
+        if len(self.asked) >= self.length or self.sureness >= self.sure:
+            return None
+        best = best_next(self.examiner, self._shares)[0]
+        return None if best < 0 else self.examiner.bank.ids[best]
+
+    def answer(self, right: float) -> "LiveCheck":
+        """True or False, or a share of full marks."""
+        if not 0 <= right <= 1:
+            raise RldmError(f"An answer is True, False or a share of full marks, not {right}.")
+        if self.next_item is None:
+            raise RldmError("This check is over, so there is no question to answer.")
+        share = float(right) if 0 < right < 1 else bool(right)
+        return replace(self, asked=(*self.asked, (self.next_item, share)))
+
+    def undo(self) -> "LiveCheck":
+        return replace(self, asked=self.asked[:-1])
+
+    def responses(self, roster: Roster) -> Responses:
+        """What was asked, as the results of the one learner in `roster`."""
+        items, answers = zip(*self.asked, strict=True)
+        return Responses.of_shares(roster, items, np.array([answers], dtype=np.float32))
+
+    @cached_property
+    def room(self) -> Classroom | None:
+        """The diagnosis so far; None before any answer."""
+        if np.isnan(self._shares).all():
+            return None
+        bank, answered = self.examiner.bank, ~np.isnan(self._shares[0])
+        # Answers are already marked here, so each step stands as an item of its own.
+        whole = replace(
+            bank,
+            items=tuple(
+                item._replace(question=item.id, step=None, points=None) for item in bank.items
+            ),
+        )
+        asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
+        responses = Responses.of_shares(Roster.of(["learner"]), asked, marks)
+        test = Assessment(whole, responses, calibration=replace(self.examiner.calibration, keys={}))
+        return Classroom(test, diagnose(test))
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        """As levels.csv, for the concepts asked so far."""
+        if self.room is None:
+            raise RldmError("Nothing has been answered yet.")
+        return levels_table(self.room.diagnosis).drop(columns="learner")

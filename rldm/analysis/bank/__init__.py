@@ -1,0 +1,1 @@
+"""What a bank and its ratings show, with or without answers."""

@@ -1,0 +1,1 @@
+"""How far the model and its levels can be trusted."""

@@ -1,0 +1,1 @@
+"""What may be said of learners and cohorts, and what to teach next."""

@@ -1,0 +1,49 @@
+"""Groups for tomorrow: learners who share a next step on a concept."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.analysis.teaching.claims import NONE, next_tested
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.engine.arrays import Ints
+from rldm.words import say
+
+
+class Group(NamedTuple):
+    level: int | None  # the next step; None at the top of the scale
+    tested: bool  # false for those past the hardest question
+    title: str
+    activity: str
+    learners: Ints
+    missed: list[tuple[int, int]]  # an item at that level, and how many of the group got it wrong
+
+
+def next_levels(room: Classroom, rows: Ints, concept: int) -> Ints:
+    """The next tested level; else the next on the scale, which may be past its top."""
+    level = room.secure[rows, concept]
+    tested = next_tested(room.diagnosis.bands)[concept, level]
+    return np.where(
+        (tested < NONE) & (level < room.diagnosis.hardest[rows, concept]), tested, level + 1
+    )
+
+
+def groups(room: Classroom, rows: Ints, concept: int) -> list[Group]:
+    rows = rows[room.known[rows, concept]]
+    diagnosis, scale, steps = room.diagnosis, room.scale, next_levels(room, rows, concept)
+    found = []
+    for level in np.unique(steps).tolist():
+        learners = rows[steps == level]
+        if level > len(scale.levels):
+            title, activity = say("group.beyond_all"), say("group.beyond_activity")
+            found.append(Group(None, False, title, activity, learners, []))
+            continue
+        items = np.flatnonzero(diagnosis.required[:, concept] == level)
+        wrong = (diagnosis.answers[np.ix_(learners, items)] == 0).sum(axis=0)
+        missed = [(int(items[at]), int(wrong[at])) for at in np.argsort(-wrong) if wrong[at]]
+        title = say("group.next" if len(items) else "group.beyond", level=scale.name(level))
+        title = scale.name(0) if scale.is_binary else title
+        found.append(
+            Group(level, len(items) > 0, title, scale.level(level).activity, learners, missed)
+        )
+    return found

@@ -1,0 +1,1 @@
+"""Changes to a test. Each returns a new value."""

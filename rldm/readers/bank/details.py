@@ -1,0 +1,82 @@
+"""The columns of a bank that describe an item: its id, wording, points, key and so on."""
+
+import numpy as np
+
+from rldm.engine.arrays import Ints
+from rldm.errors import RldmError
+from rldm.model.bank import Item
+from rldm.model.keys import number
+from rldm.readers import headings
+from rldm.readers.files.grid import Header, quoted
+
+_DETAILS = {
+    "step": ("step", "stepmark"),
+    "text": (
+        "text",
+        "questiontext",
+        "itemtext",
+        "wording",
+        "stem",
+        "prompt",
+        "question",
+        "description",
+    ),
+    "points": (
+        "points",
+        "marks",
+        "maxpoints",
+        "maxmarks",
+        "pointspossible",
+        "fullmarks",
+        "outof",
+        "max",
+    ),
+    "key": ("key", "answerkey", "correctanswer", "rightanswer", "answer"),
+    "alias": ("alias", "externalid"),
+    "options": ("options", "choices", "numberofoptions", "noptions"),
+    "category": ("category", "cognitivedomain", "timssdomain"),
+}
+_NUMBERS = {"step": "a mark", "points": "a number of points", "options": "a number of options"}
+
+
+def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
+    """The column of ids, and that of each detail that the bank gives."""
+    item = header.find([name for name in headings.ITEMS if name != "question"] + ["id", "code"])
+    if item is None and header.names[0] in headings.CONCEPTS:
+        item = header.find(["question"])
+    if item is None:
+        filled = np.flatnonzero(header.grid.codes[header.row :].any(axis=0)).tolist()
+        item = filled[0]
+        if header.names[item] == "row" and len(filled) > 2:  # a DataFrame's own count of its rows
+            ids = header.grid.column(filled[1], header.body)
+            item = filled[1] if any(number(text) is None for text in ids if text) else item
+    found = {detail: header.find(names) for detail, names in _DETAILS.items()}
+    return item, {detail: at for detail, at in found.items() if at is not None and at != item}
+
+
+def read_items(header: Header, rows: Ints, item_column: int, details: dict[str, int]) -> list[Item]:
+    grid = header.grid
+    columns: dict[str, list[object]] = {}
+    for detail, column in details.items():
+        texts = grid.column(column, rows)
+        columns[detail] = list(texts)
+        if detail in _NUMBERS:
+            cells = zip(rows.tolist(), texts, strict=True)
+            columns[detail] = [_number(detail, text, grid.cell(row, column)) for row, text in cells]
+    return [
+        Item(question)._replace(**{detail: values[at] for detail, values in columns.items()})  # type: ignore[arg-type]
+        for at, question in enumerate(grid.column(item_column, rows))
+    ]
+
+
+def _number(detail: str, text: str, where: str) -> float | None:
+    if text.lower() in ("", "-", "na", "n/a", "nan") or (detail == "options" and text == "0"):
+        return None
+    value = number(text)
+    if detail == "options" and value is not None:
+        value = int(value) if value % 1 == 0 and 2 <= value < 1000 else None
+    if value is None or not 0 < value < 1e6:
+        raise RldmError(
+            f"{where}: {quoted(text)} is not {_NUMBERS[detail]}. Mend it, or leave it empty."
+        )
+    return value

@@ -1,9 +1,0 @@
-"""Google Forms: the CSV of a quiz, where "wording [Score]" holds marks such as "1.00 / 1"."""
-
-from rldm.readers.grid import Header
-from rldm.readers.layouts.forms import form_sheet
-from rldm.readers.sheet import Sheet
-
-
-def recognise(header: Header) -> Sheet | None:
-    return form_sheet("Google Forms", header, r"(.*?)\s*\[(?:Score|Punktzahl|Puntuación)\]")

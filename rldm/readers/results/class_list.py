@@ -1,0 +1,43 @@
+"""A class list: which class each learner is in."""
+
+from rldm.errors import RldmError
+from rldm.model.identity import name_key
+from rldm.model.responses import Roster
+from rldm.model.text import folded
+from rldm.readers import headings
+from rldm.readers.choices import Choices
+from rldm.readers.files.decode import read_grids
+from rldm.readers.files.source import Source
+from rldm.readers.results.learners import who_sat, without_addresses
+from rldm.readers.results.table import Sheet
+from rldm.words import listed
+
+
+def with_classes(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
+    """The roster with classes from the list, matched by id or else by a name that is unique."""
+    headers = (header for grid in read_grids(source).values() for header in grid.headers())
+    header = next((each for each in headers if each.find(headings.CLASSES) is not None), None)
+    if header is None:
+        raise RldmError(f'{source.name}: a class list needs a "class" column, and an id or a name.')
+    rows = header.body
+    listing = who_sat(Sheet("class list", header, rows, ()), Choices())
+    found: dict[str, set[int]] = {}
+    for column, name in enumerate(header.names):
+        if name in (*headings.IDS, *headings.EMAILS):
+            for row, id_ in enumerate(without_addresses(header.grid.column(column, rows))):
+                found.setdefault(folded(id_), set()).add(row)
+    for row, name in enumerate(listing.names):
+        found.setdefault(name_key(name), set()).add(row)
+    found.pop("", None)
+    names, cohorts, missing = list(roster.names), list(roster.cohorts), []
+    for at, id_ in enumerate(roster.ids):
+        among = found.get(folded(id_)) or found.get(name_key(names[at] or id_), set())
+        if len({listing.cohorts[row] for row in among}) == 1:
+            cohorts[at], names[at] = (
+                listing.cohorts[min(among)],
+                names[at] or listing.names[min(among)],
+            )
+        else:
+            missing.append(roster.labels[at])
+    notes = [f"{source.name} does not give one class for {listed(missing)}."] if missing else []
+    return Roster(roster.ids, tuple(names), tuple(cohorts)), notes

@@ -1,0 +1,118 @@
+"""Finding the sheet of a file that holds the results, and its layout."""
+
+import numpy as np
+
+from rldm import limits
+from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.bank import ItemBank
+from rldm.model.responses import require_size
+from rldm.model.text import bare, folded
+from rldm.readers import headings
+from rldm.readers.choices import ALL_SHEETS, Choices
+from rldm.readers.files.decode import read_grids
+from rldm.readers.files.grid import Grid, Header, quoted
+from rldm.readers.files.source import Source
+from rldm.readers.files.workbook import is_workbook
+from rldm.readers.results import layouts
+from rldm.readers.results.layouts import plain
+from rldm.readers.results.learners import named_column
+from rldm.readers.results.matching import Matcher
+from rldm.readers.results.table import Sheet
+from rldm.words import listed
+
+HEAD_BYTES = 400_000
+MARGIN = 1.05  # as the number of learners is only estimated
+
+
+def find_results(
+    file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
+) -> dict[str, Sheet]:
+    """The sheet that holds the results; or several, where the user asked for all."""
+    wanted = choices.sheet if choices.sheet and "" not in grids else None
+    named = [name for name in grids if wanted and folded(name) == folded(wanted)]
+    if wanted and not named and wanted != ALL_SHEETS:
+        raise ChoiceNeededError(
+            f"{file} has no sheet {quoted(wanted)}, only {listed([*grids])}.", "sheet", [*grids]
+        )
+    grids = {name: grids[name] for name in named or grids}
+    sheets = {name: sheet for name, grid in grids.items() if (sheet := layouts.recognise(grid))}
+    sheets = sheets or _tables(file, grids, bank, choices)
+    if len(sheets) > 1 and wanted != ALL_SHEETS:
+        raise ChoiceNeededError(
+            f"{file} has results on several sheets: {listed([quoted(name) for name in sheets])}. "
+            f'Choose one, or "{ALL_SHEETS}" to read each as a class.',
+            "sheet",
+            [*sheets, ALL_SHEETS],
+        )
+    return sheets
+
+
+def _tables(
+    file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
+) -> dict[str, Sheet]:
+    knows = None if bank is None else Matcher(bank).knows
+    found = {name: plain.best_header(grid, knows) for name, grid in grids.items()}
+    if bank is not None and max(known for known, _ in found.values()) < min(3, len(bank)):
+        for name, grid in grids.items():  # questions may run down the side
+            if len(grid.codes) <= 2 * len(bank) + 50:
+                turned = plain.best_header(grid.transposed(), knows)
+                found[name] = turned if turned[0] > max(found[name][0], 2) else found[name]
+    headers = {name: header for name, (_, header) in found.items() if header}
+    if not headers:
+        raise RldmError(
+            f"{file}: no table was found. It needs a row of headings, with a column for the "
+            "learner and one for each question."
+        )
+    most = max(known for known, _ in found.values())
+    if most:
+        headers = {name: each for name, each in headers.items() if 2 * found[name][0] > most}
+    else:  # with nothing to go by, the largest, and any with the same headings
+        largest = max(headers.values(), key=lambda each: np.count_nonzero(each.grid.codes))
+        headers = {name: each for name, each in headers.items() if each.names == largest.names}
+    sheets = {}
+    for name, header in headers.items():
+        _require_not_a_bank(header, bank)
+        chosen = (
+            named_column(header, choices.learner_column, "learner_column"),
+            named_column(header, choices.class_column, "class_column"),
+        )
+        sheets[name] = plain.recognise(header, knows, *chosen)
+    return sheets
+
+
+def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
+    grid = found.grid
+    header = plain.best_header(grid.transposed(), None)[1] if grid.turned else found
+    if header is None or header.find((*headings.IDS, *headings.NAMES)) is not None:
+        return
+    names = set(header.names)
+    concepts, items = (
+        (set(map(bare, each)) for each in (bank.concepts, bank.ids)) if bank else (set(), set())
+    )
+    has_concepts = bool(concepts) and concepts <= names and not items & names
+    if has_concepts or (not grid.turned and "item" in names):
+        raise RldmError(
+            f"{grid.name} looks like an item bank, not results: it has a row for each item. "
+            "Give it as the item bank. Are the two files swapped?"
+        )
+
+
+def refuse_if_plainly_too_large(source: Source, bank: ItemBank | None, choices: Choices) -> None:
+    """Judge a large text file by its first rows, so that one far past a limit is never parsed."""
+    name, content = source
+    if not isinstance(content, bytes) or len(content) < 10 * HEAD_BYTES or is_workbook(content):
+        return
+    head = content[: content.rfind(b"\n", 0, HEAD_BYTES) + 1]
+    try:
+        (sheet,) = find_results(
+            name, read_grids(Source(name, head), choices.encoding), bank, choices
+        ).values()
+    except RldmError:
+        return  # the whole file will say what is wrong
+    if sheet.plain:
+        rows = content.count(b"\n") * len(sheet.rows) // head.count(b"\n")
+        require_size(
+            rows if rows > MARGIN * limits.LEARNERS else 1,
+            len(sheet.questions),
+            f"{name}, by its first rows",
+        )

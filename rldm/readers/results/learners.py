@@ -1,0 +1,119 @@
+"""Who sat: ids, names and classes."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.errors import ChoiceNeededError
+from rldm.model.text import bare
+from rldm.readers import headings
+from rldm.readers.choices import Choices
+from rldm.readers.files.grid import Header, quoted
+from rldm.readers.results.table import Sheet
+from rldm.words import listed
+
+_NO_ID = {"anonymous", "-"}
+
+
+class Sittings(NamedTuple):
+    """Lists run over a sheet's sittings."""
+
+    ids: list[str]
+    names: list[str]
+    cohorts: list[str]
+    columns: dict[int, str]  # the columns read, and what each gave
+
+
+def named_column(header: Header, heading: str | None, choice: str) -> int | None:
+    """The column that the user chose by its heading."""
+    if heading is None:
+        return None
+    if (column := header.find([bare(heading)])) is None:
+        raise ChoiceNeededError(
+            f"{header.grid.name} has no column {quoted(heading)}. Its columns are "
+            f"{listed([quoted(each) for each in header.headings if each])}.",
+            choice,
+        )
+    return column
+
+
+def is_address(text: str) -> bool:
+    return "@" in text and "." in text.partition("@")[2] and " " not in text
+
+
+def address_key(address: str) -> str:
+    """An id that is the same for the same e-mail address, and does not show it."""
+    return "k" + hashlib.sha256(address.lower().encode()).hexdigest()[:10]
+
+
+def without_addresses(texts: list[str]) -> list[str]:
+    if "@" not in "".join(texts):
+        return texts
+    return [address_key(text) if is_address(text) else text for text in texts]
+
+
+def _names(
+    read: Callable[[int], list[str]], find: Callable[[Sequence[str]], list[int]]
+) -> tuple[list[str], list[int]]:
+    whole, first, last = (
+        find(each)[:1] for each in (headings.NAMES, headings.FIRST_NAMES, headings.LAST_NAMES)
+    )
+    columns = first + (last or whole) if first else whole + last
+    if whole and first and last:
+        columns = whole
+    parts = zip(*map(read, columns), strict=True)
+    return [" ".join(" ".join(part).split()) for part in parts], columns
+
+
+def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
+    header, rows = sheet.header, sheet.rows
+
+    def read(column: int) -> list[str]:
+        return header.grid.column(column, rows)
+
+    def find(names: Sequence[str]) -> list[int]:
+        """The columns under these headings that hold anything, in the order of the names."""
+        found = [
+            at for at, name in enumerate(header.names) if name in names and at not in sheet.used
+        ]
+        found = [at for at in found if header.grid.codes[rows, at].any()]
+        return sorted(found, key=lambda at: names.index(header.names[at]))
+
+    names, name_columns = _names(read, find)
+    names = without_addresses(names) or [""] * len(rows)
+    columns = dict.fromkeys(name_columns, "name")
+    cohort = named_column(header, choices.class_column, "class_column")
+    cohort = next(iter(find(headings.CLASSES)), None) if cohort is None else cohort
+    if cohort is not None:
+        columns[cohort] = "class"
+        cohorts = read(cohort)
+    else:
+        sections = np.array(["", *sheet.sections.values()], dtype=object)
+        cohorts = sections[np.searchsorted(list(sheet.sections), rows)].tolist()
+
+    chosen = named_column(header, choices.learner_column, "learner_column")
+    candidates = find((*headings.IDS, *headings.EMAILS)) if chosen is None else [chosen]
+    candidates = [at for at in candidates if at == chosen or at not in sheet.not_ids]
+    if not candidates and sheet.plain:
+        unknown = [
+            at
+            for at, name in enumerate(header.names)
+            if at not in sheet.used and name not in headings.NOT_QUESTIONS and at != cohort
+        ]
+        if name_columns:  # only what stands before the questions may be an id beside a name
+            unknown = [at for at in unknown if at < min(sheet.used, default=0)]
+        candidates = [at for at in unknown if header.grid.codes[rows, at].any()]
+        if not name_columns:
+            candidates += find(headings.COUNTERS)
+    ids = [""] * len(rows)
+    # The fullest column gives the ids, and the others fill its gaps.
+    texts = {at: read(at) for at in candidates}
+    if not sheet.plain:
+        texts = {at: ["" if t.lower() in _NO_ID else t for t in each] for at, each in texts.items()}
+    for column in sorted(texts, key=lambda at: texts[at].count("")):
+        if "" in ids and any(texts[column]):
+            ids = [known or text for known, text in zip(ids, texts[column], strict=True)]
+            columns[column] = "id"
+    return Sittings(without_addresses(ids), names, cohorts, columns)

@@ -1,0 +1,178 @@
+"""Sets of report files, for the command line and the dashboard alike."""
+
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal
+
+import pandas as pd
+
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.charts import printed as charts
+from rldm.engine.arrays import Ints
+from rldm.errors import RldmError
+from rldm.progress import Progress, part_of, silent
+from rldm.reports import pdf, web
+from rldm.reports.cohort import class_report
+from rldm.reports.cohort_tables import class_tables, class_workbook
+from rldm.reports.learner import Audience, LearnerReport, learner_report
+from rldm.reports.table_files import csv_bytes
+from rldm.reports.tables import items_table
+from rldm.storage import format as saved
+from rldm.storage.copies import for_class
+
+Format = Literal["pdf", "html", "xlsx", "csv"]
+Files = dict[str, bytes]
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # by Windows
+
+
+def file_names(labels: Iterable[str]) -> list[str]:
+    """Names that are safe on any system, and distinct even where letter case is ignored."""
+    names, taken = [], set()
+    for label in labels:
+        kept = (
+            each if unicodedata.category(each)[0] in "LMN" or each in "-_()" else " "
+            for each in label
+        )
+        stem = " ".join("".join(kept).split()).strip("-")[:60].strip() or "unnamed"
+        name = stem = f"{stem}_" if _RESERVED.fullmatch(stem) else stem
+        number = 1
+        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
+            number += 1
+            name = f"{stem} {number}"
+        taken.add(key)
+        names.append(name)
+    return names
+
+
+def _saying(progress: Progress, doing: str, done: float, _: str) -> None:
+    progress(done, doing)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+@dataclass(frozen=True, eq=False)
+class Press:
+    """Makes the reports of one diagnosis, for any of its learners."""
+
+    room: Classroom
+    audience: Audience = "learner"
+    paper: pdf.Paper = "a4"
+
+    def __post_init__(self) -> None:
+        if self.audience not in ("learner", "family") or self.paper not in ("a4", "letter"):
+            raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
+
+    @cached_property
+    def _items(self) -> pd.DataFrame:
+        return items_table(self.room.diagnosis)
+
+    @cached_property
+    def _rates_chart(self) -> str:
+        return charts.slip_and_guess(self._items)
+
+    def reported(self, rows: Ints) -> Ints:
+        """An absent learner gets no report."""
+        return rows[self.room.known[rows].any(axis=1)]
+
+    def _reports(self, rows: Ints, progress: Progress) -> Iterator[LearnerReport]:
+        rows = self.reported(rows)
+        for at, row in enumerate(rows.tolist()):
+            progress(at / len(rows), "Writing learners' reports")
+            yield learner_report(self.room, row, self.audience)
+
+    def learners_pdf(self, rows: Ints, progress: Progress = silent) -> bytes:
+        return pdf.learners_pdf(self._reports(rows, progress), self.room.scale, self.paper)
+
+    def each_pdf(self, rows: Ints, progress: Progress = silent) -> Files:
+        rows = self.reported(rows)
+        files = {}
+        for at, name in enumerate(file_names(self.room.labels[row] for row in rows)):
+            progress(at / len(rows), "Writing learners' reports")
+            files[f"{name}.pdf"] = self.learners_pdf(rows[at : at + 1])
+        return files
+
+    def learners_html(self, rows: Ints, progress: Progress = silent) -> bytes:
+        return web.document(
+            self._reports(rows, progress), self.room.scale, self.room.assessment.title
+        )
+
+    def class_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
+        report = class_report(self.room, rows, cohort, part_of(progress, 0, 0.5))
+        return pdf.class_pdf(report, self._rates_chart, self.paper)
+
+    def class_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
+        report, anchors = class_report(self.room, rows, cohort), self.reported(rows).tolist()
+        learners = self._reports(rows, progress)
+        return web.document(
+            learners, self.room.scale, report.subtitle, report, self._rates_chart, anchors
+        )
+
+    def files(
+        self,
+        rows: Ints,
+        format: Format,
+        cohort: str = "",
+        separate: bool = False,
+        progress: Progress = silent,
+    ) -> Files:
+        """A format's usual files. With `separate`, each learner's PDF is a file of its own."""
+        anyone = len(self.reported(rows)) > 0
+        if format == "xlsx":
+            return {"class.xlsx": class_workbook(self.room, rows, self._items, progress)}
+        if format == "csv":
+            tables = class_tables(self.room, rows, progress)[0] | {"Questions": self._items}
+            return {
+                f"class-{name.lower()}.csv": csv_bytes(table, True)
+                for name, table in tables.items()
+            }
+        if format == "html":
+            learners = {"learners.html": self.learners_html(rows, progress)} if anyone else {}
+            return learners | {"class.html": self.class_html(rows, cohort)}
+        if format != "pdf":
+            raise RldmError(f'"{format}" is not a format. Use pdf, html, xlsx or csv.')
+        if separate:
+            learners = {
+                f"learners/{name}": data for name, data in self.each_pdf(rows, progress).items()
+            }
+        else:
+            learners = {"learners.pdf": self.learners_pdf(rows, progress)} if anyone else {}
+        return learners | {"class.pdf": self.class_pdf(rows, cohort)}
+
+    def packs(
+        self, format: Format = "pdf", separate: bool = False, progress: Progress = silent
+    ) -> Files:
+        """A folder for each class, whose files hold no other class."""
+        cohorts = self.room.cohorts
+        packs: Files = {}
+        for at, (folder, (cohort, rows)) in enumerate(
+            zip(file_names(cohorts), cohorts.items(), strict=True)
+        ):
+            step = part_of(progress, at / len(cohorts), (at + 1) / len(cohorts))
+            step = partial(_saying, step, f"Writing pack {at + 1} of {len(cohorts)}")
+            files = self.files(rows, format, cohort, separate, step)
+            if "class.html" not in files:
+                files["class.html"] = self.class_html(rows, cohort)
+            if self.room.diagnosis.method.can_calibrate:
+                files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_class(self.room, rows.tolist()))
+            packs |= {f"{folder}/{name}": content for name, content in files.items()}
+        return packs
+
+    def warnings(self, rows: Ints) -> list[str]:
+        room = self.room
+        texts = [
+            *(room.labels[row] for row in rows),
+            *map(room.comment, rows.tolist()),
+            *room.concepts,
+        ]
+        return pdf.font_warnings([*texts, room.assessment.title, *room.cohorts, *room.scale.names])

@@ -1,0 +1,246 @@
+"""The bank editor: a table in which questions are tagged."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.bank import ItemBank
+from rldm.model.changes import editing
+from rldm.model.scale import SCALES, Scale, scale_named
+from rldm.reports.table_files import bank_csv
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.ui.session.edits import change, history, record, undo
+from rldm.words import counted, listed
+
+RARE = "step", "alias", "category"
+LISTED_ANSWERS = 40
+
+
+def show() -> None:
+    if state.current() is None:
+        st.button(
+            "Start an empty item bank",
+            on_click=state.open_new,
+            args=[Assessment(ItemBank.empty(), title="Item bank")],
+        )
+    assessment = state.require_assessment()
+    _concepts(assessment.bank)
+    if error := st.session_state.pop(state.key("editor error"), None):
+        widgets.problem(error)
+    is_new = st.session_state.setdefault(state.key("new bank"), not assessment.bank.tagged.any())
+    with st.expander("Which level does a question need?", expanded=is_new):
+        level_table(assessment.bank.scale)
+    _table(assessment)
+    assessment = state.require_assessment()
+    keys_lacking = _keys(assessment)
+    _advice(assessment)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ready = assessment.responses is not None and assessment.bank.tagged.any()
+        if ready and st.button(
+            "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
+        ):
+            st.switch_page(widgets.page_file("cohort"))
+        st.button("Undo", icon=":material/undo:", disabled=not history(), on_click=undo)
+        widgets.download(
+            "Item bank (CSV)", "item bank.csv", lambda: bank_csv(assessment.bank, True)
+        )
+
+
+def level_table(scale: Scale) -> None:
+    rows = [(level.name, level.guide, level.example) for level in scale.levels]
+    widgets.table(
+        pd.DataFrame(rows, columns=["Level", "The question asks learners to", "Example"]), "Levels"
+    )
+
+
+def _concepts(bank: ItemBank) -> None:
+    new, old, name, scale = (
+        state.key(f"editor {each}") for each in ("new", "old", "name", "scale")
+    )
+    given = st.session_state
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with (
+            st.form("concepts", clear_on_submit=True, border=False, width=560),
+            st.container(horizontal=True, vertical_alignment="bottom"),
+        ):
+            label = (
+                "Add a concept"
+                if bank.concepts
+                else "First, name the concepts that this quiz tests"
+            )
+            st.text_input(label, key=new, placeholder="For example: Fractions, Decimals")
+            st.form_submit_button(
+                "Add",
+                type="secondary" if bank.concepts else "primary",
+                on_click=change,
+                args=[lambda now: editing.with_concepts(now.bank, given[new].split(","))],
+            )
+        with st.popover("Rename or remove", disabled=not bank.concepts):
+            st.selectbox("Concept", bank.concepts, key=old)
+            st.text_input("New name", key=name)
+            st.button(
+                "Rename",
+                on_click=change,
+                args=[lambda now: editing.with_concept_renamed(now, given[old], given[name])],
+            )
+            st.button(
+                "Remove",
+                on_click=change,
+                args=[lambda now: editing.without_concept(now.bank, given[old])],
+            )
+        with st.popover("Scale"):
+            titles = [*dict.fromkeys([bank.scale.title, *(each.title for each in SCALES.values())])]
+            st.selectbox(
+                "Choose one, or type your own levels, lowest first",
+                titles,
+                key=scale,
+                accept_new_options=True,
+            )
+            st.button(
+                "Use this scale",
+                on_click=change,
+                args=[lambda now: editing.with_scale(now.bank, scale_named(given[scale]))],
+            )
+
+
+def _columns(bank: ItemBank) -> dict[str, Any]:
+    config = st.column_config
+    levels = {
+        editing.level_column(at): config.SelectboxColumn(
+            concept, options=bank.scale.names[1:], width=max(110, min(200, 9 * len(concept) + 30))
+        )
+        for at, concept in enumerate(bank.concepts)
+    }
+    return {
+        "question": config.TextColumn("Id", pinned=True),
+        "text": config.TextColumn(
+            "Question", width=380 if any(item.text for item in bank.items) else 120
+        ),
+        **levels,
+        "points": config.NumberColumn("Points", min_value=0.01),
+        "key": config.TextColumn("Key"),
+        "options": config.NumberColumn(
+            "Options",
+            min_value=2,
+            step=1,
+            help="How many choices it offers. Empty for an open question.",
+        ),
+        "step": config.NumberColumn(
+            "Step",
+            min_value=0.01,
+            help="For partial credit: give the question a row for each mark, and the mark here.",
+        ),
+        "alias": config.TextColumn("Alias", help="The question's id in your quiz tool."),
+        "category": config.TextColumn(
+            "Category", help="An outside classification, to check the tags against."
+        ),
+    }
+
+
+def _table(assessment: Assessment) -> None:
+    bank, key = assessment.bank, state.key(f"table {st.session_state.get(state.key('tables'), 0)}")
+    if key not in st.session_state:
+        frame = editing.to_frame(bank)
+        st.session_state[state.key("table")] = frame, frame["question"].to_dict()
+    frame, ids = st.session_state[state.key("table")]
+    if bank.concepts:
+        st.caption(
+            "Under each concept that a question uses, double-click and choose its level. Add a "
+            "question in the last row; to remove one, tick it and press Delete."
+        )
+    columns = _columns(bank)
+    more = st.toggle("Show steps, aliases and categories", any(item.step for item in bank.items))
+    edited = st.data_editor(
+        frame,
+        column_config=columns,
+        column_order=[name for name in columns if name not in RARE or more],
+        num_rows="dynamic",
+        hide_index=True,
+        key=key,
+        height=min(len(frame) + 2, 15) * 35 + 3,
+        placeholder="",
+        alt="The item bank",
+    )
+    try:
+        new = editing.from_frame(edited, bank)
+    except RldmError as error:
+        st.error(f"Not applied yet. {widgets.plain(str(error))}")
+        return
+    if not editing.same_bank(new, bank):
+        now = {row: item.question for row, item in zip(edited.index, new.items, strict=True)}
+        kept = len(now) == len(ids)
+        renamed = {
+            ids[row]: name for row, name in now.items() if kept and ids.get(row, name) != name
+        }
+        st.session_state[state.key("table")] = frame, now
+        record(editing.with_bank(assessment, new, renamed), renamed)
+
+
+def _keys(assessment: Assessment) -> bool:
+    """Where the file has answers and no marks, the key is picked from the answers seen.
+
+    Returns whether a tagged question still lacks one.
+    """
+    bank, given = assessment.bank, assessment.responses.given if assessment.responses else {}
+    unmarked = {
+        name: each for name, each in given.items() if name in bank.questions and not each.key
+    }
+    if not unmarked:
+        return False
+    lacking = sum(not bank.questions[name].key for name in unmarked)
+    title = f"Pick the right answers: {lacking} to go" if lacking else "The right answers"
+    with (
+        st.expander(title, expanded=lacking > 0),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        for name, each in unmarked.items():
+            item, box = bank.questions[name], state.key(f"key {name} {bank.questions[name].key}")
+            common = np.argsort(-np.bincount(each.choice[each.choice >= 0]), kind="stable")
+            seen = [
+                *dict.fromkeys(
+                    filter(None, [item.key, *(each.texts[at] for at in common[:LISTED_ANSWERS])])
+                )
+            ]
+            st.selectbox(
+                widgets.plain(f"{name} {item.text}"[:110]),
+                seen,
+                0 if item.key else None,
+                key=box,
+                accept_new_options=True,
+                placeholder="The right answer",
+                width=320,
+                on_change=change,
+                args=[
+                    lambda now, name=name, box=box: editing.with_key(
+                        now.bank, name, st.session_state[box] or ""
+                    )
+                ],
+            )
+    tagged = bank.only(bank.tagged).questions
+    return any(name in tagged and not bank.questions[name].key for name in unmarked)
+
+
+def _advice(assessment: Assessment) -> None:
+    bank = assessment.bank
+    if bank.concepts and (untagged := np.array(bank.ids)[~bank.tagged].tolist()):
+        st.info(
+            widgets.plain(
+                f"{counted(len(untagged), 'question')} still to tag, and left out until then: "
+                f"{listed(untagged)}."
+            )
+        )
+    if bank.tagged.any() and (thin := editing.thin_concepts(bank)):
+        widgets.notes(
+            [
+                (
+                    f"Too few questions to say much about {listed(thin)}. Aim for "
+                    f"{editing.FEWEST_ITEMS} or more on a concept, two at each level; or merge "
+                    "concepts."
+                )
+            ]
+        )

@@ -1,0 +1,86 @@
+"""The Item bank page beyond its editor: coverage, and what the test can tell."""
+
+import numpy as np
+import streamlit as st
+
+from rldm.analysis.bank import planning
+from rldm.charts import screen
+from rldm.model.bank import ItemBank
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.words import counted
+
+
+def _tagged(name: str) -> ItemBank:
+    assessment = state.require_assessment()
+    bank, used = assessment.bank, assessment.bank.tagged
+    if not used.any():
+        st.info("Tag some questions first.")
+        st.stop()
+    if assessment.responses is not None:
+        sat = used & np.array([item.question in assessment.responses.column for item in bank.items])
+        label = f"Only the {counted(int(sat.sum()), 'item')} that the test used"
+        if 0 < sat.sum() < used.sum() and st.toggle(label, key=state.key(f"used {name}")):
+            used = sat
+    return bank.only(used)
+
+
+def coverage() -> None:
+    bank = _tagged("coverage")
+    st.subheader("The level that each item needs")
+    widgets.chart(
+        screen.heat_map(bank), "Heat map of the level that each item needs on each concept"
+    )
+    st.subheader("Items at each level")
+    table = planning.coverage(bank)
+    widgets.table(table.replace(0, None), "Coverage")
+    widgets.download_table("Coverage (CSV)", "coverage.csv", table)
+
+
+def outlook() -> None:
+    bank = _tagged("outlook")
+    scale, levels = bank.scale, range(int(bank.required.max()), len(bank.scale.names))
+    with st.container(horizontal=True, gap="large"):
+        highest = (
+            levels[0]
+            if len(levels) == 1
+            else st.selectbox(
+                "The highest level that matters", levels, format_func=scale.name, width=260
+            )
+        )
+        width = widgets.step_width()
+    found = state.remember(
+        "outlook",
+        (bank.digest, highest, width),
+        lambda _: planning.outlook(bank, highest, width=width),
+    )
+    st.subheader("What can this test tell?")
+    st.caption(
+        "By simulation, for a class spread over all the levels and items that are typical of "
+        "their tags. No answer can tell two levels in one band apart."
+    )
+    widgets.notes(planning.entangled(bank))
+    shown = found.concepts.set_axis(
+        ["Concept", "Items", "Bands", "Right band", "Right level"], axis=1
+    )
+    widgets.table(shown, "Expected accuracy", dict.fromkeys(["Right band", "Right level"], ".0%"))
+    st.subheader("What to add")
+    additions = found.additions.assign(
+        level=found.additions["level"].map(scale.name), gain=100 * found.additions["gain"]
+    )
+    shown = additions.set_axis(
+        ["A question on", "At the level", "Gain (percentage points)", "Right level after"], axis=1
+    )
+    widgets.table(
+        shown, "What to add", {"Gain (percentage points)": "+.1f", "Right level after": ".0%"}
+    )
+    st.subheader("Gates between levels")
+    st.caption("Strong with at least two items at each of the two levels.")
+    widgets.table(gates := planning.gates(bank), "Gates")
+    with st.container(horizontal=True):
+        for name, table in (
+            ("Accuracy", found.concepts),
+            ("What to add", found.additions),
+            ("Gates", gates),
+        ):
+            widgets.download_table(f"{name} (CSV)", f"{name.lower()}.csv", table)

@@ -1,0 +1,90 @@
+"""Choosing the method, and calibrating once to score later."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from rldm.engine.methods import METHODS
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.calibration import Calibration
+from rldm.reports.tables import fit_figures
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.words import counted
+
+
+def _try(changed: Assessment) -> None:
+    """A setting that cannot run leaves the test as it was."""
+    try:
+        if changed.responses is not None:
+            state.diagnosis_of(changed)
+    except RldmError as error:
+        widgets.problem(error)
+        return
+    state.update(changed)
+    st.rerun()
+
+
+def settings() -> None:
+    assessment = state.require_assessment()
+    method, calibration = st.columns(2, gap="large")
+    with method:
+        _method(assessment)
+    with calibration:
+        _calibration(assessment)
+    diagnosis = state.require_room().diagnosis
+    figures = fit_figures(diagnosis)
+    if figures["iterations"]:
+        st.caption(
+            f"This fit: {figures['inference']} inference, "
+            f"{'converged' if figures['converged'] else 'not converged'} "
+            f"after {figures['iterations']:,} steps; log-likelihood {figures['loglik']:,.1f}; "
+            f"{figures['parameters']:,} parameters."
+        )
+    if diagnosis.method.can_calibrate:
+        widgets.download(
+            "Calibration from this fit",
+            "calibration.json",
+            lambda: diagnosis.calibration().to_json().encode(),
+        )
+
+
+def _method(assessment: Assessment) -> None:
+    st.subheader("Method")
+    names = list(METHODS)
+    chosen = st.radio(
+        "Method",
+        names,
+        names.index(assessment.method),
+        captions=[each.about for each in METHODS.values()],
+        key=state.key(f"method {assessment.method}"),
+        disabled=assessment.calibration is not None,
+        label_visibility="collapsed",
+    )
+    if chosen != assessment.method:
+        _try(replace(assessment, method=chosen))
+
+
+def _calibration(assessment: Assessment) -> None:
+    st.subheader("Calibration")
+    if calibration := assessment.calibration:
+        mark = f" Its pass mark is {calibration.pass_mark:.0%}." if calibration.pass_mark else ""
+        learners = counted(calibration.learners, "learner")
+        st.write(f"Scored with a calibration from {learners}.{mark}")
+        learn = st.checkbox(
+            "Keep its questions, but learn this class's own level", assessment.learn_class
+        )
+        if learn != assessment.learn_class:
+            _try(replace(assessment, learn_class=learn))
+        if st.button("Stop using it"):
+            state.update(replace(assessment, calibration=None, learn_class=False))
+            st.rerun()
+        return
+    st.write(
+        "A calibration from a large group scores a small class, or one late learner, with no new "
+        "fit. It holds the answer keys, and nothing about any learner."
+    )
+    if file := st.file_uploader("Use a calibration.json", key=state.key("calibration")):
+        calibration = Calibration.from_json(file.getvalue(), file.name)
+        _try(replace(assessment, calibration=calibration, method=calibration.method.name))

@@ -1,0 +1,138 @@
+"""The live check on the Learner page."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from rldm.analysis.adaptive.live_check import LiveCheck
+from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.model.changes.merging import extended
+from rldm.model.keys import is_right
+from rldm.ui import widgets
+from rldm.ui.cohort.worksheets import NO_SPARES
+from rldm.ui.learner import profile
+from rldm.ui.session import state
+from rldm.words import counted
+
+PLAIN = ("Right", ":material/check:", 1.0), ("Wrong", ":material/close:", 0.0)
+GRADED = (
+    ("Full marks", ":material/check:", 1.0),
+    ("Most", None, 0.75),
+    ("Half", None, 0.5),
+    ("Some", None, 0.25),
+    ("None", ":material/close:", 0.0),
+)
+
+
+def _examiner(room: Classroom) -> Examiner:
+    depends_on = room.assessment.fit_key, room.assessment.bank
+    return state.remember(
+        "examiner", depends_on, lambda _: Examiner.after(room.assessment, room.diagnosis)
+    )
+
+
+def live_check(room: Classroom, learner: int) -> None:
+    examiner, key = _examiner(room), state.key("live check")
+    whose = room.roster.ids[learner], examiner
+    owner, check = st.session_state.get(key, (None, None))
+
+    def keep(check: LiveCheck | None) -> None:
+        st.session_state[key] = (whose, check) if check else (None, None)
+
+    if owner != whose:
+        st.write(
+            "rldm names the question that would tell most, you mark it, and the ranges narrow."
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            sure = st.number_input(
+                "Stop when this sure of every level (%)", 50, 99, 90, 5, width=260
+            )
+            length = st.number_input("Or after this many questions", 1, 100, 8, width=220)
+            before = examiner.shares_in(room.diagnosis, np.array([learner]))[0]
+            st.button(
+                "Start the check",
+                type="primary",
+                on_click=keep,
+                args=[LiveCheck.begin(examiner, before, sure / 100, int(length))],
+            )
+        return
+    with st.container(border=True):
+        if check.next_item is None:
+            st.write(_ending(check))
+        else:
+            _question(check, keep)
+    with st.container(horizontal=True):
+        st.button(
+            "Undo",
+            icon=":material/undo:",
+            disabled=not check.asked,
+            on_click=keep,
+            args=[check.undo()],
+        )
+        if st.button(
+            "Keep these answers",
+            type="secondary" if check.next_item else "primary",
+            disabled=not check.asked,
+        ):
+            answers = check.responses(room.roster.only([learner]))
+            state.update(extended(room.assessment, answers, known=True))
+            keep(None)
+            st.rerun()
+        st.button("Discard", on_click=keep, args=[None])
+    if check.room:
+        profile.profile(check.room, 0)
+
+
+def _ending(check: LiveCheck) -> str:
+    asked = counted(len(check.asked), "question")
+    if check.sureness >= check.sure:
+        return f"**Sure enough**, after {asked}."
+    if len(check.asked) >= check.length:
+        return f"**That is {asked}.** Some ranges are still open."
+    return f"**The bank has no more questions that would help.** {NO_SPARES}"
+
+
+def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
+    bank = check.examiner.bank
+    row = bank.ids.index(str(check.next_item))
+    item, number = bank.items[row], len(check.asked) + 1
+    st.caption(
+        widgets.plain(
+            f"Question {number} of at most {check.length} · {item.id} · {bank.needs(row)}"
+        )
+    )
+    widgets.part("title", item.text or f"Ask question {item.id}.")
+    if (
+        item.text
+        and item.key
+        and st.toggle(
+            "The learner types the answer", key=state.key("learner types"), persist_state="session"
+        )
+    ):
+        box = state.key(f"typed {number} {item.id}")
+        with (
+            st.form("typed", clear_on_submit=True, border=False),
+            st.container(horizontal=True, vertical_alignment="bottom"),
+        ):
+            st.text_input("Answer", key=box, width=260)
+            st.form_submit_button(
+                "Answer",
+                type="primary",
+                on_click=lambda: keep(
+                    check.answer(is_right(st.session_state[box], item.key))
+                    if st.session_state[box].strip()
+                    else check
+                ),
+            )
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for label, icon, share in GRADED if check.examiner.is_graded(item.id) else PLAIN:
+                st.button(label, icon=icon, on_click=keep, args=[check.answer(share)])
+            if item.key:
+                st.caption(widgets.plain(f"The key is {item.key}"))
+    if item.id in check.examiner.uncalibrated:
+        st.caption(
+            "Nobody has answered this question yet, so rldm takes it as typical of its level."
+        )

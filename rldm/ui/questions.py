@@ -1,0 +1,83 @@
+"""The parts of the Questions page."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from rldm.analysis.items import flags as item_flags
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.charts import screen
+from rldm.reports.cohort import Section, flag_cards
+from rldm.reports.tables import items_table
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.words import say
+
+SHOWN_FLAGS = 6
+
+
+def flags(room: Classroom) -> None:
+    found = item_flags.flags(room.diagnosis)
+    if not room.hide_names:
+        widgets.notes(room.diagnosis.notes)
+    cards = flag_cards(room, found)
+    if not cards:
+        st.success("No question stands out as faulty, as far as this many learners can show.")
+        return
+    widgets.part("sections", [Section(say("report.flags"), cards[:SHOWN_FLAGS])])
+    st.page_link(widgets.page_file("bank"), label="Mend a key or a tag", icon=":material/edit:")
+    if cards[SHOWN_FLAGS:]:
+        with st.expander(f"{len(cards) - SHOWN_FLAGS} more"):
+            widgets.part("sections", [Section("More to look at", cards[SHOWN_FLAGS:])])
+
+
+def rates(room: Classroom) -> None:
+    table, bank = state.about_fit(room, items_table), room.diagnosis.bank
+    st.subheader("Slip and guess")
+    st.caption(
+        say("report.questions_key")
+        + " The thin upright lines show the range that each could lie in."
+    )
+    widgets.chart(screen.slip_and_guess(table), say("report.questions"))
+    shown = pd.DataFrame(
+        {
+            "Id": table["item"],
+            "Question": [room.item(row).text for row in range(len(bank))],
+            "Needs": [bank.needs(row) for row in range(len(bank))],
+            "Answered": table["answered"],
+            "Correct": table["correct"],
+            "Slip": table["slip"],
+            "Guess": table["guess"],
+            "Flags": table["flags"],
+        }
+    )
+    shown = shown.drop(columns=[name for name in ("Question", "Flags") if not any(shown[name])])
+    widgets.table(
+        shown, "Questions", dict.fromkeys(["Correct", "Slip", "Guess"], ".0%") | {"Answered": ","}
+    )
+    widgets.download_table("This table (CSV)", "questions.csv", table)
+
+
+def marking(room: Classroom) -> None:
+    responses = room.assessment.require_responses()
+    with st.expander("How the answers were marked"):
+        widgets.part("headlines", room.assessment.reading)
+        scoring = responses.scoring
+        share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
+        if (used := room.diagnosis.pass_mark) != scoring.pass_mark:
+            st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
+        wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
+        has_keys = any(given.key for given in responses.given.values())
+        own = has_keys and st.checkbox(
+            "Use the bank's keys in place of the file's", scoring.key_from == "bank"
+        )
+        if st.button("Mark again"):
+            scoring = replace(
+                scoring,
+                pass_mark=share,
+                blanks="wrong" if wrong else "unanswered",
+                key_from="bank" if own else "file",
+            )
+            state.update(replace(room.assessment, responses=replace(responses, scoring=scoring)))
+            st.rerun()

@@ -1,0 +1,178 @@
+"""The session's one assessment: keeping it saved, and remembering what was computed from it.
+
+Everything is kept in the session's own state, so nothing is shared between users and all of it ends
+with the session.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, NoReturn, TypeVar
+
+import streamlit as st
+
+from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.progress import Progress
+from rldm.server import hosting
+from rldm.storage.library import new_name
+from rldm.ui import widgets
+from rldm.ui.session import jobs
+
+Value = TypeVar("Value")
+KEPT_ASIDE = 3
+
+
+@dataclass
+class Work:
+    assessment: Assessment | None = None
+    number: int = 0  # of the assessments opened in this session
+    name: str = field(default_factory=new_name)  # in the library
+    revision: str | None = None  # as last saved or opened
+    unsaved: RldmError | None = None  # why the last change is not on the disk
+    memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+
+
+def work() -> Work:
+    if "work" not in st.session_state:
+        st.session_state["work"] = Work()
+    return st.session_state["work"]
+
+
+def current() -> Assessment | None:
+    return work().assessment
+
+
+def key(name: str) -> str:
+    """A key for a widget or a value that must not outlive this assessment."""
+    return f"{work().number}/{name}"
+
+
+def start_afresh(assessment: Assessment | None = None, **saved_as: Any) -> None:
+    """Forget every value, result and widget of the assessment that was open."""
+    for stale in [name for name in st.session_state if str(name).startswith(key(""))]:
+        del st.session_state[stale]
+    st.session_state["work"] = Work(assessment, work().number + 1, **saved_as)
+
+
+def set_aside() -> list[Assessment]:
+    """Tests that were open here and are on no disk, newest first, so that a click loses nothing."""
+    return st.session_state.setdefault("set aside", [])
+
+
+def _keep_if_only_copy() -> None:
+    if (assessment := current()) and (work().unsaved or not hosting.library()):
+        set_aside()[:] = [assessment, *set_aside()[: KEPT_ASIDE - 1]]
+
+
+def open_new(assessment: Assessment) -> None:
+    _keep_if_only_copy()
+    start_afresh()
+    update(assessment)
+
+
+def open_saved(name: str) -> None:
+    if library := hosting.library():
+        assessment, revision = library.open(name)
+        if name != work().name:
+            _keep_if_only_copy()
+        start_afresh(assessment, name=name, revision=revision)
+
+
+def update(assessment: Assessment) -> None:
+    """A change that cannot be saved stays on screen, and every page says so."""
+    now = work()
+    now.assessment = assessment
+    if library := hosting.library():
+        try:
+            now.revision, now.unsaved = library.save(now.name, assessment, now.revision), None
+        except RldmError as error:
+            now.unsaved = error.with_traceback(None)
+
+
+def update_and_forget(assessment: Assessment) -> None:
+    """For a removal: nothing computed before it is kept, and it cannot be undone."""
+    start_afresh(name=work().name, revision=work().revision)
+    update(assessment)
+
+
+def names_hidden() -> bool:
+    return bool(st.session_state.get("hide"))
+
+
+def remember(name: str, depends_on: Hashable, compute: Callable[[Progress], Value]) -> Value:
+    """The last value of each name is kept while `depends_on` stays the same."""
+    memory = work().memory
+    if not remembered(name, depends_on):
+        memory.pop(name, None)
+        with jobs.working() as progress:
+            memory[name] = depends_on, compute(progress)
+    return memory[name][1]
+
+
+def remembered(name: str, depends_on: Hashable) -> bool:
+    return name in work().memory and work().memory[name][0] == depends_on
+
+
+def on_request(
+    label: str, depends_on: Hashable, compute: Callable[[Progress], Value]
+) -> Value | None:
+    """Long work waits for a click on its button."""
+    slot = st.empty()
+    if not remembered(label, depends_on) and not slot.button(label, type="primary"):
+        return None
+    slot.empty()
+    return remember(label, depends_on, compute)
+
+
+def forget(name: str) -> None:
+    work().memory.pop(name, None)
+
+
+def diagnosis_of(assessment: Assessment, name: str = "diagnosis") -> Diagnosis:
+    return remember(name, assessment.fit_key, lambda progress: diagnose(assessment, progress))
+
+
+def about_fit(room: Classroom, compute: Callable[[Diagnosis], Value]) -> Value:
+    """What a named function of the diagnosis gives, computed once for each fit."""
+    return remember(compute.__name__, room.assessment.fit_key, lambda _: compute(room.diagnosis))
+
+
+def _empty(message: str, page: str, action: str) -> NoReturn:
+    st.info(message)
+    st.page_link(widgets.page_file(page), label=action, icon=":material/arrow_forward:")
+    st.stop()
+
+
+def require_assessment() -> Assessment:
+    return current() or _empty(
+        "No test is open yet.", "start", "Open a sample, or bring your own files"
+    )
+
+
+def require_room() -> Classroom:
+    assessment = require_assessment()
+    if assessment.responses is None:
+        _empty("This item bank has no results yet.", "start", "Add the results")
+    if not assessment.bank.tagged.any():
+        _empty("rldm needs to know what each question tests.", "bank", "Tag the questions")
+    slots = {test: f"diagnosis {at}" for at, test in enumerate(assessment.earlier_alike)}
+    try:
+        found = {
+            test: diagnosis_of(test, slots.get(test, "diagnosis")) for test in (assessment, *slots)
+        }
+    except RldmError as error:
+        widgets.problem(error)
+        st.page_link(widgets.page_file("bank"), label="Edit the item bank", icon=":material/edit:")
+        if assessment.calibration or assessment.method != "standard":
+            st.button(
+                "Use the standard method, without a calibration",
+                on_click=update,
+                args=[assessment.with_standard_method()],
+            )
+        st.stop()
+    hidden = names_hidden()
+    return remember(
+        "room", (assessment, hidden), lambda _: Classroom.of(assessment, found.__getitem__, hidden)
+    )

@@ -1,0 +1,60 @@
+"""The account of a reading, as the Start page shows it."""
+
+import pandas as pd
+import streamlit as st
+
+from rldm.readers.reading import Reading
+from rldm.reports.tables import answers_table
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.words import counted
+
+PREVIEW_ROWS = 5
+PREVIEW_COLUMNS = 40
+
+
+def show(reading: Reading) -> None:
+    if state.names_hidden():
+        st.caption("Names are hidden, so the details that could name a learner are too.")
+        widgets.part("headlines", reading.summary(names=False))
+        return
+    widgets.part("headlines", reading.summary())
+    widgets.notes(reading.notes())
+    for file in reading.files:
+        name = (
+            f" in {widgets.plain(file.name)}" if len(reading.files) > 2 or not file.columns else ""
+        )
+        if (matching := file.matching()) and reading.bank.concepts:
+            matched = sum(bool(item) for _, item, _ in matching)
+            with st.expander(f"{matched} of {counted(len(matching), 'question')} matched{name}"):
+                widgets.table(
+                    pd.DataFrame(matching, columns=["In the file", "Item", "Matched by"]),
+                    "Matching",
+                )
+        if file.aside:
+            with st.expander(f"Rows and columns set aside{name}: {len(file.aside):,}"):
+                widgets.table(pd.DataFrame(file.aside, columns=["Where", "Why"]), "Set aside")
+    if reading.responses is not None and not reading.bank.tagged.any():
+        roster = reading.responses.roster
+        if any(not given.key for given in reading.responses.given.values()):
+            st.info("This file holds answers and no marks, so you pick the right answers next.")
+        st.caption(f"The first learners: {widgets.plain(', '.join(roster.labels[:PREVIEW_ROWS]))}.")
+
+
+def scored(reading: Reading) -> None:
+    assert reading.responses is not None
+    found = reading.scored
+    rows = range(min(PREVIEW_ROWS, len(found.answers)))
+    table = answers_table(reading.responses.roster.only(rows), found.only(rows), graded=True)
+    if state.names_hidden():
+        table = table.drop(columns=["learner", "name"], errors="ignore")
+    else:
+        widgets.notes(found.notes)
+    between = (
+        "" if found.credit is None else " A mark in between counts as its share of full marks."
+    )
+    st.caption(
+        f"The first rows, scored: 1 is right, 0 is wrong, and a dash is not answered.{between}"
+    )
+    shares = dict.fromkeys(found.bank.ids, ".2g")
+    widgets.table(table.iloc[:, :PREVIEW_COLUMNS], "The first rows, scored", shares)

@@ -1,0 +1,98 @@
+"""The Start page's list of saved work, and what can be done with a test as a whole."""
+
+import streamlit as st
+
+from rldm.model.assessment import Assessment
+from rldm.server import hosting
+from rldm.storage.library import Entry, Library
+from rldm.ui import widgets
+from rldm.ui.session import opening, saving, state
+from rldm.words import counted
+
+RECENT = 5
+
+
+def show() -> None:
+    for at, earlier in enumerate(state.set_aside()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f"**{widgets.plain(earlier.title)}** was open earlier, and is not saved.",
+                width="content",
+            )
+            if st.button("Go back to it", key=f"back {at}"):
+                opening.open_test(state.set_aside().pop(at))
+            st.button(
+                "Forget it", key=f"forget {at}", on_click=state.set_aside().remove, args=[earlier]
+            )
+    if (library := hosting.library()) is None:
+        st.info(
+            "This is a shared server. Your files stay in your own session: nothing is written to "
+            "its disk, and closing or refreshing the tab ends it. Download a test to keep it."
+        )
+        if assessment := state.current():
+            _open_here(assessment)
+        return
+    if entries := library.entries():
+        st.subheader("Your tests")
+        many = len(entries) > RECENT
+        everything = many and st.toggle(f"Show all {len(entries):,}")
+        for entry in entries if everything else entries[:RECENT]:
+            _entry(library, entry)
+    st.caption(
+        "Your work is saved as you go, on this computer only, in "
+        f"{widgets.plain(str(library.folder))}"
+    )
+
+
+def _open_here(assessment: Assessment) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = st.text_input("The open test", assessment.title, 120, state.key("title"), width=340)
+        if title.strip() and title != assessment.title:
+            state.update(assessment.retitled(title))
+            st.rerun()
+        saving.download(assessment)
+        saving.download(assessment, "With codes for names", codes=True)
+        st.button("Close and forget it", on_click=state.start_afresh)
+
+
+def _entry(library: Library, entry: Entry) -> None:
+    about, name = entry.about, entry.name
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        if about is None:
+            st.markdown(widgets.plain(entry.problem), width="stretch")
+        else:
+            size = f"{counted(about.learners, 'learner')} · " * bool(about.learners) + counted(
+                about.items, "item"
+            )
+            when = f"{entry.saved.day} {entry.saved:%B %Y, %H:%M}"
+            st.markdown(
+                f"**{widgets.plain(about.title or 'Untitled')}**  \n{size} · {when}",
+                width="stretch",
+            )
+            if st.button("Open", key=f"open {name}"):
+                state.open_saved(name)
+                opening.show_next_page(state.require_assessment())
+            with st.popover("Rename", key=f"rename {name} {about.revision}"):
+                title = st.text_input("Title", about.title, 120, f"title {name} {about.revision}")
+                if st.button("Rename", key=f"do rename {name}") and title.strip():
+                    _rename(library, name, title)
+        with st.popover("Delete", key=f"delete {name}"):
+            st.write(
+                "This removes the test, its learners and your comments from this computer, for "
+                "good."
+            )
+            st.caption("A later test that shows progress since this one keeps its own copy.")
+            if st.button("Delete for good", key=f"do delete {name}", type="primary"):
+                library.delete(name)
+                if state.work().name == name:
+                    state.start_afresh()
+                st.rerun()
+
+
+def _rename(library: Library, name: str, title: str) -> None:
+    if state.work().name == name:
+        state.update(state.require_assessment().retitled(title))
+    else:
+        assessment, revision = library.open(name)
+        library.save(name, assessment.retitled(title), revision)
+    st.rerun()
