@@ -31,4 +31,4 @@ def main() -> None:
 
 
 # Without st.App, a link straight to a page would skip this file.
-app = st.App(main, lifespan=hosting.staying_local)
+app = st.App(main, lifespan=hosting.lifespan)

@@ -13,7 +13,7 @@ from benchmarks.classrooms import Setting, draw
 from benchmarks.common import duration, frames, table, timed
 from benchmarks.staff import bank_of
 from rldm.analysis.adaptive import live_check
-from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.teaching.growth import Growth
 from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Floats
@@ -97,12 +97,12 @@ def adaptive_world(learners: int, seed: int, shape: tuple[int, int] = NOISE_SHAP
     )
 
 
-def examine(examiner: Examiner, world: World, sure: float, length: int) -> Floats:
+def examine(selector: ItemSelector, world: World, sure: float, length: int) -> Floats:
     """Every learner's live check at once: the answers that each was asked for."""
     shares, going = np.full(world.answers.shape, np.nan, np.float32), np.arange(len(world.answers))
     for _ in range(length):
-        items = live_check.best_next(examiner, shares[going])
-        on = (live_check.sureness(examiner.score(shares[going])) < sure) & (items >= 0)
+        items = live_check.best_next(selector, shares[going])
+        on = (live_check.sureness(selector.score(shares[going])) < sure) & (items >= 0)
         going, items = going[on], items[on]
         shares[going, items] = world.answers[going, items]
         if not len(going):
@@ -110,9 +110,9 @@ def examine(examiner: Examiner, world: World, sure: float, length: int) -> Float
     return shares
 
 
-def outcome(name: str, examiner: Examiner, shares: Floats, world: World) -> list[str]:
+def outcome(name: str, selector: ItemSelector, shares: Floats, world: World) -> list[str]:
     hardest = levels.highest(levels.answers_at(shares == 1, world.required))
-    right = np.minimum(examiner.score(shares).levels(), hardest) == world.levels
+    right = np.minimum(selector.score(shares).levels(), hardest) == world.levels
     return [
         name,
         f"{(shares >= 0).sum(axis=1).mean():.1f}",
@@ -127,7 +127,8 @@ def adaptive() -> list[list[str]]:
     booklets = np.where(rng.random(sample.answers.shape) < 1 / 6, sample.answers, EMPTY)
     estimated = fit(Problem(world.required, booklets)).parameters
     known, learnt = (
-        Examiner.of(bank, Calibration(STANDARD, bank, each, 0)) for each in (world.truth, estimated)
+        ItemSelector.of(bank, Calibration(STANDARD, bank, each, 0))
+        for each in (world.truth, estimated)
     )
     order = rng.random(world.answers.shape).argsort(axis=1)
     runs = {
@@ -149,12 +150,12 @@ def adaptive() -> list[list[str]]:
     rows = [outcome(name, *run, world) for name, run in runs.items()]
     for name, shape in ("flat", (1, 1)), ("bell-shaped", (2, 2)):
         other = adaptive_world(1000, 1, shape)
-        examiner = Examiner.of(bank, Calibration(STANDARD, bank, other.truth, 0))
+        selector = ItemSelector.of(bank, Calibration(STANDARD, bank, other.truth, 0))
         rows.append(
             outcome(
                 f"chosen, until 85% sure, with {name} noise",
-                examiner,
-                examine(examiner, other, live_check.SURE, live_check.LENGTH),
+                selector,
+                examine(selector, other, live_check.SURE, live_check.LENGTH),
                 other,
             )
         )
@@ -179,18 +180,18 @@ def growth(
         rises = (np.arange(4) == 0 if retaught else scattered) & (
             world.levels + gain <= max(second)
         )
-        rooms, truths = [], (world.levels, world.levels + gain * rises)
+        views, truths = [], (world.levels, world.levels + gain * rises)
         for asked, true in zip((first, second), truths, strict=True):
             required = worlds.draw_bank(rng, 24, 4, asked)
             slip, guess = rng.uniform(0.1, 0.3, (2, 24))
             sat = world._replace(
                 required=required, answers=worlds.draw_answers(rng, true, required, slip, guess)
             )
-            rooms.append(rldm.diagnose(*frames(sat)).room)
-        found = Growth(rooms[0], rooms[1])
+            views.append(rldm.diagnose(*frames(sat)).view)
+        found = Growth(views[0], views[1])
         called += list(found.moves[rises] > 0) if gain else list(found.moves.ravel() != 0)
         for concept in range(4):
-            change = found.for_class(rooms[1].by_name, concept)
+            change = found.for_cohort(views[1].by_name, concept)
             if change.now and change.level:
                 class_called.append("Too few" not in change.sentence)
                 held.append(

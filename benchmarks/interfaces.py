@@ -63,7 +63,7 @@ def api(folder: Path) -> Times:
     result.write(folder / "fit")
     Library(folder / "home").save("test", result.assessment.after(result.assessment), None)
     printed = rldm.diagnose(files[0], folder / "printed.csv")
-    learner, room = result.diagnosis.learners[0], result.room
+    learner, view = result.diagnosis.learners[0], result.view
     jobs: dict[str, Callable[[], object]] = {
         "read CSV": lambda: rldm.check(*files).scored,
         "read xlsx": lambda: rldm.check(files[0], folder / "results.xlsx").scored,
@@ -73,7 +73,7 @@ def api(folder: Path) -> Times:
         "HTML reports (the same)": lambda: printed.write_reports(folder / "out", "html"),
         "workbook (the same)": lambda: printed.write_reports(folder / "out", "xlsx"),
         "next_items": lambda: result.next_items(learner),
-        "follow-up questions for a class": lambda: follow_up(room, room.by_name[:30]),
+        "follow-up questions for a class": lambda: follow_up(view, view.by_name[:30]),
         "tag check": lambda: rldm.tag_check(result.diagnosis),
         "save": lambda: result.save(folder / "test.rldm"),
     }

@@ -5,16 +5,16 @@ from rldm.ui.cohort import overview, progress
 from rldm.ui.session import state
 
 st.title("Class")
-room = state.require_room()
-rows = pickers.cohort(room)
-overview.summary(room, rows)
-views = {
-    "Learners": lambda: overview.grid(room, rows),
-    "Spread of levels": lambda: overview.spread(room, rows),
-    "Groups for tomorrow": lambda: overview.groups(room, rows),
-    "Check again": lambda: overview.check_again(room, rows),
-    "Progress": lambda: progress.for_class(room, rows),
+view = state.require_view()
+rows = pickers.cohort(view)
+overview.summary(view, rows)
+tabs = {
+    "Learners": lambda: overview.grid(view, rows),
+    "Spread of levels": lambda: overview.spread(view, rows),
+    "Groups for tomorrow": lambda: overview.groups(view, rows),
+    "Check again": lambda: overview.check_again(view, rows),
+    "Progress": lambda: progress.for_cohort(view, rows),
 }
-if room.assessment.truth:
-    views["Reveal the true levels"] = lambda: overview.truth(room, rows)
-widgets.tabs("class", views)
+if view.assessment.truth:
+    tabs["Reveal the true levels"] = lambda: overview.truth(view, rows)
+widgets.tabs("class", tabs)

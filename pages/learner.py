@@ -6,15 +6,15 @@ from rldm.ui.learner import live, profile
 from rldm.ui.session import state
 
 st.title("Learner")
-room = state.require_room()
-rows = pickers.cohort(room)
+view = state.require_view()
+rows = pickers.cohort(view)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    learner = pickers.learner(room, rows)
-    profile.download(room, learner)
-views = {
-    "What they have shown": lambda: profile.shown(room, learner),
-    "Live check": lambda: live.live_check(room, learner),
+    learner = pickers.learner(view, rows)
+    profile.download(view, learner)
+tabs = {
+    "What they have shown": lambda: profile.shown(view, learner),
+    "Live check": lambda: live.live_check(view, learner),
 }
-if room.earlier:
-    views["Over time"] = lambda: progress.for_learner(room, learner)
-widgets.tabs("learner", views)
+if view.earlier:
+    tabs["Over time"] = lambda: progress.for_learner(view, learner)
+widgets.tabs("learner", tabs)

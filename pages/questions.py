@@ -4,7 +4,7 @@ from rldm.ui import questions
 from rldm.ui.session import state
 
 st.title("Questions")
-room = state.require_room()
-questions.flags(room)
-questions.rates(room)
-questions.marking(room)
+view = state.require_view()
+questions.flags(view)
+questions.rates(view)
+questions.marking(view)

@@ -4,12 +4,12 @@ from rldm.ui import pickers, reports
 from rldm.ui.session import state
 
 st.title("Reports")
-room = state.require_room()
-rows = pickers.cohort(room)
-press = reports.settings(room, rows)
+view = state.require_view()
+rows = pickers.cohort(view)
+writer = reports.settings(view, rows)
 for_learners, for_teacher = st.columns(2, border=True)
 with for_learners:
-    reports.learner_reports(press, rows)
+    reports.learner_reports(writer, rows)
 with for_teacher:
-    reports.class_reports(press, rows)
-reports.everything(press, rows)
+    reports.cohort_reports(writer, rows)
+reports.everything(writer, rows)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
-from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.fit import comparison
 from rldm.engine.methods import method_named
 from rldm.errors import ChoiceNeededError, RldmError
@@ -185,4 +185,4 @@ def live_check(
     test = _opened(items)[0]
     if known := _calibration(calibration) or test.calibration:
         known.require_keys({item.id: item.key for item in test.bank.items})
-    return LiveCheck.begin(Examiner.of(test.bank, known), None, sure, length)
+    return LiveCheck.begin(ItemSelector.of(test.bank, known), None, sure, length)

@@ -1,29 +1,56 @@
 """The largest input that rldm accepts. docs/files.md lists the same figures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
 from rldm.errors import TooLargeError
 
-LEARNERS = 200_000
-ITEMS = 1_000
-CONCEPTS = 60
-TAGS = 5_000  # concepts needed, summed over items, that the standard method fits
-ANSWERS = 50_000_000
-RATERS = 50
-RATED_CELLS = 20_000
-UPLOAD_MEGABYTES = 50
-FILE_MEGABYTES = 250
-UNPACKED_MEGABYTES = 200
-SHEET_CELLS = 8_000_000
-TEXT_CELLS = 60_000_000
-LINES = 12_000_000
-COLUMNS = 6_100
-SHARED = {
-    "LEARNERS": 20_000,
-    "ANSWERS": 1_200_000,
-    "UPLOAD_MEGABYTES": 10,
-    "UNPACKED_MEGABYTES": 60,
-    "SHEET_CELLS": 2_000_000,
-    "TEXT_CELLS": 5_000_000,
-}
+
+class Limits(NamedTuple):
+    learners: int = 200_000
+    items: int = 1_000
+    concepts: int = 60
+    tags: int = 5_000  # concepts needed, summed over items, that the standard method fits
+    answers: int = 50_000_000
+    raters: int = 50
+    rated_cells: int = 20_000
+    upload_megabytes: int = 50
+    file_megabytes: int = 250
+    unpacked_megabytes: int = 200
+    sheet_cells: int = 8_000_000
+    text_cells: int = 60_000_000
+    lines: int = 12_000_000
+    columns: int = 6_100
+
+
+OWN_COMPUTER = Limits()
+# One user's test must leave memory and time for everyone else's.
+SHARED = Limits(
+    learners=20_000,
+    answers=1_200_000,
+    upload_megabytes=10,
+    unpacked_megabytes=60,
+    sheet_cells=2_000_000,
+    text_cells=5_000_000,
+)
+
+_IN_FORCE = ContextVar("limits", default=OWN_COMPUTER)
+
+
+def in_force() -> Limits:
+    return _IN_FORCE.get()
+
+
+@contextmanager
+def applied(limits: Limits) -> Iterator[None]:
+    """Put `limits` in force for this thread, until the block ends."""
+    token = _IN_FORCE.set(limits)
+    try:
+        yield
+    finally:
+        _IN_FORCE.reset(token)
 
 
 def require_within(count: float, limit: int, what: str, where: str) -> None:
@@ -33,8 +60,3 @@ def require_within(count: float, limit: int, what: str, where: str) -> None:
             f"{where}: {count:,.0f} {what} is more than the limit of {limit:,}. "
             "Split it into smaller parts."
         )
-
-
-def tighten_for_sharing() -> None:
-    """On a shared server, one user's test must leave room for everyone else's."""
-    globals().update(SHARED)

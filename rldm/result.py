@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
-from rldm.analysis.adaptive.selection import Examiner
+from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.fit import separability
 from rldm.analysis.teaching.growth import since_last
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats
 from rldm.engine.plan import GridPlan, Plan
 from rldm.errors import RldmError
@@ -30,7 +30,7 @@ from rldm.storage.copies import with_codes
 
 if TYPE_CHECKING:
     from rldm.reports.learner import Audience
-    from rldm.reports.pdf import Paper
+    from rldm.reports.pdf import PageSize
     from rldm.reports.writer import Format
 Folder = str | os.PathLike[str]
 
@@ -82,35 +82,37 @@ class Result:
         return pd.DataFrame(self.diagnosis.predict(), learners, list(self.diagnosis.bank.ids))
 
     @cached_property
-    def room(self) -> Classroom:
+    def view(self) -> TeacherView:
         """The diagnosis as the dashboard and the reports word it."""
         own = {self.assessment: self.diagnosis}
-        return Classroom.of(self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test))
+        return TeacherView.of(
+            self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test)
+        )
 
     @cached_property
     def growth(self) -> pd.DataFrame:
         """Each learner's change since the latest of the `earlier` tests."""
-        if not self.room.earlier:
+        if not self.view.earlier:
             raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
-        return since_last(self.room).table()
+        return since_last(self.view).table()
 
     @cached_property
-    def _examiner(self) -> Examiner:
-        return Examiner.after(self.assessment, self.diagnosis)
+    def _selector(self) -> ItemSelector:
+        return ItemSelector.after(self.assessment, self.diagnosis)
 
     def _answers_of(self, learner: str) -> Floats:
-        if (row := self.room.roster.row.get(str(learner))) is None:
+        if (row := self.view.roster.row.get(str(learner))) is None:
             raise RldmError(f'The test has no learner "{learner}".')
-        return self._examiner.shares_in(self.diagnosis, np.array([row]))
+        return self._selector.shares_in(self.diagnosis, np.array([row]))
 
     def next_items(self, learner: str, count: int = 3) -> list[str]:
         """The ids of the unanswered items that would settle most, best first."""
-        (picks,) = self._examiner.choose(self._answers_of(learner), count)
-        return [self._examiner.bank.ids[item] for item in picks]
+        (picks,) = self._selector.choose(self._answers_of(learner), count)
+        return [self._selector.bank.ids[item] for item in picks]
 
     def live_check(self, learner: str, sure: float = SURE, length: int = LENGTH) -> LiveCheck:
         """An adaptive check that goes on from the learner's answers so far."""
-        return LiveCheck.begin(self._examiner, self._answers_of(learner)[0], sure, length)
+        return LiveCheck.begin(self._selector, self._answers_of(learner)[0], sure, length)
 
     def save(self, path: Folder, codes: bool = False) -> None:
         """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
@@ -127,7 +129,7 @@ class Result:
         }
         if self.diagnosis.method.can_calibrate:
             files["calibration.json"] = self.calibration.to_json().encode()
-        if self.room.earlier:
+        if self.view.earlier:
             files["progress.csv"] = csv_bytes(self.growth)
         return files
 
@@ -142,17 +144,17 @@ class Result:
         by_class: bool = False,
         separate: bool = False,
         audience: "Audience" = "learner",
-        paper: "Paper" = "a4",
+        paper: "PageSize" = "a4",
         progress: Progress = silent,
     ) -> list[str]:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
-        from rldm.reports.writer import Press  # loads Typst and pygal
+        from rldm.reports.writer import ReportWriter  # loads Typst and pygal
 
-        room = self.room
-        press = Press(room, audience, paper)
+        view = self.view
+        writer = ReportWriter(view, audience, paper)
         if by_class:
-            files = press.packs(format, separate, progress)
+            files = writer.packs(format, separate, progress)
         else:
-            files = press.files(room.by_class, format, separate=separate, progress=progress)
+            files = writer.files(view.by_cohort, format, separate=separate, progress=progress)
         write_files(out, files)
-        return press.warnings(room.by_name) if format == "pdf" else []
+        return writer.warnings(view.by_name) if format == "pdf" else []

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
 
@@ -25,4 +25,4 @@ def own_home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def sample():
     assessment = SAMPLES["class"].open()
-    return Classroom(assessment, diagnose(assessment))
+    return TeacherView(assessment, diagnose(assessment))

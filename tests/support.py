@@ -10,7 +10,7 @@ import xlsxwriter
 import rldm
 from benchmarks.classrooms import Setting, draw
 from benchmarks.common import frames
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.readers.files.source import Source
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -58,9 +58,9 @@ def simulated(seed=0, **setting):
     return frames(draw(Setting(**setting), seed))
 
 
-def room_of(items, responses, **options):
+def view_of(items, responses, **options):
     result = rldm.diagnose(items, responses, **options)
-    return Classroom(result.assessment, result.diagnosis)
+    return TeacherView(result.assessment, result.diagnosis)
 
 
 def probabilities(result):

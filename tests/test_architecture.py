@@ -6,52 +6,92 @@ import pytest
 
 from tests.support import ROOT
 
+# Imports point to earlier lines. Within a line they point left, or at the same folder.
 LAYERS = [
-    {"errors", "limits", "progress", "folders", "words", "output"},
-    {"engine"},
-    {"model"},
-    {"readers"},
-    {"analysis", "simulation"},
-    {"charts"},
-    {"storage"},
-    {"reports"},
-    {"api", "result", "samples"},
-    {"ui", "cli"},
-    {"__init__", "__main__"},
+    "errors limits progress folders words output memory",
+    "engine",
+    "model model.changes",
+    "readers.files readers.headings readers.choices readers.account",
+    "readers.bank readers.results readers",
+    "simulation",
+    "analysis.fit analysis.items analysis.bank analysis.teaching analysis.adaptive",
+    "sentences charts storage reports",
+    "samples result api",
+    "server",
+    "ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
+    "ui.start ui.bank ui.raters ui.evidence ui",
+    "cli __init__ __main__",
 ]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
-ONLY_IN = {"streamlit": {"ui", "cli"}, "typer": {"cli"}, "typst": {"reports"}, "pygal": {"charts"}}
+RANK = {name: rank for rank, name in enumerate(" ".join(LAYERS).split())}
+ONLY_IN = {
+    "streamlit": ("ui", "server"),
+    "starlette": ("server.internals",),
+    "typer": ("cli",),
+    "typst": ("reports",),
+    "pygal": ("charts",),
+    "rldm.ui": ("ui",),
+}
+NEVER_IN = {"pandas": ("engine",), "rldm.words.say": ("engine", "analysis")}
+MODULES = {
+    ".".join(path.relative_to(ROOT / "rldm").with_suffix("").parts): path
+    for path in (ROOT / "rldm").rglob("*.py")
+}
+FOLDERS = {name.rpartition(".")[0] for name in MODULES} - {""}
 
 
 def imports(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+IMPORTS = [(own, other) for own, path in MODULES.items() for other in imports(path)]
+
+
+def is_in(name, *places):
+    return any(f"{name}.".startswith(f"{place}.") for place in places)
+
+
+def rank(name):
+    return RANK[max((place for place in RANK if is_in(name, place)), key=len)]
 
 
 def test_imports_point_down():
-    wrong = []
-    for path in (ROOT / "rldm").rglob("*.py"):
-        own = path.relative_to(ROOT / "rldm").parts[0].removesuffix(".py")
-        for package, *inside in imports(path):
-            other = inside[0] if package == "rldm" and inside else own
-            sideways = other != own and RANK[other] == RANK[own] and own in ("ui", "cli")
-            misplaced = own not in ONLY_IN.get(package, {own}) or (own, package) == (
-                "engine",
-                "pandas",
-            )
-            if RANK[other] > RANK[own] or sideways or misplaced:
-                wrong.append((path.name, package, other))
-    assert wrong == []
+    inside = [(own, other[5:]) for own, other in IMPORTS if other.startswith("rldm.")]
+    assert [(own, other) for own, other in inside if rank(other) > rank(own)] == []
+
+
+def test_each_library_stays_in_its_layer():
+    assert [
+        (own, other)
+        for own, other in IMPORTS
+        if any(is_in(other, name) and not is_in(own, *homes) for name, homes in ONLY_IN.items())
+        or any(is_in(other, name) and is_in(own, *others) for name, others in NEVER_IN.items())
+    ] == []
+
+
+def test_one_module_reaches_into_streamlit():
+    assert {own for own, other in IMPORTS if other.startswith("streamlit.")} == {"server.internals"}
+
+
+def test_the_architecture_page_names_every_folder():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    assert [each for each in FOLDERS if f"{each.rpartition('.')[2]}/" not in page] == []
+
+
+def test_the_tests_mirror_the_folders():
+    tests = ROOT / "tests"
+    folders = {".".join(path.parent.relative_to(tests).parts) for path in tests.rglob("test_*.py")}
+    assert folders - FOLDERS == {"", "browser"}
 
 
 @pytest.mark.parametrize(
     "path", [ROOT / "app.py", *sorted((ROOT / "pages").glob("*.py"))], ids=lambda path: path.name
 )
 def test_pages_only_lay_out(path):
-    assert {".".join(name[:2]) for name in imports(path)} <= {"streamlit", "rldm.ui"}
+    assert all(is_in(name, "streamlit", "rldm.ui", "rldm.server") for name in imports(path))
     assert not any(
         isinstance(node, ast.BinOp)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.scale import Scale
 
 RADAR_CONCEPTS = range(3, 11)  # with fewer or more, a radar misleads
@@ -19,20 +19,20 @@ class Spoke(NamedTuple):
     hardest: int
 
 
-def spoke(room: Classroom, learner: int, concept: int) -> Spoke:
+def spoke(view: TeacherView, learner: int, concept: int) -> Spoke:
     """The range is the model's, around the teacher's level where there is one."""
-    hardest = int(room.diagnosis.hardest[learner, concept])
-    low, high = (min(int(end[learner, concept]), hardest) for end in room.diagnosis.interval)
-    level = int(room.level[learner, concept])
+    hardest = int(view.diagnosis.hardest[learner, concept])
+    low, high = (min(int(end[learner, concept]), hardest) for end in view.diagnosis.interval)
+    level = int(view.level[learner, concept])
     low, high = (level, level) if low < 0 else (low, high)
-    return Spoke(room.concepts[concept], level, low, high, hardest)
+    return Spoke(view.concepts[concept], level, low, high, hardest)
 
 
-def radar_spokes(room: Classroom, learner: int) -> tuple[Spoke, ...]:
+def radar_spokes(view: TeacherView, learner: int) -> tuple[Spoke, ...]:
     """The assessed concepts; or none, where they do not suit a radar."""
-    known = room.known[learner].nonzero()[0].tolist()
+    known = view.known[learner].nonzero()[0].tolist()
     suits = len(known) in RADAR_CONCEPTS
-    return tuple(spoke(room, learner, concept) for concept in known) if suits else ()
+    return tuple(spoke(view, learner, concept) for concept in known) if suits else ()
 
 
 def rings(spokes: Sequence[Spoke], scale: Scale) -> tuple[str, ...]:

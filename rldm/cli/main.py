@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rldm.cli import console, launch, results, studies
+from rldm.cli import console, dashboard, results, studies
 from rldm.errors import ChoiceNeededError, RldmError
 
 cli = typer.Typer(
@@ -16,7 +16,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    launch.app,
+    dashboard.app,
     results.check,
     results.diagnose,
     results.reports,

@@ -12,7 +12,7 @@ from rldm.engine.fitted import Estimation, Fit
 from rldm.engine.inference import marginals
 from rldm.engine.inference.cavity import held_out_mastery
 from rldm.engine.levels import Z
-from rldm.engine.models.cohort_shift import ClassShift
+from rldm.engine.models.cohort_shift import CohortShift
 from rldm.engine.models.graded import marks_worth
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.ladder_prior import OFFSET_FREEDOM, LadderPrior
@@ -95,7 +95,7 @@ def fit_ladder(
     ladder, estimation, interval_draws = known, Estimation(), None
     if ladder is None or learn_population:
         prior: Parameterisation = (
-            ClassShift(known) if known else _prior(problem, marks_worth(patterns))
+            CohortShift(known) if known else _prior(problem, marks_worth(patterns))
         )
         found = approximate(prior, patterns, seed, part_of(progress, 0, 0.8))
         draws = min(
@@ -124,6 +124,8 @@ def fit_ladder(
 
 def _prior(problem: Problem, worth: Floats) -> LadderPrior:
     tags = int(np.count_nonzero(problem.required))
-    limits.require_within(tags, limits.TAGS, "tags", "The item bank, under the standard method")
+    limits.require_within(
+        tags, limits.in_force().tags, "tags", "The item bank, under the standard method"
+    )
     chance = np.full(len(worth), np.nan) if problem.chance is None else problem.chance
     return LadderPrior(Needs(problem.required), chance, worth, problem.top)

@@ -46,8 +46,10 @@ class ItemBank:
     scale: Scale = BLOOM
 
     def __post_init__(self) -> None:
-        limits.require_within(len(self.items), limits.ITEMS, "items", "The item bank")
-        limits.require_within(len(self.concepts), limits.CONCEPTS, "concepts", "The item bank")
+        limits.require_within(len(self.items), limits.in_force().items, "items", "The item bank")
+        limits.require_within(
+            len(self.concepts), limits.in_force().concepts, "concepts", "The item bank"
+        )
         shape = len(self.items), len(self.concepts)
         if self.required.shape != shape:
             raise RldmError(f"Expected levels of shape {shape}, but got {self.required.shape}.")

@@ -172,6 +172,6 @@ class Responses:
 
 
 def require_size(learners: int, questions: int, where: str) -> None:
-    limits.require_within(learners, limits.LEARNERS, "learners", where)
-    limits.require_within(questions, limits.ITEMS, "questions", where)
-    limits.require_within(learners * questions, limits.ANSWERS, "answers", where)
+    limits.require_within(learners, limits.in_force().learners, "learners", where)
+    limits.require_within(questions, limits.in_force().items, "questions", where)
+    limits.require_within(learners * questions, limits.in_force().answers, "answers", where)

@@ -64,8 +64,10 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     units = {unit: at for at, unit in enumerate(dict.fromkeys(unit for unit, _ in levels))}
     levels |= {(unit, rater): 0 for unit, rater in unneeded if unit in units}
     raters = sorted({rater for _, rater in levels})
-    limits.require_within(len(raters), limits.RATERS, "raters", "The ratings")
-    limits.require_within(len(units), limits.RATED_CELLS, "items and concepts", "The ratings")
+    limits.require_within(len(raters), limits.in_force().raters, "raters", "The ratings")
+    limits.require_within(
+        len(units), limits.in_force().rated_cells, "items and concepts", "The ratings"
+    )
     matrix = np.full((len(units), len(raters)), GAP, dtype=np.int8)
     for (unit, rater), level in levels.items():
         matrix[units[unit], raters.index(rater)] = level

@@ -11,7 +11,7 @@ from rldm.analysis.teaching.check_again import misfits, open_cases
 from rldm.analysis.teaching.growth import Growth
 from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import groups
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
@@ -66,7 +66,7 @@ class Section(NamedTuple):
     cards: list[Card]
 
 
-class ClassReport(NamedTuple):
+class CohortReport(NamedTuple):
     title: str
     subtitle: str
     headlines: list[str]
@@ -78,83 +78,85 @@ class ClassReport(NamedTuple):
     flags: list[Section]
 
 
-def _cell(room: Classroom, learner: int, concept: int, by_target: bool) -> Cell:
+def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cell:
     at = learner, concept
-    verdict, star, detail = room.verdict[at], " ★" * bool(room.judged[at]), room.sentence(*at)
+    verdict, star, detail = view.verdict[at], " ★" * bool(view.judged[at]), view.sentence(*at)
     if star:
-        detail += ". " + say("claim.quiz_alone", sentence=room.claims.sentence(*at))
+        detail += ". " + say("claim.quiz_alone", sentence=view.claims.sentence(*at))
     if by_target:
-        word, colour, sure = room.verdict_word(*at), palette.VERDICTS[verdict], True
+        word, colour, sure = view.verdict_word(*at), palette.VERDICTS[verdict], True
     else:
-        word, colour = room.word(*at), palette.level_colour(room.scale, room.level[at])
-        sure = bool(room.sure[at] or not room.known[at])
+        word, colour = view.word(*at), palette.level_colour(view.scale, view.level[at])
+        sure = bool(view.sure[at] or not view.known[at])
     return Cell(word + star, *colour, sure, palette.SIGNS[verdict], detail)
 
 
-def grid(room: Classroom, rows: Ints, by_target: bool = False, progress: Progress = silent) -> Grid:
-    concepts = range(len(room.concepts))
+def grid(
+    view: TeacherView, rows: Ints, by_target: bool = False, progress: Progress = silent
+) -> Grid:
+    concepts = range(len(view.concepts))
     targets = [
-        "" if room.scale.is_binary else say("report.target", level=room.target_name(at))
+        "" if view.scale.is_binary else say("report.target", level=view.target_name(at))
         for at in concepts
     ]
     lines = []
     for done, row in enumerate(rows.tolist()):
         progress(done / len(rows), "Writing the grid")
         lines.append(
-            GridRow(row, room.labels[row], [_cell(room, row, at, by_target) for at in concepts])
+            GridRow(row, view.labels[row], [_cell(view, row, at, by_target) for at in concepts])
         )
-    return Grid(list(zip(room.concepts, targets, strict=True)), lines)
+    return Grid(list(zip(view.concepts, targets, strict=True)), lines)
 
 
-def bar(room: Classroom, rows: Ints, concept: int, label: str) -> Bar:
-    learners, target = room.spread(rows, concept), room.targets[concept]
+def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
+    learners, target = view.spread(rows, concept), view.targets[concept]
     if not learners.any():
         return Bar(label, [], say("level.not_assessed"))
-    shares, tested = learners / learners.sum(), room.tested(concept)
+    shares, tested = learners / learners.sum(), view.tested(concept)
     slices = []
     for floor in [0, *tested]:
-        name = room.band_name(concept, floor)
-        if floor == max(tested, default=0) < len(room.scale.levels):
+        name = view.band_name(concept, floor)
+        if floor == max(tested, default=0) < len(view.scale.levels):
             name = say("claim.or_above", level=name)
-        slices.append(Slice(name, float(shares[floor]), *palette.level_colour(room.scale, floor)))
+        slices.append(Slice(name, float(shares[floor]), *palette.level_colour(view.scale, floor)))
     reached = say(
-        "report.share_reached", share=shares[target:].sum(), target=room.target_name(concept)
+        "report.share_reached", share=shares[target:].sum(), target=view.target_name(concept)
     )
     return Bar(label, slices, reached)
 
 
-def _names(room: Classroom, rows: Ints, unsure: int | None = None) -> str:
+def _names(view: TeacherView, rows: Ints, unsure: int | None = None) -> str:
     """With a question mark after those whose level on the concept `unsure` is not sure."""
-    marked = np.zeros(len(rows), dtype=bool) if unsure is None else ~room.sure[rows, unsure]
+    marked = np.zeros(len(rows), dtype=bool) if unsure is None else ~view.sure[rows, unsure]
     return listed(
-        [room.labels[row] + " (?)" * mark for row, mark in zip(rows, marked.tolist(), strict=True)],
+        [view.labels[row] + " (?)" * mark for row, mark in zip(rows, marked.tolist(), strict=True)],
         MOST_NAMES,
     )
 
 
-def group_cards(room: Classroom, rows: Ints, concept: int) -> Section:
+def group_cards(view: TeacherView, rows: Ints, concept: int) -> Section:
     cards = []
-    for group in groups(room, rows, concept):
+    for group in groups(view, rows, concept):
         lines = [group.activity]
         for position, count in group.missed[:3]:
-            item = room.item(position)
+            item = view.item(position)
             lines.append(
                 say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
             )
         title = f"{group.title} ({len(group.learners):,})"
-        cards.append(Card(title, _names(room, group.learners, concept), lines))
-    return Section(room.concepts[concept], cards)
+        cards.append(Card(title, _names(view, group.learners, concept), lines))
+    return Section(view.concepts[concept], cards)
 
 
-def check_cards(room: Classroom, rows: Ints) -> list[Section]:
+def check_cards(view: TeacherView, rows: Ints) -> list[Section]:
     sections = []
-    key = "report.check_concept_binary" if room.scale.is_binary else "report.check_concept"
-    for at, concept in enumerate(room.concepts):
-        cases = open_cases(room, rows, at).items()
-        if cards := [Card(leaning.capitalize(), _names(room, who), []) for leaning, who in cases]:
-            sections.append(Section(say(key, concept=concept, target=room.target_name(at)), cards))
+    key = "report.check_concept_binary" if view.scale.is_binary else "report.check_concept"
+    for at, concept in enumerate(view.concepts):
+        cases = open_cases(view, rows, at).items()
+        if cards := [Card(leaning.capitalize(), _names(view, who), []) for leaning, who in cases]:
+            sections.append(Section(say(key, concept=concept, target=view.target_name(at)), cards))
     if odd := [
-        Card(room.labels[each.learner], "", [each.sentence]) for each in misfits(room, rows)
+        Card(view.labels[each.learner], "", [each.sentence]) for each in misfits(view, rows)
     ]:
         sections.append(Section(say("report.misfits"), odd))
     return sections
@@ -162,54 +164,54 @@ def check_cards(room: Classroom, rows: Ints) -> list[Section]:
 
 def movers(growth: Growth, rows: Ints) -> Section:
     """Who surely moved, concept by concept."""
-    room, cards = growth.now, []
-    for at, concept in enumerate(room.concepts):
+    view, cards = growth.now, []
+    for at, concept in enumerate(view.concepts):
         moves = growth.moves[rows, at]
         lines = (
-            [say("growth.fell", names=_names(room, rows[moves < 0]))] if (moves < 0).any() else []
+            [say("growth.fell", names=_names(view, rows[moves < 0]))] if (moves < 0).any() else []
         )
-        rose = say("growth.rose", names=_names(room, rows[moves > 0])) if (moves > 0).any() else ""
+        rose = say("growth.rose", names=_names(view, rows[moves > 0])) if (moves > 0).any() else ""
         cards.append(
             Card(concept, rose, [*lines, say("growth.others" if moves.any() else "growth.nobody")])
         )
     return Section(say("growth.movers"), cards)
 
 
-def flag_cards(room: Classroom, found: Iterable[Flag]) -> list[Card]:
+def flag_cards(view: TeacherView, found: Iterable[Flag]) -> list[Card]:
     cards = []
     for each in found:
-        item = room.item(room.diagnosis.bank.ids.index(each.item))
-        lines = [item.text, _chosen(room, item) if "key" in each.flag else "", each.evidence]
+        item = view.item(view.diagnosis.bank.ids.index(each.item))
+        lines = [item.text, _chosen(view, item) if "key" in each.flag else "", each.evidence]
         cards.append(Card(f"{each.item}: {each.flag}", each.advice, list(filter(None, lines))))
     return cards
 
 
-def _chosen(room: Classroom, item: Item) -> str:
+def _chosen(view: TeacherView, item: Item) -> str:
     """What the stronger half answered, where the file has answers and most of them agree."""
-    if (given := room.assessment.require_responses().given.get(item.question)) is None:
+    if (given := view.assessment.require_responses().given.get(item.question)) is None:
         return ""
-    totals = np.nansum(room.diagnosis.shares, axis=1)
+    totals = np.nansum(view.diagnosis.shares, axis=1)
     counts = np.bincount(
         given.choice[(given.choice >= 0) & (totals >= np.median(totals))], minlength=1
     )
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
-    key = key_in_use(item, room.assessment.require_responses())
+    key = key_in_use(item, view.assessment.require_responses())
     return say("report.chosen", key=key, answer=given.texts[counts.argmax()])
 
 
-def class_report(
-    room: Classroom, rows: Ints, cohort: str = "", progress: Progress = silent
-) -> ClassReport:
-    concepts = list(enumerate(room.concepts))
-    return ClassReport(
+def cohort_report(
+    view: TeacherView, rows: Ints, cohort: str = "", progress: Progress = silent
+) -> CohortReport:
+    concepts = list(enumerate(view.concepts))
+    return CohortReport(
         say("report.class_title"),
-        " · ".join(filter(None, [room.assessment.title, cohort, counted(len(rows), "learner")])),
-        headlines(room, rows),
-        cautions(room.diagnosis),
-        grid(room, rows, progress=progress),
-        [bar(room, rows, at, concept) for at, concept in concepts],
-        [group_cards(room, rows, at) for at, _ in concepts],
-        check_cards(room, rows),
-        [Section(say("report.flags"), flag_cards(room, flags(room.diagnosis)))],
+        " · ".join(filter(None, [view.assessment.title, cohort, counted(len(rows), "learner")])),
+        headlines(view, rows),
+        cautions(view.diagnosis),
+        grid(view, rows, progress=progress),
+        [bar(view, rows, at, concept) for at, concept in concepts],
+        [group_cards(view, rows, at) for at, _ in concepts],
+        check_cards(view, rows),
+        [Section(say("report.flags"), flag_cards(view, flags(view.diagnosis)))],
     )

@@ -3,24 +3,24 @@
 import pandas as pd
 
 from rldm.analysis.teaching.next_steps import groups
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, part_of
 from rldm.reports.cohort import grid
 from rldm.reports.table_files import workbook_bytes
 
 
-def class_tables(
-    room: Classroom, rows: Ints, progress: Progress
+def cohort_tables(
+    view: TeacherView, rows: Ints, progress: Progress
 ) -> tuple[dict[str, pd.DataFrame], dict[str, tuple[str, str]]]:
     """The tables by name, and the colours of the words in them."""
-    ids = room.labels if room.hide_names else room.roster.ids
-    about = {row: [room.labels[row], ids[row], room.roster.cohorts[row]] for row in rows.tolist()}
+    ids = view.labels if view.hide_names else view.roster.ids
+    about = {row: [view.labels[row], ids[row], view.roster.cohorts[row]] for row in rows.tolist()}
     who, tables = ["Learner", "Id", "Class"], {}
     fills: dict[str, tuple[str, str]] = {}
     for name, by_target in ("Levels", False), ("Targets", True):
         concepts, found = grid(
-            room, rows, by_target, part_of(progress, 0.3 * by_target, 0.3 + 0.3 * by_target)
+            view, rows, by_target, part_of(progress, 0.3 * by_target, 0.3 + 0.3 * by_target)
         )
         headings = [
             f"{concept} ({target})" if by_target and target else concept
@@ -30,18 +30,18 @@ def class_tables(
         tables[name] = pd.DataFrame(cells, columns=who + headings)
         fills |= {cell.word: (cell.fill, cell.ink) for row in found for cell in row.cells}
     details = []
-    for at, concept in enumerate(room.concepts):
+    for at, concept in enumerate(view.concepts):
         right, answered = (
             each[:, at].sum(axis=1).round(1).tolist()
-            for each in (room.diagnosis.won_at, room.diagnosis.answered_at)
+            for each in (view.diagnosis.won_at, view.diagnosis.answered_at)
         )
         group_of = {
-            row: each.title for each in groups(room, rows, at) for row in each.learners.tolist()
+            row: each.title for each in groups(view, rows, at) for row in each.learners.tolist()
         }
         for row in about:
-            judgement = room.judgements.get((row, at))
-            judged = [room.scale.name(judgement.level), judgement.note] if judgement else ["", ""]
-            shown = room.claims.sentence(row, at), right[row], answered[row]
+            judgement = view.judgements.get((row, at))
+            judged = [view.scale.name(judgement.level), judgement.note] if judgement else ["", ""]
+            shown = view.claims.sentence(row, at), right[row], answered[row]
             details.append([*about[row], concept, *shown, *judged, group_of.get(row, "")])
     more = [
         "Concept",
@@ -56,7 +56,9 @@ def class_tables(
     return tables, fills
 
 
-def class_workbook(room: Classroom, rows: Ints, items: pd.DataFrame, progress: Progress) -> bytes:
-    tables, fills = class_tables(room, rows, progress)
+def cohort_workbook(
+    view: TeacherView, rows: Ints, items: pd.DataFrame, progress: Progress
+) -> bytes:
+    tables, fills = cohort_tables(view, rows, progress)
     questions = items.rename(columns=lambda name: name.replace("_", " ").capitalize())
     return workbook_bytes(tables | {"Questions": questions}, fills)

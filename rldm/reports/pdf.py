@@ -12,11 +12,11 @@ import typst
 
 from rldm.charts import printed as charts
 from rldm.model.scale import Scale
-from rldm.reports.cohort import ClassReport
+from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book, listed, say
 
-Paper = Literal["a4", "letter"]
+PageSize = Literal["a4", "letter"]
 TEMPLATES = Path(__file__).parent / "templates"
 BATCH = 100  # learners in one run of Typst, which bounds memory and lets progress be shown
 
@@ -34,9 +34,11 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def compiled(template: str, paper: Paper, standards: Sequence[Any] = (), **data: Any) -> bytes:
+def compiled(
+    template: str, page_size: PageSize, standards: Sequence[Any] = (), **data: Any
+) -> bytes:
     given = _plain(data) | {
-        "paper": "us-letter" if paper == "letter" else "a4",
+        "paper": "us-letter" if page_size == "letter" else "a4",
         "fonts": charts.FONTS,
         "words": book("sentences")["report"],
     }
@@ -46,14 +48,16 @@ def compiled(template: str, paper: Paper, standards: Sequence[Any] = (), **data:
     return document
 
 
-def learners_pdf(reports: Iterator[LearnerReport], scale: Scale, paper: Paper = "a4") -> bytes:
+def learners_pdf(
+    reports: Iterator[LearnerReport], scale: Scale, page_size: PageSize = "a4"
+) -> bytes:
     """Each learner starts on a new page."""
     radar = cache(lambda spokes: charts.radar(spokes, scale) if spokes else "")
     documents = []
     while pages := [
         each._asdict() | {"spokes": radar(each.spokes)} for each in islice(reports, BATCH)
     ]:
-        documents.append(compiled("learners", paper, reports=pages))
+        documents.append(compiled("learners", page_size, reports=pages))
     return documents[0] if len(documents) == 1 else _joined(documents)
 
 
@@ -67,8 +71,8 @@ def _joined(documents: list[bytes]) -> bytes:
     return joined.getvalue()
 
 
-def class_pdf(report: ClassReport, rates_chart: str, paper: Paper = "a4") -> bytes:
-    return compiled("class", paper, report=report, rates=rates_chart)
+def cohort_pdf(report: CohortReport, rates_chart: str, page_size: PageSize = "a4") -> bytes:
+    return compiled("class", page_size, report=report, rates=rates_chart)
 
 
 def font_warnings(texts: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.fit.accuracy import expected_accuracy
-from rldm.analysis.fit.sharpness import has_steps, sharpness
+from rldm.analysis.fit.sharpness import has_width, sharpness
 from rldm.analysis.items.flags import flags
 from rldm.analysis.items.rates import item_rates
 from rldm.analysis.teaching.cautions import cautions
@@ -79,7 +79,7 @@ def summary(diagnosis: Diagnosis) -> dict[str, Any]:
     accuracy = zip(diagnosis.concepts, expected_accuracy(diagnosis).tolist(), strict=True)
     return fit_figures(diagnosis) | {
         "calibrated": diagnosis.calibrated,
-        "step_width": sharpness(diagnosis).width if has_steps(diagnosis) else None,
+        "step_width": sharpness(diagnosis).width if has_width(diagnosis) else None,
         "expected_accuracy": {concept: each for concept, each in accuracy if not np.isnan(each)},
         "notes": cautions(diagnosis),
     }

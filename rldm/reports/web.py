@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rldm.charts import printed as charts
 from rldm.model.scale import Scale
-from rldm.reports.cohort import ClassReport
+from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book
 
@@ -46,7 +46,7 @@ def document(
     learners: Iterable[LearnerReport],
     scale: Scale,
     title: str,
-    cohort: ClassReport | None = None,
+    cohort: CohortReport | None = None,
     rates_chart: str = "",
     anchors: Sequence[int] = (),
 ) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item
 from rldm.reports import pdf
 from rldm.words import say
@@ -12,14 +12,14 @@ from rldm.words import say
 Picks = Mapping[int, list[Item]]
 
 
-def sheets_pdf(
-    room: Classroom, picks: Picks, together: bool = False, paper: pdf.Paper = "a4"
+def worksheets_pdf(
+    view: TeacherView, picks: Picks, together: bool = False, page_size: pdf.PageSize = "a4"
 ) -> bytes:
     """A sheet shows no level and no key. One for a group names nobody."""
     titles = (
         [say("follow_up.together")]
         if together
-        else [say("follow_up.title", name=room.labels[row]) for row in picks]
+        else [say("follow_up.title", name=view.labels[row]) for row in picks]
     )
     sheets = [
         {"title": title, "questions": [(item.id, item.text) for item in items]}
@@ -27,13 +27,13 @@ def sheets_pdf(
     ]
     name = say("follow_up.name") if together else ""
     return pdf.compiled(
-        "follow_up", paper, sheets=sheets, subtitle=room.assessment.title, name=name
+        "follow_up", page_size, sheets=sheets, subtitle=view.assessment.title, name=name
     )
 
 
-def marking_sheet(room: Classroom, picks: Picks) -> pd.DataFrame:
+def marking_sheet(view: TeacherView, picks: Picks) -> pd.DataFrame:
     """A row for each question asked. It reads back as results."""
-    roster = room.roster
+    roster = view.roster
     rows = [
         (roster.ids[row], roster.names[row], item.id, item.key, "")
         for row, items in picks.items()

@@ -11,19 +11,19 @@ from typing import Literal
 
 import pandas as pd
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import printed as charts
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
 from rldm.progress import Progress, part_of, silent
 from rldm.reports import pdf, web
-from rldm.reports.cohort import class_report
-from rldm.reports.cohort_tables import class_tables, class_workbook
+from rldm.reports.cohort import cohort_report
+from rldm.reports.cohort_tables import cohort_tables, cohort_workbook
 from rldm.reports.learner import Audience, LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
 from rldm.storage import format as saved
-from rldm.storage.copies import for_class
+from rldm.storage.copies import for_cohort
 
 Format = Literal["pdf", "html", "xlsx", "csv"]
 Files = dict[str, bytes]
@@ -62,20 +62,20 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 @dataclass(frozen=True, eq=False)
-class Press:
+class ReportWriter:
     """Makes the reports of one diagnosis, for any of its learners."""
 
-    room: Classroom
+    view: TeacherView
     audience: Audience = "learner"
-    paper: pdf.Paper = "a4"
+    page_size: pdf.PageSize = "a4"
 
     def __post_init__(self) -> None:
-        if self.audience not in ("learner", "family") or self.paper not in ("a4", "letter"):
+        if self.audience not in ("learner", "family") or self.page_size not in ("a4", "letter"):
             raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
 
     @cached_property
     def _items(self) -> pd.DataFrame:
-        return items_table(self.room.diagnosis)
+        return items_table(self.view.diagnosis)
 
     @cached_property
     def _rates_chart(self) -> str:
@@ -83,39 +83,39 @@ class Press:
 
     def reported(self, rows: Ints) -> Ints:
         """An absent learner gets no report."""
-        return rows[self.room.known[rows].any(axis=1)]
+        return rows[self.view.known[rows].any(axis=1)]
 
     def _reports(self, rows: Ints, progress: Progress) -> Iterator[LearnerReport]:
         rows = self.reported(rows)
         for at, row in enumerate(rows.tolist()):
             progress(at / len(rows), "Writing learners' reports")
-            yield learner_report(self.room, row, self.audience)
+            yield learner_report(self.view, row, self.audience)
 
     def learners_pdf(self, rows: Ints, progress: Progress = silent) -> bytes:
-        return pdf.learners_pdf(self._reports(rows, progress), self.room.scale, self.paper)
+        return pdf.learners_pdf(self._reports(rows, progress), self.view.scale, self.page_size)
 
     def each_pdf(self, rows: Ints, progress: Progress = silent) -> Files:
         rows = self.reported(rows)
         files = {}
-        for at, name in enumerate(file_names(self.room.labels[row] for row in rows)):
+        for at, name in enumerate(file_names(self.view.labels[row] for row in rows)):
             progress(at / len(rows), "Writing learners' reports")
             files[f"{name}.pdf"] = self.learners_pdf(rows[at : at + 1])
         return files
 
     def learners_html(self, rows: Ints, progress: Progress = silent) -> bytes:
         return web.document(
-            self._reports(rows, progress), self.room.scale, self.room.assessment.title
+            self._reports(rows, progress), self.view.scale, self.view.assessment.title
         )
 
-    def class_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report = class_report(self.room, rows, cohort, part_of(progress, 0, 0.5))
-        return pdf.class_pdf(report, self._rates_chart, self.paper)
+    def cohort_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
+        report = cohort_report(self.view, rows, cohort, part_of(progress, 0, 0.5))
+        return pdf.cohort_pdf(report, self._rates_chart, self.page_size)
 
-    def class_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report, anchors = class_report(self.room, rows, cohort), self.reported(rows).tolist()
+    def cohort_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
+        report, anchors = cohort_report(self.view, rows, cohort), self.reported(rows).tolist()
         learners = self._reports(rows, progress)
         return web.document(
-            learners, self.room.scale, report.subtitle, report, self._rates_chart, anchors
+            learners, self.view.scale, report.subtitle, report, self._rates_chart, anchors
         )
 
     def files(
@@ -129,16 +129,16 @@ class Press:
         """A format's usual files. With `separate`, each learner's PDF is a file of its own."""
         anyone = len(self.reported(rows)) > 0
         if format == "xlsx":
-            return {"class.xlsx": class_workbook(self.room, rows, self._items, progress)}
+            return {"class.xlsx": cohort_workbook(self.view, rows, self._items, progress)}
         if format == "csv":
-            tables = class_tables(self.room, rows, progress)[0] | {"Questions": self._items}
+            tables = cohort_tables(self.view, rows, progress)[0] | {"Questions": self._items}
             return {
                 f"class-{name.lower()}.csv": csv_bytes(table, True)
                 for name, table in tables.items()
             }
         if format == "html":
             learners = {"learners.html": self.learners_html(rows, progress)} if anyone else {}
-            return learners | {"class.html": self.class_html(rows, cohort)}
+            return learners | {"class.html": self.cohort_html(rows, cohort)}
         if format != "pdf":
             raise RldmError(f'"{format}" is not a format. Use pdf, html, xlsx or csv.')
         if separate:
@@ -147,13 +147,13 @@ class Press:
             }
         else:
             learners = {"learners.pdf": self.learners_pdf(rows, progress)} if anyone else {}
-        return learners | {"class.pdf": self.class_pdf(rows, cohort)}
+        return learners | {"class.pdf": self.cohort_pdf(rows, cohort)}
 
     def packs(
         self, format: Format = "pdf", separate: bool = False, progress: Progress = silent
     ) -> Files:
         """A folder for each class, whose files hold no other class."""
-        cohorts = self.room.cohorts
+        cohorts = self.view.cohorts
         packs: Files = {}
         for at, (folder, (cohort, rows)) in enumerate(
             zip(file_names(cohorts), cohorts.items(), strict=True)
@@ -162,17 +162,17 @@ class Press:
             step = partial(_saying, step, f"Writing pack {at + 1} of {len(cohorts)}")
             files = self.files(rows, format, cohort, separate, step)
             if "class.html" not in files:
-                files["class.html"] = self.class_html(rows, cohort)
-            if self.room.diagnosis.method.can_calibrate:
-                files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_class(self.room, rows.tolist()))
+                files["class.html"] = self.cohort_html(rows, cohort)
+            if self.view.diagnosis.method.can_calibrate:
+                files[f"class{saved.SUFFIX}"] = saved.to_bytes(for_cohort(self.view, rows.tolist()))
             packs |= {f"{folder}/{name}": content for name, content in files.items()}
         return packs
 
     def warnings(self, rows: Ints) -> list[str]:
-        room = self.room
+        view = self.view
         texts = [
-            *(room.labels[row] for row in rows),
-            *map(room.comment, rows.tolist()),
-            *room.concepts,
+            *(view.labels[row] for row in rows),
+            *map(view.comment, rows.tolist()),
+            *view.concepts,
         ]
-        return pdf.font_warnings([*texts, room.assessment.title, *room.cohorts, *room.scale.names])
+        return pdf.font_warnings([*texts, view.assessment.title, *view.cohorts, *view.scale.names])

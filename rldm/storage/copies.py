@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.keys import is_right, letters
@@ -72,17 +72,17 @@ def _without_free_text(responses: Responses, bank: ItemBank) -> Responses:
     return Responses(responses.roster, questions, *parts, given, responses.scoring)
 
 
-def for_class(room: Classroom, rows: Sequence[int]) -> Assessment:
+def for_cohort(view: TeacherView, rows: Sequence[int]) -> Assessment:
     """These learners alone, with the calibration frozen so that their levels stay as they are."""
-    alone = replace(_frozen(room), earlier=tuple(map(_frozen, room.earlier))).only(sorted(rows))
-    return with_codes(alone) if room.hide_names else alone
+    alone = replace(_frozen(view), earlier=tuple(map(_frozen, view.earlier))).only(sorted(rows))
+    return with_codes(alone) if view.hide_names else alone
 
 
-def _frozen(room: Classroom) -> Assessment:
-    test = room.assessment
+def _frozen(view: TeacherView) -> Assessment:
+    test = view.assessment
     calibration = test.calibration
     if calibration is None or test.learn_class:
-        calibration = room.diagnosis.calibration()
+        calibration = view.diagnosis.calibration()
     # The names of the files that were read could name other classes.
     return replace(
         test,
@@ -90,6 +90,6 @@ def _frozen(room: Classroom) -> Assessment:
         reading=(),
         calibration=calibration,
         learn_class=False,
-        targets=dict(zip(room.concepts, room.targets.tolist(), strict=True)),
+        targets=dict(zip(view.concepts, view.targets.tolist(), strict=True)),
         ratings=None,
     )

@@ -51,7 +51,10 @@ def to_bytes(assessment: Assessment, revision: str = "") -> bytes:
                 file.writestr(folder + name, member)
         unpacked = sum(member.file_size for member in file.infolist()) / 1e6
     limits.require_within(
-        unpacked, limits.UNPACKED_MEGABYTES, "megabytes", "This test, with its earlier ones"
+        unpacked,
+        limits.in_force().unpacked_megabytes,
+        "megabytes",
+        "This test, with its earlier ones",
     )
     return content.getvalue()
 

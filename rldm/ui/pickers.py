@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.ui import widgets
 from rldm.ui.session import state
@@ -11,45 +11,45 @@ from rldm.ui.session import state
 LISTED_LEARNERS = 3000  # in one drop-down list
 
 
-def cohort(room: Classroom) -> Ints:
+def cohort(view: TeacherView) -> Ints:
     """The rows of the class that is chosen, or of everyone."""
-    if len(room.cohorts) > 1:
+    if len(view.cohorts) > 1:
         everyone = "All classes"
         key = state.key("cohort")
         st.selectbox(
             "Class",
-            [everyone, *room.cohorts],
+            [everyone, *view.cohorts],
             key=key,
             persist_state="session",
             width=240,
             label_visibility="collapsed",
         )
-    return room.cohorts.get(cohort_name(room), room.by_name)
+    return view.cohorts.get(cohort_name(view), view.by_name)
 
 
-def cohort_name(room: Classroom) -> str:
+def cohort_name(view: TeacherView) -> str:
     """The chosen class, or nothing where several are shown."""
     chosen = st.session_state.get(state.key("cohort"), "")
-    return chosen if chosen in room.cohorts else room.roster.cohorts[0] * (len(room.cohorts) == 1)
+    return chosen if chosen in view.cohorts else view.roster.cohorts[0] * (len(view.cohorts) == 1)
 
 
-def show_learner(room: Classroom, row: int) -> None:
-    st.session_state[state.key("learner")] = room.roster.ids[row]
+def show_learner(view: TeacherView, row: int) -> None:
+    st.session_state[state.key("learner")] = view.roster.ids[row]
     st.switch_page(widgets.page_file("learner"))
 
 
-def learner(room: Classroom, rows: Ints) -> int:
+def learner(view: TeacherView, rows: Ints) -> int:
     """One of `rows`, with buttons for the one before and the one after."""
     remembered = state.key("learner")
-    at = int(np.argmax(rows == room.roster.row.get(st.session_state.get(remembered, ""), -1)))
+    at = int(np.argmax(rows == view.roster.row.get(st.session_state.get(remembered, ""), -1)))
     start = max(0, at - LISTED_LEARNERS // 2)
     listed, box = (
         rows[start : start + LISTED_LEARNERS].tolist(),
-        state.key(f"learner box {room.hide_names}"),
+        state.key(f"learner box {view.hide_names}"),
     )
 
     def choose(row: int | None = None) -> None:
-        st.session_state[remembered] = room.roster.ids[
+        st.session_state[remembered] = view.roster.ids[
             st.session_state[box] if row is None else row
         ]
 
@@ -57,7 +57,7 @@ def learner(room: Classroom, rows: Ints) -> int:
     st.selectbox(
         "Learner",
         listed,
-        format_func=room.labels.__getitem__,
+        format_func=view.labels.__getitem__,
         key=box,
         on_change=choose,
         label_visibility="collapsed",
@@ -75,6 +75,6 @@ def learner(room: Classroom, rows: Ints) -> int:
     return int(rows[at])
 
 
-def concept(room: Classroom, name: str) -> int:
-    chosen = st.selectbox("Concept", room.concepts, key=state.key(f"{name} concept"), width=340)
-    return room.concepts.index(chosen)
+def concept(view: TeacherView, name: str) -> int:
+    chosen = st.selectbox("Concept", view.concepts, key=state.key(f"{name} concept"), width=340)
+    return view.concepts.index(chosen)

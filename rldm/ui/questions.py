@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.items import flags as item_flags
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
 from rldm.reports.cohort import Section, flag_cards
 from rldm.reports.tables import items_table
@@ -17,11 +17,11 @@ from rldm.words import say
 SHOWN_FLAGS = 6
 
 
-def flags(room: Classroom) -> None:
-    found = item_flags.flags(room.diagnosis)
-    if not room.hide_names:
-        widgets.notes(room.diagnosis.notes)
-    cards = flag_cards(room, found)
+def flags(view: TeacherView) -> None:
+    found = item_flags.flags(view.diagnosis)
+    if not view.hide_names:
+        widgets.notes(view.diagnosis.notes)
+    cards = flag_cards(view, found)
     if not cards:
         st.success("No question stands out as faulty, as far as this many learners can show.")
         return
@@ -32,8 +32,8 @@ def flags(room: Classroom) -> None:
             widgets.part("sections", [Section("More to look at", cards[SHOWN_FLAGS:])])
 
 
-def rates(room: Classroom) -> None:
-    table, bank = state.about_fit(room, items_table), room.diagnosis.bank
+def rates(view: TeacherView) -> None:
+    table, bank = state.about_fit(view, items_table), view.diagnosis.bank
     st.subheader("Slip and guess")
     st.caption(
         say("report.questions_key")
@@ -43,7 +43,7 @@ def rates(room: Classroom) -> None:
     shown = pd.DataFrame(
         {
             "Id": table["item"],
-            "Question": [room.item(row).text for row in range(len(bank))],
+            "Question": [view.item(row).text for row in range(len(bank))],
             "Needs": [bank.needs(row) for row in range(len(bank))],
             "Answered": table["answered"],
             "Correct": table["correct"],
@@ -59,13 +59,13 @@ def rates(room: Classroom) -> None:
     widgets.download_table("This table (CSV)", "questions.csv", table)
 
 
-def marking(room: Classroom) -> None:
-    responses = room.assessment.require_responses()
+def marking(view: TeacherView) -> None:
+    responses = view.assessment.require_responses()
     with st.expander("How the answers were marked"):
-        widgets.part("headlines", room.assessment.reading)
+        widgets.part("headlines", view.assessment.reading)
         scoring = responses.scoring
         share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
-        if (used := room.diagnosis.pass_mark) != scoring.pass_mark:
+        if (used := view.diagnosis.pass_mark) != scoring.pass_mark:
             st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
         has_keys = any(given.key for given in responses.given.values())
@@ -79,5 +79,5 @@ def marking(room: Classroom) -> None:
                 blanks="wrong" if wrong else "unanswered",
                 key_from="bank" if own else "file",
             )
-            state.update(replace(room.assessment, responses=replace(responses, scoring=scoring)))
+            state.update(replace(view.assessment, responses=replace(responses, scoring=scoring)))
             st.rerun()

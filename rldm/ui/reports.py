@@ -5,26 +5,26 @@ from collections.abc import Callable
 import streamlit as st
 
 from rldm.analysis.teaching.cautions import cautions
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, silent
-from rldm.reports.writer import Press, zipped
+from rldm.reports.writer import ReportWriter, zipped
 from rldm.ui import pickers, widgets
 from rldm.ui.session import jobs, saving, state
 from rldm.words import counted
 
 AT_ONCE = 45  # learners whose reports are quick enough to need no progress bar
 AUDIENCES = {"learner": "Learners", "family": "Families, with a short guide"}
-PAPERS = {"a4": "A4", "letter": "Letter"}
+PAGE_SIZES = {"a4": "A4", "letter": "Letter"}
 
 
-def press(room: Classroom) -> Press:
-    return Press(
-        room, st.session_state.get("audience", "learner"), st.session_state.get("paper", "a4")
+def writer_for(view: TeacherView) -> ReportWriter:
+    return ReportWriter(
+        view, st.session_state.get("audience", "learner"), st.session_state.get("paper", "a4")
     )
 
 
-def settings(room: Classroom, rows: Ints) -> Press:
+def settings(view: TeacherView, rows: Ints) -> ReportWriter:
     with st.container(horizontal=True, gap="large"):
         st.radio(
             "Learners' reports are for",
@@ -36,22 +36,22 @@ def settings(room: Classroom, rows: Ints) -> Press:
         )
         st.radio(
             "Paper",
-            PAPERS,
-            format_func=PAPERS.get,
+            PAGE_SIZES,
+            format_func=PAGE_SIZES.get,
             key="paper",
             horizontal=True,
             persist_state="session",
         )
-    if room.hide_names:
+    if view.hide_names:
         st.info("Names are hidden, so the reports carry numbers in their place, and no comments.")
-    chosen = press(room)
-    widgets.notes(state.about_fit(room, cautions))
-    widgets.notes(state.remember("fonts", (room, rows.tobytes()), lambda _: chosen.warnings(rows)))
+    chosen = writer_for(view)
+    widgets.notes(state.about_fit(view, cautions))
+    widgets.notes(state.remember("fonts", (view, rows.tobytes()), lambda _: chosen.warnings(rows)))
     return chosen
 
 
 def _offer(
-    press: Press,
+    writer: ReportWriter,
     rows: Ints,
     label: str,
     name: str,
@@ -63,7 +63,10 @@ def _offer(
     if len(rows) <= AT_ONCE:
         widgets.download(label, name, lambda: make(silent), **style)
         return
-    wanted, slot = (press.room, press.audience, press.paper, rows.tobytes(), name), st.empty()
+    wanted, slot = (
+        (writer.view, writer.audience, writer.page_size, rows.tobytes(), name),
+        st.empty(),
+    )
     made = st.session_state.get(state.key("made"))
     if (made is None or made[0] != wanted) and slot.button(
         label, icon=":material/description:", type="primary" if primary else "secondary"
@@ -75,8 +78,8 @@ def _offer(
             widgets.download(f"Ready: {label}", name, lambda: made[1], type="primary")
 
 
-def learner_reports(press: Press, rows: Ints) -> None:
-    reported = press.reported(rows)
+def learner_reports(writer: ReportWriter, rows: Ints) -> None:
+    reported = writer.reported(rows)
     st.subheader("To hand out")
     st.caption(
         f"A report for each of {counted(len(reported), 'learner')}: what they can do, and what to "
@@ -84,87 +87,87 @@ def learner_reports(press: Press, rows: Ints) -> None:
     )
     if len(reported):
         _offer(
-            press,
+            writer,
             rows,
             "All learners in one PDF",
             "learners.pdf",
-            lambda progress: press.learners_pdf(rows, progress),
+            lambda progress: writer.learners_pdf(rows, progress),
             primary=True,
         )
         _offer(
-            press,
+            writer,
             rows,
             "A PDF for each (zip)",
             "learners.zip",
-            lambda progress: zipped(press.each_pdf(rows, progress)),
+            lambda progress: zipped(writer.each_pdf(rows, progress)),
         )
         _offer(
-            press,
+            writer,
             rows,
             "All learners as a web page",
             "learners.html",
-            lambda progress: press.learners_html(rows, progress),
+            lambda progress: writer.learners_html(rows, progress),
         )
 
 
-def class_reports(press: Press, rows: Ints) -> None:
-    name = pickers.cohort_name(press.room)
+def cohort_reports(writer: ReportWriter, rows: Ints) -> None:
+    name = pickers.cohort_name(writer.view)
     st.subheader("For you")
     st.caption(
         "The grid, the groups for tomorrow, who to check again, and how the questions behaved."
     )
     _offer(
-        press,
+        writer,
         rows,
         "Class report (PDF)",
         "class.pdf",
-        lambda progress: press.class_pdf(rows, name, progress),
+        lambda progress: writer.cohort_pdf(rows, name, progress),
         primary=True,
     )
     _offer(
-        press,
+        writer,
         rows,
         "Class report as a web page",
         "class.html",
-        lambda progress: press.class_html(rows, name, progress),
+        lambda progress: writer.cohort_html(rows, name, progress),
     )
     _offer(
-        press,
+        writer,
         rows,
         "Excel workbook",
         "class.xlsx",
-        lambda progress: press.files(rows, "xlsx", progress=progress)["class.xlsx"],
+        lambda progress: writer.files(rows, "xlsx", progress=progress)["class.xlsx"],
     )
     _offer(
-        press,
+        writer,
         rows,
         "CSV files (zip)",
         "class tables.zip",
-        lambda progress: zipped(press.files(rows, "csv", progress=progress)),
+        lambda progress: zipped(writer.files(rows, "csv", progress=progress)),
     )
 
 
-def everything(press: Press, rows: Ints) -> None:
-    room, name = press.room, pickers.cohort_name(press.room)
+def everything(writer: ReportWriter, rows: Ints) -> None:
+    view, name = writer.view, pickers.cohort_name(writer.view)
 
     def all_files(progress: Progress) -> bytes:
-        files = press.files(rows, "pdf", name, progress=progress) | press.files(rows, "xlsx")
-        return zipped(files | {"class.html": press.class_html(rows, name)})
+        files = writer.files(rows, "pdf", name, progress=progress) | writer.files(rows, "xlsx")
+        return zipped(files | {"class.html": writer.cohort_html(rows, name)})
 
-    _offer(press, rows, "All the reports (zip)", "reports.zip", all_files)
+    _offer(writer, rows, "All the reports (zip)", "reports.zip", all_files)
     with st.expander("The test itself, to open in rldm elsewhere"), st.container(horizontal=True):
-        saving.download(room.assessment)
-        saving.download(room.assessment, "With codes in place of names", codes=True)
-    if len(room.cohorts) > 1:
+        saving.download(view.assessment)
+        saving.download(view.assessment, "With codes in place of names", codes=True)
+    if len(view.cohorts) > 1:
         st.subheader("A pack for each class")
         st.caption(
             "A folder for each teacher, with only their own class in it. All the classes are "
             "diagnosed together, which makes each level surer."
         )
         _offer(
-            press,
-            room.by_name,
-            f"Packs for {counted(len(room.cohorts), 'class')} (zip)",
+            writer,
+            view.by_name,
+            f"Packs for {counted(len(view.cohorts), 'class')} (zip)",
             "class packs.zip",
-            lambda progress: zipped(press.packs(progress=progress)),
+            lambda progress: zipped(writer.packs(progress=progress)),
         )

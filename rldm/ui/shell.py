@@ -3,9 +3,8 @@
 import logging
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
-from rldm import folders
+from rldm import folders, limits
 from rldm.errors import RldmError
 from rldm.reports import web
 from rldm.server import hosting
@@ -15,7 +14,7 @@ from rldm.ui.session import saving, state
 _log = logging.getLogger(__name__)
 
 
-def page(name: str, title: str, icon: str, default: bool = False) -> Page:
+def page(name: str, title: str, icon: str, default: bool = False) -> st.Page:
     path = title.lower().replace(" ", "-")
     return st.Page(
         widgets.page_file(name),
@@ -26,8 +25,7 @@ def page(name: str, title: str, icon: str, default: bool = False) -> Page:
     )
 
 
-def run(pages: dict[str, list[Page]]) -> None:
-    hosting.prepare()
+def run(pages: dict[str, list[st.Page]]) -> None:
     icon = str(folders.ASSETS / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)
     st.logo(str(folders.ASSETS / "logo.svg"), icon_image=icon, size="large")
@@ -40,7 +38,8 @@ def run(pages: dict[str, list[Page]]) -> None:
     _sidebar()
     shown = state.work().unsaved
     try:
-        chosen.run()
+        with limits.applied(hosting.limits()):
+            chosen.run()
     except RldmError as error:
         widgets.problem(error)
     except Exception:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank
@@ -60,21 +60,21 @@ def answers(bank: ItemBank) -> list[bool]:
     return [row in right for row in range(len(bank))]
 
 
-def diagnosed(quiz: Calibration, right: list[bool]) -> Classroom:
+def diagnosed(quiz: Calibration, right: list[bool]) -> TeacherView:
     bank = quiz.bank
     responses = Responses.scored(
         Roster.of(["An invented learner"]), bank.ids, np.array([right], dtype=np.int8)
     )
     test = Assessment(bank, responses, calibration=quiz)
-    return Classroom(test, diagnose(test))
+    return TeacherView(test, diagnose(test))
 
 
-def sentences(room: Classroom) -> None:
+def sentences(view: TeacherView) -> None:
     widgets.part(
         "headlines",
-        [f"{concept}: {room.sentence(0, at)}" for at, concept in enumerate(room.concepts)],
+        [f"{concept}: {view.sentence(0, at)}" for at, concept in enumerate(view.concepts)],
     )
     with st.expander("The questions"):
-        bank = room.assessment.bank
+        bank = view.assessment.bank
         rows = [(bank.needs(row), item.text) for row, item in enumerate(bank.items)]
         widgets.table(pd.DataFrame(rows, columns=["Needs", "Question"]), "The questions")

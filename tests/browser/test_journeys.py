@@ -66,7 +66,7 @@ def test_partial_credit_shows_each_step(server, visit):
     teacher.sees("P1 (mark 2)")
 
 
-def test_follow_up_sheets_and_a_live_check(server, visit):
+def test_show_and_a_live_check(server, visit):
     teacher = visit(server.port)
     teacher.open_sample()
     teacher.click("Check again", "tab")

@@ -164,6 +164,6 @@ def test_a_live_check_takes_a_share_of_full_marks():
     marks = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (28, 8)), columns=items.index)
     items = items.assign(points=4)
     check = rldm.live_check(items, rldm.diagnose(items, marks).calibration, sure=1)
-    assert check.examiner.is_graded(check.next_item)
+    assert check.selector.is_graded(check.next_item)
     reached = [check.answer(share).levels["p3"][0] for share in (False, 0.5, 0.75, True)]
     assert reached == sorted(set(reached))

@@ -12,7 +12,7 @@ from benchmarks.common import data_set
 from benchmarks.verdicts import calls
 from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import next_levels
-from tests.support import SHARED, bank, needs_shared, probabilities, room_of, simulated, text
+from tests.support import SHARED, bank, needs_shared, probabilities, simulated, text, view_of
 
 
 def quizzes(seed):
@@ -39,11 +39,11 @@ def test_one_right_answer_is_never_a_sure_level():
         learners=300, items=13, mixed=0, correlation=0.9, noise=(0.02, 0.05)
     )
     responses = responses.mask(np.random.default_rng(0).random(responses.shape) < 0.4)
-    room = room_of(items, responses)
-    lone = (room.diagnosis.right_at.sum(axis=2) == 1) & (room.level > 0)
-    likely = np.take_along_axis(room.diagnosis.reached, room.level[..., None], axis=2)[..., 0] > 0.9
+    view = view_of(items, responses)
+    lone = (view.diagnosis.right_at.sum(axis=2) == 1) & (view.level > 0)
+    likely = np.take_along_axis(view.diagnosis.reached, view.level[..., None], axis=2)[..., 0] > 0.9
     assert (lone & likely).any()
-    assert not (room.sure | (room.claims.at_least > 0))[lone].any()
+    assert not (view.sure | (view.claims.at_least > 0))[lone].any()
 
 
 @pytest.mark.parametrize(("items", "options"), [(4, 2), (8, 2), (8, 4), (24, 2), (80, 4)])
@@ -73,11 +73,11 @@ def test_few_questions_leave_a_share_unsure_however_many_learners_sit_them():
 
 
 def test_nobody_is_sent_back_to_a_level_at_which_they_missed_nothing():
-    room = room_of(*unlike.three_pl(np.random.default_rng(1), 0.5, (1, 2, 3, 4))[:2])
+    view = view_of(*unlike.three_pl(np.random.default_rng(1), 0.5, (1, 2, 3, 4))[:2])
     for concept in range(3):
-        steps = next_levels(room, np.arange(28), concept)
-        missed = room.diagnosis.wrong_at[:, concept].cumsum(axis=1)[np.arange(28), steps] > 0
-        assert (missed | (steps > room.level[:, concept])).all()
+        steps = next_levels(view, np.arange(28), concept)
+        missed = view.diagnosis.wrong_at[:, concept].cumsum(axis=1)[np.arange(28), steps] > 0
+        assert (missed | (steps > view.level[:, concept])).all()
 
 
 @pytest.mark.parametrize("answer", [0, 1])
@@ -114,16 +114,16 @@ class TestMarksInBetween:
         np.testing.assert_array_equal(probabilities(result), probabilities(plain))
 
     def test_that_leave_a_level_open_do_not_pass_it_by(self):
-        room = self.result().room
-        open_ = (room.level[:, 0] == 3) & (room.reached[:, 0] < 0.8)
+        view = self.result().view
+        open_ = (view.level[:, 0] == 3) & (view.reached[:, 0] < 0.8)
         assert open_.any()
-        assert (next_levels(room, np.flatnonzero(open_), 0) == 3).all()
+        assert (next_levels(view, np.flatnonzero(open_), 0) == 3).all()
 
     def test_are_not_full_marks(self):
         rows = "learner,Q0,Q1,Q2,Q3,Q4,Q5\na,5,5,5,5,5,5\nb,1,0,1,2,0,1\nc,4,4,3,4,5,4"
-        room = room_of(bank(self.ITEMS), text(rows))
-        assert room.level[:, 0].tolist() == [3, 0, 3]
-        assert room.diagnosis.won_at[:, 0, 3].tolist() == [6, 1, 4.8]
+        view = view_of(bank(self.ITEMS), text(rows))
+        assert view.level[:, 0].tolist() == [3, 0, 3]
+        assert view.diagnosis.won_at[:, 0, 3].tolist() == [6, 1, 4.8]
 
 
 def unsteady(name):
@@ -146,8 +146,8 @@ class TestOnSharedData:
             assert np.abs(before.reached.mean(axis=0) - after.reached.mean(axis=0)).max() < 0.15
 
     def test_a_class_that_averages_43_percent_has_something_to_reteach(self):
-        room = room_of(*unsteady("noreteach"))
-        assert any(line.startswith("Reteach") for line in headlines(room, room.by_name))
+        view = view_of(*unsteady("noreteach"))
+        assert any(line.startswith("Reteach") for line in headlines(view, view.by_name))
 
     @pytest.mark.parametrize("name", ["ecpe", "timss11_aut"])
     def test_halves_of_a_real_test_agree(self, name):

@@ -9,14 +9,14 @@ import typst
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.reports import pdf
 from rldm.reports.learner import ladder
-from rldm.reports.writer import Press, file_names
+from rldm.reports.writer import ReportWriter, file_names
 from rldm.samples import SAMPLES
-from tests.support import room_of, simulated
+from tests.support import simulated, view_of
 
 AWKWARD = ["=1+1", "<b>x</b>", "![](x)", '#read("x")', "../x", "Zoë Ångström", "Σοφία", "Дарья"]
 
@@ -29,13 +29,13 @@ def pages(content):
 def awkward():
     items, responses = simulated(learners=len(AWKWARD))
     responses.insert(0, "name", AWKWARD)
-    return Press(room_of(items.set_axis(AWKWARD[:4], axis=1), responses))
+    return ReportWriter(view_of(items.set_axis(AWKWARD[:4], axis=1), responses))
 
 
 def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
     monkeypatch.setattr(pdf, "BATCH", 10)
-    press = Press(sample, "family")
-    found, rows = pages(press.learners_pdf(sample.by_name)), press.reported(sample.by_name)
+    writer = ReportWriter(sample, "family")
+    found, rows = pages(writer.learners_pdf(sample.by_name)), writer.reported(sample.by_name)
     assert len(found) == len(rows) == 27
     for page, row in zip(found, rows, strict=True):
         assert [name for name in sample.labels if name in page] == [sample.labels[row]]
@@ -47,9 +47,11 @@ def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
 @pytest.mark.parametrize("concepts", [1, 2, 6])
 @pytest.mark.parametrize(("paper", "height"), [("a4", 842), ("letter", 792)])
 def test_up_to_six_concepts_fit_one_page(concepts, paper, height):
-    room = room_of(*simulated(learners=8, items=30, concepts=concepts, mixed=0))
-    room = replace(room, assessment=room.assessment.commented("L000000", "Keep going. " * 15))
-    found = PdfReader(io.BytesIO(Press(room, "family", paper).learners_pdf(room.by_name))).pages
+    view = view_of(*simulated(learners=8, items=30, concepts=concepts, mixed=0))
+    view = replace(view, assessment=view.assessment.commented("L000000", "Keep going. " * 15))
+    found = PdfReader(
+        io.BytesIO(ReportWriter(view, "family", paper).learners_pdf(view.by_name))
+    ).pages
     assert (len(found), round(found[0].mediabox.height)) == (8, height)
 
 
@@ -58,12 +60,12 @@ def test_the_teachers_word_is_in_every_format(sample):
     test = sample.assessment.judged(who, "Fractions", Judgement(5, "Seen in class")).commented(
         who, "Well done"
     )
-    press, rows = Press(replace(sample, assessment=test)), np.array([0])
-    for document in pages(press.learners_pdf(rows))[0], press.learners_html(rows).decode():
+    writer, rows = ReportWriter(replace(sample, assessment=test)), np.array([0])
+    for document in pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
         for said in "Evaluate (teacher", "From the quiz alone", "Seen in class", "Well done":
             assert said in document
-    assert "Evaluate ★" in pages(press.class_pdf(rows))[0]
-    assert "Evaluate ★" in press.files(rows, "csv")["class-levels.csv"].decode()
+    assert "Evaluate ★" in pages(writer.cohort_pdf(rows))[0]
+    assert "Evaluate ★" in writer.files(rows, "csv")["class-levels.csv"].decode()
 
 
 def test_a_range_never_reaches_an_untested_level(sample):
@@ -75,11 +77,11 @@ def test_names_stay_text_in_pdfs(awkward):
     rows = np.arange(len(AWKWARD))
     for name, page in zip(AWKWARD, pages(awkward.learners_pdf(rows)), strict=True):
         assert f"What {name} has shown" in unicodedata.normalize("NFC", page)
-    assert '#read("x")' in pages(awkward.class_pdf(rows))[0]
+    assert '#read("x")' in pages(awkward.cohort_pdf(rows))[0]
 
 
 def test_html_escapes_names_and_needs_nothing_from_outside(awkward):
-    page = awkward.class_html(awkward.room.by_name).decode()
+    page = awkward.cohort_html(awkward.view.by_name).decode()
     assert "<b>x</b>" not in page
     assert "&lt;b&gt;x&lt;/b&gt;" in page
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:", "#lear"}
@@ -117,12 +119,12 @@ def test_a_name_without_a_font_is_reported(monkeypatch):
 
 def test_a_pack_holds_no_other_class():
     test = SAMPLES["year"].open()
-    room = Classroom(test, diagnose(test))
-    packs = Press(room).packs("html")
-    assert {name.partition("/")[0] for name in packs} == set(room.cohorts)
-    for cohort, rows in room.cohorts.items():
+    view = TeacherView(test, diagnose(test))
+    packs = ReportWriter(view).packs("html")
+    assert {name.partition("/")[0] for name in packs} == set(view.cohorts)
+    for cohort, rows in view.cohorts.items():
         page = packs[f"{cohort}/class.html"].decode()
-        assert {label for label in room.labels if f">{label}<" in page} == {
-            room.labels[row] for row in rows
+        assert {label for label in view.labels if f">{label}<" in page} == {
+            view.labels[row] for row in rows
         }
-        assert not any(f"· {other}" in page for other in room.cohorts if other != cohort)
+        assert not any(f"· {other}" in page for other in view.cohorts if other != cohort)

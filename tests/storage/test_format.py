@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rldm
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Assessment, Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.model.ratings import Decision
-from rldm.reports.writer import Press
+from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
 from rldm.storage import format
 from rldm.storage.copies import with_codes
@@ -149,13 +149,13 @@ def test_a_deleted_learner_is_in_no_member():
 
 def test_a_packs_file_has_one_class_at_the_levels_of_the_whole_fit():
     test = SAMPLES["year"].open()
-    room = Classroom(test, diagnose(test))
-    content = Press(room).packs("csv")["4D/class.rldm"]
+    view = TeacherView(test, diagnose(test))
+    content = ReportWriter(view).packs("csv")["4D/class.rldm"]
     own = diagnose(format.from_bytes(content, "class.rldm"))
-    rows = [room.roster.row[learner] for learner in own.learners]
+    rows = [view.roster.row[learner] for learner in own.learners]
     assert (len(rows), own.fit.estimation.steps) == (26, 0)
-    np.testing.assert_allclose(own.on_floors, room.diagnosis.on_floors[rows], atol=1e-5)
-    np.testing.assert_array_equal(own.level, room.diagnosis.level[rows])
+    np.testing.assert_allclose(own.on_floors, view.diagnosis.on_floors[rows], atol=1e-5)
+    np.testing.assert_array_equal(own.level, view.diagnosis.level[rows])
     assert b"4C" not in b"".join(members(content).values())
 
 

@@ -7,7 +7,6 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import rldm
-from rldm import limits
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
@@ -48,11 +47,6 @@ TESTS = {
     "steps": SAMPLES["problems"].open,
     "progress": SAMPLES["spring"].open,
 }
-
-
-@pytest.fixture(autouse=True)
-def untightened(monkeypatch):
-    monkeypatch.setattr(limits, "SHARED", {})
 
 
 def opened(assessment, page="start"):
@@ -148,3 +142,11 @@ def test_opening_a_sample_never_loses_the_only_copy():
     app = opened(test)
     next(button for button in app.button if button.label == "Open the sample class").click().run()
     assert app.session_state["set aside"] == [test]
+
+
+def test_a_shared_servers_limits_hold_on_its_pages_and_nowhere_else():
+    rows = "learner,Q1\n" + "".join(f"s{number},1\n" for number in range(20_001))
+    app = opened(None)
+    app.file_uploader[0].upload("results.csv", rows.encode()).run()
+    assert r"limit of 20\,000" in app.error[0].value
+    assert len(rldm.check(None, text(rows)).responses.roster) == 20_001

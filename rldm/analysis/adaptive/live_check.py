@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.adaptive.selection import WORTH_ASKING, Examiner
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.adaptive.selection import WORTH_ASKING, ItemSelector
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.fitted import Fit
 from rldm.errors import RldmError
@@ -25,9 +25,9 @@ def sureness(scored: Fit) -> Floats:
     return scored.on_floors().max(axis=2).prod(axis=1)
 
 
-def best_next(examiner: Examiner, shares: Floats) -> Ints:
+def best_next(selector: ItemSelector, shares: Floats) -> Ints:
     """(learners,) the most informative unanswered item, or -1 where none would help."""
-    told = np.where(np.isnan(shares) & examiner.askable, examiner.promise(shares).information, 0)
+    told = np.where(np.isnan(shares) & selector.askable, selector.promise(shares).information, 0)
     return np.where(told.max(axis=1) > WORTH_ASKING, told.round(6).argmax(axis=1), -1)
 
 
@@ -35,7 +35,7 @@ def best_next(examiner: Examiner, shares: Floats) -> Ints:
 class LiveCheck:
     """Immutable: `answer` and `undo` return the check as it then stands."""
 
-    examiner: Examiner
+    selector: ItemSelector
     before: Floats  # (items,) the shares of full marks known when the check began
     sure: float = SURE
     length: int = LENGTH
@@ -44,7 +44,7 @@ class LiveCheck:
     @classmethod
     def begin(
         cls,
-        examiner: Examiner,
+        selector: ItemSelector,
         before: Floats | None = None,
         sure: float = SURE,
         length: int = LENGTH,
@@ -54,8 +54,8 @@ class LiveCheck:
                 "A check needs a sureness above 0 and at most 1, and a length of 1 or more."
             )
         return cls(
-            examiner,
-            np.full(len(examiner.bank), np.nan, np.float32) if before is None else before,
+            selector,
+            np.full(len(selector.bank), np.nan, np.float32) if before is None else before,
             sure,
             length,
         )
@@ -64,12 +64,12 @@ class LiveCheck:
     def _shares(self) -> Floats:
         answers = self.before.copy()
         for item, right in self.asked:
-            answers[self.examiner.bank.ids.index(item)] = right
+            answers[self.selector.bank.ids.index(item)] = right
         return answers[None]
 
     @cached_property
     def _scored(self) -> Fit:
-        return self.examiner.score(self._shares)
+        return self.selector.score(self._shares)
 
     @property
     def sureness(self) -> float:
@@ -80,8 +80,8 @@ class LiveCheck:
         """None once the check is sure enough, at its length, or out of useful questions."""
         if len(self.asked) >= self.length or self.sureness >= self.sure:
             return None
-        best = best_next(self.examiner, self._shares)[0]
-        return None if best < 0 else self.examiner.bank.ids[best]
+        best = best_next(self.selector, self._shares)[0]
+        return None if best < 0 else self.selector.bank.ids[best]
 
     def answer(self, right: float) -> "LiveCheck":
         """True or False, or a share of full marks."""
@@ -101,11 +101,11 @@ class LiveCheck:
         return Responses.of_shares(roster, items, np.array([answers], dtype=np.float32))
 
     @cached_property
-    def room(self) -> Classroom | None:
+    def view(self) -> TeacherView | None:
         """The diagnosis so far; None before any answer."""
         if np.isnan(self._shares).all():
             return None
-        bank, answered = self.examiner.bank, ~np.isnan(self._shares[0])
+        bank, answered = self.selector.bank, ~np.isnan(self._shares[0])
         # Answers are already marked here, so each step stands as an item of its own.
         whole = replace(
             bank,
@@ -115,12 +115,12 @@ class LiveCheck:
         )
         asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
         responses = Responses.of_shares(Roster.of(["learner"]), asked, marks)
-        test = Assessment(whole, responses, calibration=replace(self.examiner.calibration, keys={}))
-        return Classroom(test, diagnose(test))
+        test = Assessment(whole, responses, calibration=replace(self.selector.calibration, keys={}))
+        return TeacherView(test, diagnose(test))
 
     @property
     def levels(self) -> pd.DataFrame:
         """As levels.csv, for the concepts asked so far."""
-        if self.room is None:
+        if self.view is None:
             raise RldmError("Nothing has been answered yet.")
-        return levels_table(self.room.diagnosis).drop(columns="learner")
+        return levels_table(self.view.diagnosis).drop(columns="learner")

@@ -39,21 +39,21 @@ def _entropy(chance: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Examiner:
+class ItemSelector:
     """Parameters for a whole bank. `shares` of full marks are (learners, items) over it, or NaN."""
 
     calibration: Calibration
     uncalibrated: frozenset[str]  # items that are taken as typical of their tags
 
     @classmethod
-    def of(cls, bank: ItemBank, calibration: Calibration | None) -> "Examiner":
+    def of(cls, bank: ItemBank, calibration: Calibration | None) -> "ItemSelector":
         bank = bank.only(bank.tagged)
         if calibration is None:
             return cls(assumed(bank), frozenset(bank.ids))
         return cls(completed(calibration, bank), frozenset(bank.ids) - set(calibration.bank.ids))
 
     @classmethod
-    def after(cls, assessment: Assessment, diagnosis: Diagnosis) -> "Examiner":
+    def after(cls, assessment: Assessment, diagnosis: Diagnosis) -> "ItemSelector":
         """With what a test's calibration, or else its fit, says of the bank."""
         known = assessment.calibration
         if known is None and diagnosis.method.can_calibrate:

@@ -28,7 +28,7 @@ class Sharpness(NamedTuple):
     items: pd.DataFrame  # item, offset: those surely far from their tags, hardest first
 
 
-def has_steps(diagnosis: Diagnosis) -> bool:
+def has_width(diagnosis: Diagnosis) -> bool:
     """Whether a width was learnt. Other methods, and format 1 calibrations, have none."""
     return isinstance(ladder := diagnosis.fit.parameters, Ladder) and bool(
         ladder.offset_scale.any()
@@ -36,7 +36,7 @@ def has_steps(diagnosis: Diagnosis) -> bool:
 
 
 def sharpness(diagnosis: Diagnosis) -> Sharpness:
-    if not has_steps(diagnosis):
+    if not has_width(diagnosis):
         raise RldmError("This fit takes every step to be sharp. Use the standard method.")
     ladder = diagnosis.fit.parameters
     assert isinstance(ladder, Ladder)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from rldm.analysis.fit.sharpness import has_steps
+from rldm.analysis.fit.sharpness import has_width
 from rldm.analysis.items.evidence import GRID, ItemEvidence, log_prior
 from rldm.engine.arrays import Floats
 from rldm.engine.records import Rates
@@ -69,7 +69,7 @@ def _bars(diagnosis: Diagnosis, typical: Rates) -> _Bars:
     """The other methods know nothing of what is usual on a test, so theirs are the fixed ones."""
     guess = np.fmax(HIGH, diagnosis.bank.chance[diagnosis.fit_items] + ABOVE_CHANCE)
     fixed = _Bars(guess, np.full_like(guess, HIGH), np.full_like(guess, POOR_GAP))
-    if not has_steps(diagnosis):
+    if not has_width(diagnosis):
         return fixed
     return _Bars(
         np.maximum(fixed.guess, np.quantile(typical.guess, UNUSUAL, axis=1)),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.analysis.teaching.claims import Verdict
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine import cores
 from rldm.engine.arrays import Ints
 from rldm.model.diagnosis import Diagnosis
@@ -22,10 +22,10 @@ class Misfit(NamedTuple):
     sentence: str
 
 
-def open_cases(room: Classroom, rows: Ints, concept: int) -> dict[str, Ints]:
+def open_cases(view: TeacherView, rows: Ints, concept: int) -> dict[str, Ints]:
     """The learners whose verdict on the target is open, by which way they lean."""
-    rows = rows[room.verdict[rows, concept] == Verdict.CHECK]
-    reached = room.reached[rows, concept]
+    rows = rows[view.verdict[rows, concept] == Verdict.CHECK]
+    reached = view.reached[rows, concept]
     # Beyond the usual thresholds, a verdict is open because the learner's answers disagree.
     leans = np.select(
         [abs(reached - 0.5) >= 0.3, reached >= LEANING, reached <= 1 - LEANING], [1, 0, 2], 1
@@ -59,9 +59,9 @@ def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:
     return rows[surprise / np.sqrt(variance) < MISFIT]
 
 
-def misfits(room: Classroom, rows: Ints, most: int = 50) -> list[Misfit]:
+def misfits(view: TeacherView, rows: Ints, most: int = 50) -> list[Misfit]:
     """Learners who got hard questions right and easier ones on the same concepts wrong."""
-    diagnosis = room.diagnosis
+    diagnosis = view.diagnosis
     required, ids = diagnosis.required, np.array(diagnosis.bank.ids)
     within = np.ones((len(ids), len(ids)), dtype=bool)
     for levels in required.T:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.teaching.claims import backed
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.engine.levels import Z
 from rldm.errors import RldmError
@@ -28,7 +28,7 @@ class Share(NamedTuple):
     high: float
 
 
-class ClassChange(NamedTuple):
+class CohortChange(NamedTuple):
     concept: str
     level: int | None  # None where the tests have no level in common
     before: Share | None
@@ -47,8 +47,8 @@ def share_of(diagnosis: Diagnosis, rows: Ints, concept: int, level: int) -> tupl
 class Growth:
     """Arrays run over the learners and concepts of `now`."""
 
-    before: Classroom
-    now: Classroom
+    before: TeacherView
+    now: TeacherView
 
     def __post_init__(self) -> None:
         if self.before.scale.key != self.now.scale.key:
@@ -140,11 +140,11 @@ class Growth:
             level=self.now.scale.name(abs(move)),
         )
 
-    def for_class(self, rows: Ints, concept: int) -> ClassChange:
+    def for_cohort(self, rows: Ints, concept: int) -> CohortChange:
         name, common = self.now.concepts[concept], self.common_levels(concept)
         rows = np.intersect1d(rows, self._both(concept))
         if not common or not len(rows):
-            return ClassChange(name, None, None, None, say("growth.nothing_common", concept=name))
+            return CohortChange(name, None, None, None, say("growth.nothing_common", concept=name))
         level = min(common, key=lambda each: abs(each - self.now.targets[concept] - 0.1))
         earlier = self.columns[concept] or 0
         was, was_error = share_of(self.before.diagnosis, self.rows[rows], earlier, level)
@@ -163,7 +163,7 @@ class Growth:
         sentence = say(
             "growth.class", concept=name, level=target, **shares, ending=say(f"growth.{ending}")
         )
-        return ClassChange(name, level, was, now, sentence)
+        return CohortChange(name, level, was, now, sentence)
 
     def table(self) -> pd.DataFrame:
         """A row for each learner and concept that both tests assessed."""
@@ -190,8 +190,8 @@ class Growth:
         return pd.concat(parts, ignore_index=True)
 
 
-def since_last(room: Classroom) -> Growth:
-    """From the latest earlier test. It is worked out once for a room, and goes when that does."""
-    if "since last" not in room.worked_out:
-        room.worked_out["since last"] = Growth(room.earlier[-1], replace(room))
-    return room.worked_out["since last"]
+def since_last(view: TeacherView) -> Growth:
+    """From the latest earlier test. It is worked out once for a view, and goes when that does."""
+    if "since last" not in view.worked_out:
+        view.worked_out["since last"] = Growth(view.earlier[-1], replace(view))
+    return view.worked_out["since last"]

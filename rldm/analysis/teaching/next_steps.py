@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.analysis.teaching.claims import NONE, next_tested
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.words import say
 
@@ -19,18 +19,18 @@ class Group(NamedTuple):
     missed: list[tuple[int, int]]  # an item at that level, and how many of the group got it wrong
 
 
-def next_levels(room: Classroom, rows: Ints, concept: int) -> Ints:
+def next_levels(view: TeacherView, rows: Ints, concept: int) -> Ints:
     """The next tested level; else the next on the scale, which may be past its top."""
-    level = room.secure[rows, concept]
-    tested = next_tested(room.diagnosis.bands)[concept, level]
+    level = view.secure[rows, concept]
+    tested = next_tested(view.diagnosis.bands)[concept, level]
     return np.where(
-        (tested < NONE) & (level < room.diagnosis.hardest[rows, concept]), tested, level + 1
+        (tested < NONE) & (level < view.diagnosis.hardest[rows, concept]), tested, level + 1
     )
 
 
-def groups(room: Classroom, rows: Ints, concept: int) -> list[Group]:
-    rows = rows[room.known[rows, concept]]
-    diagnosis, scale, steps = room.diagnosis, room.scale, next_levels(room, rows, concept)
+def groups(view: TeacherView, rows: Ints, concept: int) -> list[Group]:
+    rows = rows[view.known[rows, concept]]
+    diagnosis, scale, steps = view.diagnosis, view.scale, next_levels(view, rows, concept)
     found = []
     for level in np.unique(steps).tolist():
         learners = rows[steps == level]

@@ -27,13 +27,13 @@ def hidden_labels(roster: Roster) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Classroom:
+class TeacherView:
     """Arrays run over (learners, concepts)."""
 
     assessment: Assessment
     diagnosis: Diagnosis
     hide_names: bool = False
-    earlier: tuple["Classroom", ...] = ()  # oldest first
+    earlier: tuple["TeacherView", ...] = ()  # oldest first
     worked_out: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -42,10 +42,10 @@ class Classroom:
         assessment: Assessment,
         diagnosis_of: Callable[[Assessment], Diagnosis],
         hide_names: bool = False,
-    ) -> "Classroom":
+    ) -> "TeacherView":
         diagnosis = diagnosis_of(assessment)
-        rooms = (cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier_alike)
-        earlier = tuple(room for room in rooms if room.scale.key == diagnosis.bank.scale.key)
+        views = (cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier_alike)
+        earlier = tuple(view for view in views if view.scale.key == diagnosis.bank.scale.key)
         return cls(assessment, diagnosis, hide_names, earlier)
 
     @property
@@ -79,7 +79,7 @@ class Classroom:
         }
 
     @cached_property
-    def by_class(self) -> Ints:
+    def by_cohort(self) -> Ints:
         """Every learner's row, class by class."""
         return np.concatenate(list(self.cohorts.values()))
 

@@ -20,7 +20,7 @@ LOG_SPREAD_SD = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class ClassShift:
+class CohortShift:
     known: Ladder
 
     @property

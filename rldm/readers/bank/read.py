@@ -44,7 +44,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     tags = read_tags(header, rows, others, stated, aside)
     items = read_items(header, rows, item_column, details)
     items, required = _joined(header, rows, item_column, items, tags)
-    limits.require_within(len(items), limits.ITEMS, "items", grid.name)
+    limits.require_within(len(items), limits.in_force().items, "items", grid.name)
     used = required.max(axis=0) > 0
     concepts = [concept for concept, is_used in zip(tags.concepts, used, strict=True) if is_used]
     unused = [concept for concept in tags.concepts if concept not in concepts]
@@ -140,7 +140,9 @@ def _scale_above(header: Header) -> Scale | None:
 def _item_rows(header: Header, item_column: int) -> tuple[Ints, list[tuple[str, str]]]:
     grid, rows, aside = header.grid, [], []
     body = header.body
-    limits.require_within(len(body) / limits.CONCEPTS, limits.ITEMS, "items", grid.name)
+    limits.require_within(
+        len(body) / limits.in_force().concepts, limits.in_force().items, "items", grid.name
+    )
     filled = np.count_nonzero(grid.codes[body], axis=1).tolist()
     for row, cells, label in zip(
         body.tolist(), filled, grid.column(item_column, body), strict=True

@@ -157,7 +157,7 @@ def _long(header: Header, rows: Ints, column: int, own: Ints, scale: Scale) -> T
 
     named = list(map(concepts_in, texts))
     concepts = list(spelling.values())
-    limits.require_within(len(concepts), limits.CONCEPTS, "concepts", header.grid.name)
+    limits.require_within(len(concepts), limits.in_force().concepts, "concepts", header.grid.name)
     if lacking := [
         row for row, concept, level in zip(rows, named, own, strict=True) if level and not concept
     ]:

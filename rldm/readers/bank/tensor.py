@@ -47,8 +47,10 @@ def _loaded(name: str, content: bytes) -> Floats:
         shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
         if len(shape) not in (2, 3) or min(shape) < 1 or dtype.kind not in "biuf":
             raise ValueError("not a table of numbers")
-        limits.require_within(shape[0], limits.ITEMS, "items", name)
-        limits.require_within(max(shape[1:]), limits.CONCEPTS, "concepts or levels", name)
+        limits.require_within(shape[0], limits.in_force().items, "items", name)
+        limits.require_within(
+            max(shape[1:]), limits.in_force().concepts, "concepts or levels", name
+        )
         return np.asarray(np.load(io.BytesIO(content), allow_pickle=False), dtype=float)
     except RldmError:
         raise

@@ -23,7 +23,9 @@ def opened(name: str, content: bytes | Path, advice: str) -> Iterator[zipfile.Zi
         ) as archive:
             members = archive.infolist()
             unpacked = sum(member.file_size for member in members) / 1e6
-            limits.require_within(unpacked, limits.UNPACKED_MEGABYTES, "megabytes unpacked", name)
+            limits.require_within(
+                unpacked, limits.in_force().unpacked_megabytes, "megabytes unpacked", name
+            )
             if any(member.compress_type > zipfile.ZIP_DEFLATED for member in members):
                 raise NotImplementedError("compression that cannot be read in bounded steps")
             yield archive

@@ -29,7 +29,7 @@ def read_grids(
     elif is_workbook(content):
         grids = read_workbook(name, content)
     else:
-        limits.require_within(content.count(b"\n"), limits.LINES, "lines", name)
+        limits.require_within(content.count(b"\n"), limits.in_force().lines, "lines", name)
         encoding = encoding or _encoding(name, content)
         try:
             text = content.decode(encoding)

@@ -168,8 +168,8 @@ def grid_of_rows(name: str, rows: Iterable[Sequence[object]], encoding: str = ""
         lengths.append(len(row))
         if len(row) > width or not len(lengths) % 4096:
             width = max(width, len(row))
-            limits.require_within(width, limits.COLUMNS, "columns", name)
-            limits.require_within(len(lengths) * width, limits.TEXT_CELLS, "cells", name)
+            limits.require_within(width, limits.in_force().columns, "columns", name)
+            limits.require_within(len(lengths) * width, limits.in_force().text_cells, "cells", name)
     codes = np.zeros((len(lengths), width), dtype=np.int32)
     codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.intc)[1:]
     return _grid(name, codes, code_of, encoding)
@@ -177,7 +177,7 @@ def grid_of_rows(name: str, rows: Iterable[Sequence[object]], encoding: str = ""
 
 def grid_of_frame(name: str, frame: pd.DataFrame) -> Grid:
     """The index becomes the first column. A bare one of whole numbers only counts rows."""
-    limits.require_within(frame.size, limits.TEXT_CELLS, "cells", name)
+    limits.require_within(frame.size, limits.in_force().text_cells, "cells", name)
     if frame.index.nlevels > 1:
         frame = frame.reset_index()
     counts_rows = frame.index.name is None and frame.index.dtype.kind in "iu"

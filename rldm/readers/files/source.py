@@ -33,7 +33,7 @@ def as_source(given: Input, table_name: str = "The table") -> Source:
 def read_bytes(path: Path) -> bytes:
     try:
         megabytes = path.stat().st_size / 1e6
-        limits.require_within(megabytes, limits.FILE_MEGABYTES, "megabytes", path.name)
+        limits.require_within(megabytes, limits.in_force().file_megabytes, "megabytes", path.name)
         return path.read_bytes()
     except OSError as error:
         raise RldmError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error

@@ -49,7 +49,9 @@ def read_workbook(name: str, content: bytes) -> dict[str, Grid]:
 def _rows(book: CalamineWorkbook, sheet: str, name: str) -> list[list[object]]:
     cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
     last_row, last_column = cells.end or (0, 0)
-    limits.require_within((last_row + 1) * (last_column + 1), limits.SHEET_CELLS, "cells", name)
+    limits.require_within(
+        (last_row + 1) * (last_column + 1), limits.in_force().sheet_cells, "cells", name
+    )
     rows = cells.to_python(skip_empty_area=False)
     # True equals 1 as a key of a dict, so it is made text before words are told apart.
     return [
@@ -72,7 +74,7 @@ def _require_small(name: str, content: bytes) -> None:
                 cells += sum(map(_ods_cells, data.split(b"<table:table ")[1:]))
             elif b"sheetData" in data[:_XLSX_PIECE]:
                 cells += max(_xlsx_cells(data), data.count(b"</v>"))  # a cell may lack an address
-            limits.require_within(cells, limits.SHEET_CELLS, "cells", name)
+            limits.require_within(cells, limits.in_force().sheet_cells, "cells", name)
 
 
 def _xlsx_cells(sheet: bytes) -> int:
@@ -85,7 +87,7 @@ def _xlsx_cells(sheet: bytes) -> int:
             for each in set(letters):
                 places = enumerate(reversed(each[:6]))
                 columns = max(columns, sum((letter - 64) * 26**place for place, letter in places))
-        if rows * columns > limits.SHEET_CELLS:
+        if rows * columns > limits.in_force().sheet_cells:
             break
     return rows * columns
 

@@ -15,7 +15,7 @@ from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.grid import quoted
 from rldm.readers.results.learners import Sittings
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 from rldm.readers.results.times import time_order
 from rldm.words import counted, listed
 
@@ -29,27 +29,27 @@ class Chosen(NamedTuple):
 
 
 def choose_sittings(
-    sheet: Sheet, sittings: Sittings, totals: Callable[[], Floats], choices: Choices
+    table: ResultsTable, sittings: Sittings, totals: Callable[[], Floats], choices: Choices
 ) -> Chosen:
     """`totals` gives each sitting's marks, or NaN for one without any answer."""
-    grid, rows = sheet.header.grid, sheet.rows
+    grid, rows = table.header.grid, table.rows
     ids, names, cohorts = list(sittings.ids), sittings.names, sittings.cohorts
     aside: list[tuple[str, str]] = []
     notes: list[str] = []
     kept = np.ones(len(ids), dtype=bool)
     if "" in ids:
-        ids, kept = _fill_ids(sheet, sittings, totals(), choices, aside, notes)
-    finished = _finished(sheet)
+        ids, kept = _fill_ids(table, sittings, totals(), choices, aside, notes)
+    finished = _finished(table)
     if len(set(ids)) < len(ids):
         ids = _apart_by_class(ids, names, cohorts, notes)
         learner = pd.factorize(np.array(ids, dtype=object))[0]
         again = np.flatnonzero(np.bincount(learner)[learner] > 1)
         if len(again):
-            _require_attempts(sheet, sittings, ids, again, choices)
+            _require_attempts(table, sittings, ids, again, choices)
             order = (
                 again
-                if sheet.in_order
-                else again[time_order(sheet.header, rows[again], learner[again])]
+                if table.in_order
+                else again[time_order(table.header, rows[again], learner[again])]
             )
             rule = choices.attempt or "first"
             order = order[::-1] if rule == "last" else order
@@ -81,20 +81,20 @@ def choose_sittings(
     )
 
 
-def _finished(sheet: Sheet) -> Bools:
-    finished = np.ones(len(sheet.rows), dtype=bool) if sheet.finished is None else sheet.finished
-    state = sheet.header.find(headings.STATES)
-    if state is None or state in sheet.used:
+def _finished(table: ResultsTable) -> Bools:
+    finished = np.ones(len(table.rows), dtype=bool) if table.finished is None else table.finished
+    state = table.header.find(headings.STATES)
+    if state is None or state in table.used:
         return finished
-    codes = sheet.header.grid.codes[sheet.rows, state]
-    unfinished = sheet.header.grid.parse(
+    codes = table.header.grid.codes[table.rows, state]
+    unfinished = table.header.grid.parse(
         codes, lambda text: bare(text) in headings.UNFINISHED, bool
     )
     return finished & ~unfinished[codes]
 
 
 def _fill_ids(
-    sheet: Sheet,
+    table: ResultsTable,
     sittings: Sittings,
     totals: Floats,
     choices: Choices,
@@ -102,14 +102,14 @@ def _fill_ids(
     notes: list[str],
 ) -> tuple[list[str], Bools]:
     """Where there is no id, the name serves, or else the row. Namesakes stay apart."""
-    grid = sheet.header.grid
-    ids, kept = list(sittings.ids), np.ones(len(sheet.rows), dtype=bool)
+    grid = table.header.grid
+    ids, kept = list(sittings.ids), np.ones(len(table.rows), dtype=bool)
     taken, namesakes, nameless = Counter(ids), [], 0
-    numbered = sheet.in_order or sheet.header.find(headings.ATTEMPTS) is not None
+    numbered = table.in_order or table.header.find(headings.ATTEMPTS) is not None
     for at, (known, name) in enumerate(zip(sittings.ids, sittings.names, strict=True)):
         if known:
             continue
-        ids[at] = name or grid.row_label(int(sheet.rows[at]))
+        ids[at] = name or grid.row_label(int(table.rows[at]))
         if not name and np.isnan(totals[at]):
             kept[at] = False
             aside.append((ids[at], "no learner and no answers"))
@@ -146,14 +146,14 @@ def _apart_by_class(
 
 
 def _require_attempts(
-    sheet: Sheet, sittings: Sittings, ids: list[str], again: Ints, choices: Choices
+    table: ResultsTable, sittings: Sittings, ids: list[str], again: Ints, choices: Choices
 ) -> None:
     """A repeated id is a resit only if the file numbers or dates attempts, or the user says so."""
-    header = sheet.header
+    header = table.header
     dated = header.find((*headings.ATTEMPTS, *headings.TIMES)) is not None
-    if choices.attempt or dated or not sheet.plain:
+    if choices.attempt or dated or not table.plain:
         return
-    first, second = [int(sheet.rows[at]) for at in again if ids[at] == ids[again[0]]][:2]
+    first, second = [int(table.rows[at]) for at in again if ids[at] == ids[again[0]]][:2]
     column = next((at for at, what in sittings.columns.items() if what == "id"), 0)
     raise ChoiceNeededError(
         f"{header.grid.cell(second, column)}: the learner {quoted(ids[again[0]])} is also in "

@@ -13,7 +13,7 @@ from rldm.model.keys import is_right, number
 from rldm.model.responses import TICK, Given
 from rldm.model.text import folded
 from rldm.readers.files.grid import Grid, quoted
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 
 _NO_ANSWER = {"", "-", "–", "—", "--", "na", "<unanswered>", "abs", "absent", "(blank)"}
 _BLANK = _NO_ANSWER | {"n/a", "#n/a", "nan", "null", ".", "?", "missing", "blank", "omitted"}
@@ -59,53 +59,57 @@ def _is_blank(text: str) -> bool:
     return folded(text) in _NO_ANSWER
 
 
-def worth_nothing(sheet: Sheet) -> Bools:
+def worth_nothing(table: ResultsTable) -> Bools:
     """(questions,) those that carry no marks, such as a form's survey questions."""
-    nothing = np.array([question.full == 0 for question in sheet.questions], dtype=bool)
-    if sheet.marks is not None and not sheet.undecided and len(sheet.rows):
-        grid = sheet.header.grid
-        codes = grid.at(sheet.marks)
+    nothing = np.array([question.full == 0 for question in table.questions], dtype=bool)
+    if table.marks is not None and not table.undecided and len(table.rows):
+        grid = table.header.grid
+        codes = grid.at(table.marks)
         out_of = grid.parse(codes, lambda text: _mark(text)[2])[codes]
         nothing |= (out_of == 0).any(axis=0) & ~(out_of > 0).any(axis=0)
-        if sheet.answers is not None:  # answered, but never marked
-            nothing |= ~codes.any(axis=0) & grid.at(sheet.answers).any(axis=0)
+        if table.answers is not None:  # answered, but never marked
+            nothing |= ~codes.any(axis=0) & grid.at(table.answers).any(axis=0)
     return nothing
 
 
 def read_cells(
-    sheet: Sheet, sittings: Ints, columns: Ints, items: Sequence[Item] | None, holds: str | None
+    table: ResultsTable,
+    sittings: Ints,
+    columns: Ints,
+    items: Sequence[Item] | None,
+    holds: str | None,
 ) -> Cells:
     """`items` are the bank's for these `columns`; `holds` is the user's word on the cells."""
-    grid, shape = sheet.header.grid, (len(sittings), len(columns))
-    whole = shape == (len(sheet.rows), len(sheet.questions))
+    grid, shape = table.header.grid, (len(sittings), len(columns))
+    whole = shape == (len(table.rows), len(table.questions))
     positions, answers, keys, stated = (
         part if part is None or whole else part[np.ix_(sittings, columns)]
-        for part in (sheet.marks, sheet.answers, sheet.keys, sheet.full)
+        for part in (table.marks, table.answers, table.keys, table.full)
     )
-    full = np.array([sheet.questions[column].full for column in columns], dtype=float)
+    full = np.array([table.questions[column].full for column in columns], dtype=float)
     if positions is None:
         cells = Cells(np.full(shape, np.nan, np.float32), full, np.zeros(shape, bool), {})
         as_answers = np.ones(len(columns), dtype=bool)
     else:
         codes = grid.at(positions)
-        table = grid.parse(codes, _mark)
-        kinds = table[:, 0].astype(np.int8).take(codes)
-        marks = table[:, 1].clip(-1e30, None).astype(np.float32).take(codes)
+        parsed = grid.parse(codes, _mark)
+        kinds = parsed[:, 0].astype(np.int8).take(codes)
+        marks = parsed[:, 1].clip(-1e30, None).astype(np.float32).take(codes)
         cells = Cells(marks, full, kinds == BLANK, {})
         as_answers = np.zeros(len(columns), dtype=bool)
-        if sheet.undecided:
-            as_answers = _hold_answers(grid, codes, table, keys, items, holds)
+        if table.undecided:
+            as_answers = _hold_answers(grid, codes, parsed, keys, items, holds)
             answers = answers if answers is not None or not as_answers.any() else positions
         _require_marks(grid, positions, kinds, marks, ~as_answers)
-        if stated is not None or not np.isnan(table[:, 2][table[:, 0] > 0]).all():
-            out_of = table[:, 2][codes]
+        if stated is not None or not np.isnan(parsed[:, 2][parsed[:, 0] > 0]).all():
+            out_of = parsed[:, 2][codes]
             if stated is not None:
                 out_of = grid.parse(grid.at(stated), number)[grid.at(stated)]
             _rescale(grid, cells, positions, out_of, ~as_answers)
     if answers is not None:
         codes = grid.at(answers)
         empty = grid.parse(codes, _is_blank, bool)[codes]
-        if not sheet.undecided:
+        if not table.undecided:
             # A tool gives a blank 0 marks. A question with no answer shown at all hides them.
             cells.blank[:] = empty & ~(cells.marks > 0) & ~empty.all(axis=0)
             cells.blank[:] |= empty & np.isnan(cells.marks)
@@ -121,7 +125,7 @@ def read_cells(
 def _hold_answers(
     grid: Grid,
     codes: Ints,
-    table: Floats,
+    parsed: Floats,
     keys: Ints | None,
     items: Sequence[Item] | None,
     holds: str | None,
@@ -130,12 +134,12 @@ def _hold_answers(
     count = codes.shape[1]
     if holds or not len(codes):
         return np.full(count, holds == "answers")
-    kinds, marks = table[:, 0].astype(np.int8), table[:, 1]
+    kinds, marks = parsed[:, 0].astype(np.int8), parsed[:, 1]
     file_keys = [""] * count if keys is None else list(grid.words[grid.at(keys[0])])
     own = [key or (items[at].key if items else "") for at, key in enumerate(file_keys)]
     if kinds.max() <= NUMBER and not any(own):
         return np.zeros(count, dtype=bool)
-    kinds, marks, out_of = kinds[codes], marks[codes], table[:, 2][codes]
+    kinds, marks, out_of = kinds[codes], marks[codes], parsed[:, 2][codes]
     filled = (kinds > UNMARKED).sum(axis=0)
     # "1/2, 2/2" are marks out of 2, but "3/4, 2/3" are answers.
     uneven = np.fmax.reduce(out_of, axis=0) > np.fmin.reduce(out_of, axis=0)

@@ -9,7 +9,7 @@ from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
 from rldm.readers.results.learners import who_sat, without_addresses
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
 
@@ -20,7 +20,7 @@ def with_classes(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
     if header is None:
         raise RldmError(f'{source.name}: a class list needs a "class" column, and an id or a name.')
     rows = header.body
-    listing = who_sat(Sheet("class list", header, rows, ()), Choices())
+    listing = who_sat(ResultsTable("class list", header, rows, ()), Choices())
     found: dict[str, set[int]] = {}
     for column, name in enumerate(header.names):
         if name in (*headings.IDS, *headings.EMAILS):

@@ -17,7 +17,7 @@ from rldm.readers.results import layouts
 from rldm.readers.results.layouts import plain
 from rldm.readers.results.learners import named_column
 from rldm.readers.results.matching import Matcher
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
 HEAD_BYTES = 400_000
@@ -26,7 +26,7 @@ MARGIN = 1.05  # as the number of learners is only estimated
 
 def find_results(
     file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
-) -> dict[str, Sheet]:
+) -> dict[str, ResultsTable]:
     """The sheet that holds the results; or several, where the user asked for all."""
     wanted = choices.sheet if choices.sheet and "" not in grids else None
     named = [name for name in grids if wanted and folded(name) == folded(wanted)]
@@ -35,7 +35,7 @@ def find_results(
             f"{file} has no sheet {quoted(wanted)}, only {listed([*grids])}.", "sheet", [*grids]
         )
     grids = {name: grids[name] for name in named or grids}
-    sheets = {name: sheet for name, grid in grids.items() if (sheet := layouts.recognise(grid))}
+    sheets = {name: table for name, grid in grids.items() if (table := layouts.recognise(grid))}
     sheets = sheets or _tables(file, grids, bank, choices)
     if len(sheets) > 1 and wanted != ALL_SHEETS:
         raise ChoiceNeededError(
@@ -49,7 +49,7 @@ def find_results(
 
 def _tables(
     file: str, grids: dict[str, Grid], bank: ItemBank | None, choices: Choices
-) -> dict[str, Sheet]:
+) -> dict[str, ResultsTable]:
     knows = None if bank is None else Matcher(bank).knows
     found = {name: plain.best_header(grid, knows) for name, grid in grids.items()}
     if bank is not None and max(known for known, _ in found.values()) < min(3, len(bank)):
@@ -104,15 +104,15 @@ def refuse_if_plainly_too_large(source: Source, bank: ItemBank | None, choices: 
         return
     head = content[: content.rfind(b"\n", 0, HEAD_BYTES) + 1]
     try:
-        (sheet,) = find_results(
+        (table,) = find_results(
             name, read_grids(Source(name, head), choices.encoding), bank, choices
         ).values()
     except RldmError:
         return  # the whole file will say what is wrong
-    if sheet.plain:
-        rows = content.count(b"\n") * len(sheet.rows) // head.count(b"\n")
+    if table.plain:
+        rows = content.count(b"\n") * len(table.rows) // head.count(b"\n")
         require_size(
-            rows if rows > MARGIN * limits.LEARNERS else 1,
-            len(sheet.questions),
+            rows if rows > MARGIN * limits.in_force().learners else 1,
+            len(table.questions),
             f"{name}, by its first rows",
         )

@@ -11,7 +11,7 @@ from rldm.model.text import bare
 from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.grid import Header, quoted
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
 _NO_ID = {"anonymous", "-"}
@@ -67,8 +67,8 @@ def _names(
     return [" ".join(" ".join(part).split()) for part in parts], columns
 
 
-def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
-    header, rows = sheet.header, sheet.rows
+def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
+    header, rows = table.header, table.rows
 
     def read(column: int) -> list[str]:
         return header.grid.column(column, rows)
@@ -76,7 +76,7 @@ def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
     def find(names: Sequence[str]) -> list[int]:
         """The columns under these headings that hold anything, in the order of the names."""
         found = [
-            at for at, name in enumerate(header.names) if name in names and at not in sheet.used
+            at for at, name in enumerate(header.names) if name in names and at not in table.used
         ]
         found = [at for at in found if header.grid.codes[rows, at].any()]
         return sorted(found, key=lambda at: names.index(header.names[at]))
@@ -90,27 +90,27 @@ def who_sat(sheet: Sheet, choices: Choices) -> Sittings:
         columns[cohort] = "class"
         cohorts = read(cohort)
     else:
-        sections = np.array(["", *sheet.sections.values()], dtype=object)
-        cohorts = sections[np.searchsorted(list(sheet.sections), rows)].tolist()
+        sections = np.array(["", *table.sections.values()], dtype=object)
+        cohorts = sections[np.searchsorted(list(table.sections), rows)].tolist()
 
     chosen = named_column(header, choices.learner_column, "learner_column")
     candidates = find((*headings.IDS, *headings.EMAILS)) if chosen is None else [chosen]
-    candidates = [at for at in candidates if at == chosen or at not in sheet.not_ids]
-    if not candidates and sheet.plain:
+    candidates = [at for at in candidates if at == chosen or at not in table.not_ids]
+    if not candidates and table.plain:
         unknown = [
             at
             for at, name in enumerate(header.names)
-            if at not in sheet.used and name not in headings.NOT_QUESTIONS and at != cohort
+            if at not in table.used and name not in headings.NOT_QUESTIONS and at != cohort
         ]
         if name_columns:  # only what stands before the questions may be an id beside a name
-            unknown = [at for at in unknown if at < min(sheet.used, default=0)]
+            unknown = [at for at in unknown if at < min(table.used, default=0)]
         candidates = [at for at in unknown if header.grid.codes[rows, at].any()]
         if not name_columns:
             candidates += find(headings.COUNTERS)
     ids = [""] * len(rows)
     # The fullest column gives the ids, and the others fill its gaps.
     texts = {at: read(at) for at in candidates}
-    if not sheet.plain:
+    if not table.plain:
         texts = {at: ["" if t.lower() in _NO_ID else t for t in each] for at, each in texts.items()}
     for column in sorted(texts, key=lambda at: texts[at].count("")):
         if "" in ids and any(texts[column]):

@@ -25,7 +25,7 @@ from rldm.readers.results.cells import read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
 from rldm.readers.results.learners import who_sat
 from rldm.readers.results.matching import Match, Matcher, draft_items, plain_text
-from rldm.readers.results.table import Question, Sheet
+from rldm.readers.results.table import Question, ResultsTable
 from rldm.words import counted, listed
 
 
@@ -46,9 +46,9 @@ def read_results_file(
     grids = read_grids(source, choices.encoding)
     sheets = find_results(source.name, grids, bank, choices)
     parts = []
-    for name, sheet in sheets.items():
+    for name, table in sheets.items():
         label = name if len(sheets) > 1 else PurePath(source.name).stem
-        part = _read(sheet, label, bank, choices, scoring)
+        part = _read(table, label, bank, choices, scoring)
         unread = [(f'sheet "{each}"', "not read") for each in grids if each not in sheets]
         aside = [*part.account.aside, *unread]
         account = replace(part.account, aside=aside, sheets=list(filter(None, grids)))
@@ -58,16 +58,16 @@ def read_results_file(
 
 
 def _read(
-    sheet: Sheet, label: str, bank: ItemBank | None, choices: Choices, scoring: Scoring
+    table: ResultsTable, label: str, bank: ItemBank | None, choices: Choices, scoring: Scoring
 ) -> Part:
-    header, grid, questions = sheet.header, sheet.header.grid, sheet.questions
-    if not len(sheet.rows) or not questions:
+    header, grid, questions = table.header, table.header.grid, table.questions
+    if not len(table.rows) or not questions:
         lacking = "learners below" if questions else "questions in"
         raise RldmError(
             f"{grid.name}: there are no {lacking} the headings of {grid.row_label(header.row)}."
         )
-    require_size(len(sheet.rows) if sheet.plain else 1, len(questions), grid.name)
-    ignored, unmarked = set(map(folded, choices.ignore)), worth_nothing(sheet)
+    require_size(len(table.rows) if table.plain else 1, len(questions), grid.name)
+    ignored, unmarked = set(map(folded, choices.ignore)), worth_nothing(table)
     reasons = {
         at: "left out by your choice" if folded(question.heading) in ignored else "carries no marks"
         for at, question in enumerate(questions)
@@ -80,13 +80,13 @@ def _read(
         bank = ItemBank(tuple(items), (), np.zeros((len(items), 0), dtype=np.int8))
         matches = {at: Match(item.id, "new") for at, item in zip(open_to_match, items, strict=True)}
     else:
-        matches = _match(sheet, open_to_match, bank, choices)
+        matches = _match(table, open_to_match, bank, choices)
         unmatched = [at for at in open_to_match if at not in matches]
         reasons |= dict.fromkeys(unmatched, "not in the item bank")
-        doubt = _doubt(sheet, unmatched, matches, bank, choices)
-    sittings = who_sat(sheet, choices)
-    others = [at for at in range(grid.width) if at not in sheet.used and header.headings[at]]
-    aside = [*sheet.aside, *((_where(sheet, questions[at]), why) for at, why in reasons.items())]
+        doubt = _doubt(table, unmatched, matches, bank, choices)
+    sittings = who_sat(table, choices)
+    others = [at for at in range(grid.width) if at not in table.used and header.headings[at]]
+    aside = [*table.aside, *((_where(table, questions[at]), why) for at, why in reasons.items())]
     aside += [
         (f"{grid.column_label(at)}, {quoted(header.headings[at])}", _why_dropped(header.names[at]))
         for at in others
@@ -94,7 +94,7 @@ def _read(
     ]
     account = FileAccount(
         grid.name,
-        sheet.layout + (", turned on its side" if grid.turned else ""),
+        table.layout + (", turned on its side" if grid.turned else ""),
         grid.encoding,
         [Column(each.heading, matches.get(at)) for at, each in enumerate(questions)],
         aside,
@@ -107,7 +107,7 @@ def _read(
 
     def responses_of(roster: Roster, rows: Ints, unfinished: Sequence[int] = ()) -> Responses:
         marks, full, blank, given = read_cells(
-            sheet, rows, np.array([*matches]), known, choices.cells
+            table, rows, np.array([*matches]), known, choices.cells
         )
         absent = list(unfinished)
         marks[absent] = np.nan
@@ -117,10 +117,10 @@ def _read(
         return Responses(roster, ids, marks, full, blank, by_id, scoring, grid.name)
 
     def totals() -> Floats:
-        everyone = np.arange(len(sheet.rows))
+        everyone = np.arange(len(table.rows))
         return total_marks(bank, responses_of(Roster.of(everyone.astype(str).tolist()), everyone))
 
-    chosen = choose_sittings(sheet, sittings, totals, choices)
+    chosen = choose_sittings(table, sittings, totals, choices)
     account = replace(account, aside=[*aside, *chosen.aside], notes=chosen.notes)
     responses = responses_of(chosen.roster, chosen.sittings, chosen.unfinished)
     return Part(label, account, bank, responses, doubt)
@@ -130,13 +130,15 @@ def _why_dropped(name: str) -> str:
     return "a total, not a question" if name in headings.TOTALS or not name else "not needed"
 
 
-def _where(sheet: Sheet, question: Question) -> str:
+def _where(table: ResultsTable, question: Question) -> str:
     heading = quoted(plain_text(question.heading)) if question.heading else "without a heading"
-    return f"{sheet.header.grid.column_label(question.column)}, {heading}"
+    return f"{table.header.grid.column_label(question.column)}, {heading}"
 
 
-def _match(sheet: Sheet, among: list[int], bank: ItemBank, choices: Choices) -> dict[int, Match]:
-    questions, grid = [sheet.questions[at] for at in among], sheet.header.grid
+def _match(
+    table: ResultsTable, among: list[int], bank: ItemBank, choices: Choices
+) -> dict[int, Match]:
+    questions, grid = [table.questions[at] for at in among], table.header.grid
     wishes = {folded(heading): item for heading, item in choices.match.items()}
     if unknown := [item for item in wishes.values() if item not in bank.questions]:
         raise ChoiceNeededError(f"The item bank has no item {quoted(unknown[0])}.", "match")
@@ -162,7 +164,7 @@ def _match(sheet: Sheet, among: list[int], bank: ItemBank, choices: Choices) -> 
     for at, match in matches.items():
         if (first := seen.setdefault(match.item, questions[at])) is not questions[at]:
             raise ChoiceNeededError(
-                f"{grid.name}: {_where(sheet, first)} and {_where(sheet, questions[at])} are both "
+                f"{grid.name}: {_where(table, first)} and {_where(table, questions[at])} are both "
                 f"the item {match.item}. Rename or remove one.",
                 "match",
             )
@@ -170,12 +172,16 @@ def _match(sheet: Sheet, among: list[int], bank: ItemBank, choices: Choices) -> 
 
 
 def _doubt(
-    sheet: Sheet, unmatched: list[int], matches: dict[int, Match], bank: ItemBank, choices: Choices
+    table: ResultsTable,
+    unmatched: list[int],
+    matches: dict[int, Match],
+    bank: ItemBank,
+    choices: Choices,
 ) -> ChoiceNeededError | None:
     """A column that looks like a question is never left out without the user's word."""
-    grid = sheet.header.grid
+    grid = table.header.grid
     if not matches:
-        headed = listed([quoted(plain_text(sheet.questions[at].heading)) for at in unmatched], 3)
+        headed = listed([quoted(plain_text(table.questions[at].heading)) for at in unmatched], 3)
         in_order = len(unmatched) == len(bank.questions)
         return ChoiceNeededError(
             f"{grid.name}: none of its questions ({headed}) matches an id, alias, wording or "
@@ -187,20 +193,20 @@ def _doubt(
             ),
             "by_position" if in_order else "match",
         )
-    shapes = {re.sub(r"\d+", "0", bare(sheet.questions[at].heading)) for at in matches}
+    shapes = {re.sub(r"\d+", "0", bare(table.questions[at].heading)) for at in matches}
 
     def is_question(at: int) -> bool:
-        if not sheet.plain or re.sub(r"\d+", "0", bare(sheet.questions[at].heading)) in shapes:
+        if not table.plain or re.sub(r"\d+", "0", bare(table.questions[at].heading)) in shapes:
             return True
-        assert sheet.marks is not None
-        words = set(grid.words[np.unique(grid.at(sheet.marks[:, at]))]) - {"", "NA"}
+        assert table.marks is not None
+        words = set(grid.words[np.unique(grid.at(table.marks[:, at]))]) - {"", "NA"}
         return bool(words) and words <= {"0", "1"}
 
     doubtful = [] if choices.skip_unmatched else list(filter(is_question, unmatched))
     if not doubtful:
         return None
     return ChoiceNeededError(
-        f"{grid.name}, {listed([_where(sheet, sheet.questions[at]) for at in doubtful], 4)}: not "
+        f"{grid.name}, {listed([_where(table, table.questions[at]) for at in doubtful], 4)}: not "
         "in "
         "the item bank. Add it to the bank, match it to an item, or confirm that it is left out.",
         "skip_unmatched",

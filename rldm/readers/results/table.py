@@ -26,7 +26,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class ResultsTable:
     """A sitting is one attempt by one learner. Positions are (sittings, questions) arrays."""
 
     layout: str
@@ -48,7 +48,7 @@ class Sheet:
     sections: Mapping[int, str] = field(default_factory=dict)  # rows that name the class below
     aside: Sequence[tuple[str, str]] = field(default_factory=tuple)  # where, and why
 
-    def without(self, reasons: Mapping[int, str]) -> "Sheet":
+    def without(self, reasons: Mapping[int, str]) -> "ResultsTable":
         """With the sittings of these rows set aside."""
         if not reasons:
             return self

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from rldm.analysis.teaching.growth import Growth
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
@@ -23,22 +23,22 @@ from rldm.ui.session import jobs, state
 MOST_EARLIER = 8
 
 
-def for_class(room: Classroom, rows: Ints) -> None:
-    if room.earlier:
-        tests = range(len(room.earlier))
+def for_cohort(view: TeacherView, rows: Ints) -> None:
+    if view.earlier:
+        tests = range(len(view.earlier))
         since = (
             tests[-1]
             if len(tests) == 1
             else st.selectbox(
-                "Since", tests, tests[-1], lambda at: room.earlier[at].assessment.title, width=400
+                "Since", tests, tests[-1], lambda at: view.earlier[at].assessment.title, width=400
             )
         )
         growth = state.remember(
-            "growth", (room, since), lambda _: Growth(room.earlier[since], room)
+            "growth", (view, since), lambda _: Growth(view.earlier[since], view)
         )
-        widgets.part("title", f"The class since “{room.earlier[since].assessment.title}”")
+        widgets.part("title", f"The class since “{view.earlier[since].assessment.title}”")
         widgets.part(
-            "headlines", [growth.for_class(rows, at).sentence for at in range(len(room.concepts))]
+            "headlines", [growth.for_cohort(rows, at).sentence for at in range(len(view.concepts))]
         )
         st.caption(
             "The range in brackets is where the true share could lie. Only levels that both "
@@ -46,25 +46,25 @@ def for_class(room: Classroom, rows: Ints) -> None:
         )
         widgets.notes(growth.doubts()[:12])
         widgets.part("sections", [movers(growth, rows)])
-        if not room.hide_names:
+        if not view.hide_names:
             widgets.download(
                 "Every learner's change (CSV)",
                 "progress.csv",
                 lambda: csv_bytes(growth.table(), True),
             )
-    with st.expander("Earlier tests of this class", expanded=not room.earlier):
-        _earlier_tests(room)
+    with st.expander("Earlier tests of this class", expanded=not view.earlier):
+        _earlier_tests(view)
 
 
-def for_learner(room: Classroom, learner: int) -> None:
-    for concept, tests in over_time(room, learner):
+def for_learner(view: TeacherView, learner: int) -> None:
+    for concept, tests in over_time(view, learner):
         widgets.part("title", concept)
         with st.container(width=900):
-            widgets.part("ladder", room.scale.names, tests, key=False)
+            widgets.part("ladder", view.scale.names, tests, key=False)
 
 
-def _earlier_tests(room: Classroom) -> None:
-    test = room.assessment
+def _earlier_tests(view: TeacherView) -> None:
+    test = view.assessment
     for at, earlier in enumerate(test.earlier):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(widgets.plain(f"{at + 1}. {earlier.title}"), width="stretch")
@@ -97,7 +97,7 @@ def _earlier_tests(room: Classroom) -> None:
             "From your saved tests", titles, None, titles.__getitem__, placeholder="Choose a test"
         )
         if saved.button("Add this test", disabled=name is None) and name:
-            _add(room, library.open(name)[0])
+            _add(view, library.open(name)[0])
     place = uploaded if library else saved
     round_ = len(test.earlier)
     results = place.file_uploader(
@@ -109,18 +109,18 @@ def _earlier_tests(room: Classroom) -> None:
         )
         if place.button("Add these results"):
             bank = Source(items.name, items.getvalue()) if items else test.bank
-            _add(room, read(bank, [Source(results.name, results.getvalue())]).assessment())
+            _add(view, read(bank, [Source(results.name, results.getvalue())]).assessment())
     elif results and place.button("Add this file"):
-        _add(room, format.from_bytes(results.getvalue(), results.name))
+        _add(view, format.from_bytes(results.getvalue(), results.name))
 
 
-def _add(room: Classroom, earlier: Assessment) -> None:
+def _add(view: TeacherView, earlier: Assessment) -> None:
     with jobs.working() as progress:
-        growth = Growth(Classroom(earlier, diagnose(earlier, progress)), room)
+        growth = Growth(TeacherView(earlier, diagnose(earlier, progress)), view)
     if not (growth.rows >= 0).any():
         raise RldmError(
             "No learner's id is in both tests, so there is nothing to compare. "
             f"{' '.join(growth.doubts()[:2])}"
         )
-    state.update(room.assessment.after(earlier))
+    state.update(view.assessment.after(earlier))
     st.rerun()

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.adaptive.follow_up import MOST_LEARNERS, follow_up
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.reports import worksheets as sheets
+from rldm.reports import worksheets
 from rldm.ui import reports, widgets
 from rldm.ui.session import state
 
@@ -14,7 +14,7 @@ NO_SPARES = "To have rldm choose the next questions, add some spare ones to the 
 KINDS = "A sheet for each learner", "One sheet for all of them"
 
 
-def follow_up_sheets(room: Classroom, rows: Ints) -> None:
+def show(view: TeacherView, rows: Ints) -> None:
     st.subheader("Follow-up questions")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         together = (
@@ -24,9 +24,9 @@ def follow_up_sheets(room: Classroom, rows: Ints) -> None:
             == KINDS[1]
         )
         count = int(st.number_input("Questions", 1, 10, 3, width=130))
-    depends_on = room, rows.tobytes(), count, together
+    depends_on = view, rows.tobytes(), count, together
     picks = state.on_request(
-        "Choose the questions", depends_on, lambda _: follow_up(room, rows, count, together)
+        "Choose the questions", depends_on, lambda _: follow_up(view, rows, count, together)
     )
     if picks is None:
         return
@@ -46,23 +46,23 @@ def follow_up_sheets(room: Classroom, rows: Ints) -> None:
     else:
         shown = pd.DataFrame(
             [
-                (room.labels[row], ", ".join(item.id for item in items))
+                (view.labels[row], ", ".join(item.id for item in items))
                 for row, items in picks.items()
             ],
             columns=["Learner", "Questions that would settle most"],
         )
     widgets.table(shown, "Follow-up questions")
-    paper = reports.press(room).paper
+    page_size = reports.writer_for(view).page_size
     with st.container(horizontal=True):
         widgets.download(
             "Sheets to print (PDF)",
             "follow-up.pdf",
-            lambda: sheets.sheets_pdf(room, picks, together, paper),
+            lambda: worksheets.worksheets_pdf(view, picks, together, page_size),
             type="primary",
         )
-        if not room.hide_names:
+        if not view.hide_names:
             widgets.download_table(
-                "Marking sheet (CSV)", "follow-up marks.csv", sheets.marking_sheet(room, picks)
+                "Marking sheet (CSV)", "follow-up marks.csv", worksheets.marking_sheet(view, picks)
             )
     st.caption(
         "Put 1 or 0 in the marking sheet, and bring it to the Start page with “Add to the results”."

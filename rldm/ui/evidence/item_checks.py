@@ -19,7 +19,7 @@ STRONG_GAIN = 10
 
 
 def fit() -> None:
-    found = state.about_fit(state.require_room(), model_fit)
+    found = state.about_fit(state.require_view(), model_fit)
     st.write(found.verdict)
     st.caption(
         "SRMSR is the typical gap between two items' correlation in the answers and under the "
@@ -52,8 +52,8 @@ def fit() -> None:
 
 
 def tags() -> None:
-    room = state.require_room()
-    assessment, learners = room.assessment, int(room.diagnosis.present.sum())
+    view = state.require_view()
+    assessment, learners = view.assessment, int(view.diagnosis.present.sum())
     st.write(
         "Would an item fit clearly better a level up or down, or with a concept more or less? "
         "Answers show difficulty and not thinking, so read the item before you accept."
@@ -66,7 +66,7 @@ def tags() -> None:
     # The suggestions outlast the change that accepting one makes.
     marks = assessment.require_responses().digest
     found = state.on_request(
-        "Check the tags", marks, lambda progress: tag_check(room.diagnosis, progress)
+        "Check the tags", marks, lambda progress: tag_check(view.diagnosis, progress)
     )
     if found is None:
         return
@@ -135,10 +135,10 @@ def leaving_out() -> None:
                 on_click=state.update,
                 args=[replace(assessment, left_out=frozenset())],
             )
-    room = state.require_room()
+    view = state.require_view()
     ids = [
         item
-        for item, counts in zip(room.diagnosis.bank.ids, room.diagnosis.counted, strict=True)
+        for item, counts in zip(view.diagnosis.bank.ids, view.diagnosis.counted, strict=True)
         if counts
     ]
     item = st.selectbox(
@@ -154,21 +154,21 @@ def leaving_out() -> None:
     changes = state.remember(
         "leave out",
         (assessment.fit_key, item),
-        lambda progress: leave_out(assessment, room.diagnosis, item, progress),
+        lambda progress: leave_out(assessment, view.diagnosis, item, progress),
     )
-    st.write(f"{len(changes):,} of {int(room.diagnosis.assessed.sum()):,} levels would change.")
+    st.write(f"{len(changes):,} of {int(view.diagnosis.assessed.sum()):,} levels would change.")
     if len(changes):
         names = [
             changes[part]
             .astype(object)
             .map(
                 lambda level: (
-                    say("level.not_assessed") if pd.isna(level) else room.scale.name(level)
+                    say("level.not_assessed") if pd.isna(level) else view.scale.name(level)
                 )
             )
             for part in ("level", "without")
         ]
-        learners = [room.labels[room.roster.row[id_]] for id_ in changes["learner"]]
+        learners = [view.labels[view.roster.row[id_]] for id_ in changes["learner"]]
         shown = pd.DataFrame(
             {
                 "Learner": learners,

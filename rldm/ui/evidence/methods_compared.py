@@ -10,15 +10,15 @@ HEADINGS = ["Method", "Log-likelihood", "Parameters", "AIC", "BIC", "Held-out lo
 
 
 def show() -> None:
-    room = state.require_room()
+    view = state.require_view()
     st.write(
         "All five methods, on the same items and answers. Lower is better, except for the "
         "log-likelihood."
     )
     found = state.on_request(
         "Compare the methods",
-        room.assessment.fit_key,
-        lambda progress: compare(room.assessment, progress),
+        view.assessment.fit_key,
+        lambda progress: compare(view.assessment, progress),
     )
     if found is None:
         return
@@ -41,8 +41,8 @@ def show() -> None:
     widgets.download_table("This table (CSV)", "comparison.csv", found.table)
     st.subheader("One learner under each method")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        learner = pickers.learner(room, room.by_name)
+        learner = pickers.learner(view, view.by_name)
     widgets.table(
-        found.profile(room.roster.ids[learner]).rename(columns={"concept": "Concept"}),
+        found.profile(view.roster.ids[learner]).rename(columns={"concept": "Concept"}),
         "One learner's levels",
     )

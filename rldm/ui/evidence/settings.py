@@ -33,7 +33,7 @@ def settings() -> None:
         _method(assessment)
     with calibration:
         _calibration(assessment)
-    diagnosis = state.require_room().diagnosis
+    diagnosis = state.require_view().diagnosis
     figures = fit_figures(diagnosis)
     if figures["iterations"]:
         st.caption(

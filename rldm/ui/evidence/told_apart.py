@@ -5,8 +5,8 @@ import streamlit as st
 
 from rldm.analysis.fit import separability as analysis
 from rldm.analysis.fit.accuracy import expected_accuracy
-from rldm.analysis.fit.sharpness import has_steps, sharpness
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.fit.sharpness import has_width, sharpness
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.ui import widgets
 from rldm.ui.session import state
 from rldm.words import listed, say
@@ -14,8 +14,8 @@ from rldm.words import listed, say
 MOST_LISTED = 10
 
 
-def _steps(room: Classroom) -> None:
-    found = state.about_fit(room, sharpness)
+def _steps(view: TeacherView) -> None:
+    found = state.about_fit(view, sharpness)
     lines = [say(f"steps.{found.kind}") + say("steps.figures", **found._asdict())]
     for side, sign in ("harder", 1), ("easier", -1):
         if items := found.items["item"][found.items["offset"] * sign > 0].tolist()[::sign]:
@@ -24,11 +24,11 @@ def _steps(room: Classroom) -> None:
 
 
 def separability() -> None:
-    room = state.require_room()
-    found, scale = state.about_fit(room, analysis.separability), room.scale
-    accuracy = pd.Series(expected_accuracy(room.diagnosis), room.concepts)
-    if has_steps(room.diagnosis):
-        _steps(room)
+    view = state.require_view()
+    found, scale = state.about_fit(view, analysis.separability), view.scale
+    accuracy = pd.Series(expected_accuracy(view.diagnosis), view.concepts)
+    if has_width(view.diagnosis):
+        _steps(view)
     st.write("For each concept, whether the answers tell each level from the next.")
     with st.expander("What the columns mean"):
         st.markdown(

@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from rldm.analysis.adaptive.live_check import LiveCheck
-from rldm.analysis.adaptive.selection import Examiner
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.adaptive.selection import ItemSelector
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.changes.merging import extended
 from rldm.model.keys import is_right
 from rldm.ui import widgets
@@ -26,16 +26,16 @@ GRADED = (
 )
 
 
-def _examiner(room: Classroom) -> Examiner:
-    depends_on = room.assessment.fit_key, room.assessment.bank
+def _selector(view: TeacherView) -> ItemSelector:
+    depends_on = view.assessment.fit_key, view.assessment.bank
     return state.remember(
-        "examiner", depends_on, lambda _: Examiner.after(room.assessment, room.diagnosis)
+        "selector", depends_on, lambda _: ItemSelector.after(view.assessment, view.diagnosis)
     )
 
 
-def live_check(room: Classroom, learner: int) -> None:
-    examiner, key = _examiner(room), state.key("live check")
-    whose = room.roster.ids[learner], examiner
+def live_check(view: TeacherView, learner: int) -> None:
+    selector, key = _selector(view), state.key("live check")
+    whose = view.roster.ids[learner], selector
     owner, check = st.session_state.get(key, (None, None))
 
     def keep(check: LiveCheck | None) -> None:
@@ -50,12 +50,12 @@ def live_check(room: Classroom, learner: int) -> None:
                 "Stop when this sure of every level (%)", 50, 99, 90, 5, width=260
             )
             length = st.number_input("Or after this many questions", 1, 100, 8, width=220)
-            before = examiner.shares_in(room.diagnosis, np.array([learner]))[0]
+            before = selector.shares_in(view.diagnosis, np.array([learner]))[0]
             st.button(
                 "Start the check",
                 type="primary",
                 on_click=keep,
-                args=[LiveCheck.begin(examiner, before, sure / 100, int(length))],
+                args=[LiveCheck.begin(selector, before, sure / 100, int(length))],
             )
         return
     with st.container(border=True):
@@ -76,13 +76,13 @@ def live_check(room: Classroom, learner: int) -> None:
             type="secondary" if check.next_item else "primary",
             disabled=not check.asked,
         ):
-            answers = check.responses(room.roster.only([learner]))
-            state.update(extended(room.assessment, answers, known=True))
+            answers = check.responses(view.roster.only([learner]))
+            state.update(extended(view.assessment, answers, known=True))
             keep(None)
             st.rerun()
         st.button("Discard", on_click=keep, args=[None])
-    if check.room:
-        profile.profile(check.room, 0)
+    if check.view:
+        profile.profile(check.view, 0)
 
 
 def _ending(check: LiveCheck) -> str:
@@ -95,7 +95,7 @@ def _ending(check: LiveCheck) -> str:
 
 
 def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
-    bank = check.examiner.bank
+    bank = check.selector.bank
     row = bank.ids.index(str(check.next_item))
     item, number = bank.items[row], len(check.asked) + 1
     st.caption(
@@ -128,11 +128,11 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
             )
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            for label, icon, share in GRADED if check.examiner.is_graded(item.id) else PLAIN:
+            for label, icon, share in GRADED if check.selector.is_graded(item.id) else PLAIN:
                 st.button(label, icon=icon, on_click=keep, args=[check.answer(share)])
             if item.key:
                 st.caption(widgets.plain(f"The key is {item.key}"))
-    if item.id in check.examiner.uncalibrated:
+    if item.id in check.selector.uncalibrated:
         st.caption(
             "Nobody has answered this question yet, so rldm takes it as typical of its level."
         )

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
 from rldm.model.assessment import Judgement
 from rldm.reports.learner import answers_behind, concept_report, learner_report
@@ -13,77 +13,77 @@ from rldm.ui.session import state
 from rldm.words import say
 
 
-def download(room: Classroom, learner: int) -> None:
-    press, rows = reports.press(room), np.array([learner])
-    name = f"{file_names([room.labels[learner]])[0]}.pdf"
+def download(view: TeacherView, learner: int) -> None:
+    writer, rows = reports.writer_for(view), np.array([learner])
+    name = f"{file_names([view.labels[learner]])[0]}.pdf"
     widgets.download(
         "Report (PDF)",
         name,
-        lambda: press.learners_pdf(rows),
-        disabled=not room.known[learner].any(),
+        lambda: writer.learners_pdf(rows),
+        disabled=not view.known[learner].any(),
     )
 
 
-def shown(room: Classroom, learner: int) -> None:
-    profile(room, learner)
-    _accounts(room, learner)
-    _teacher_says(room, learner)
+def shown(view: TeacherView, learner: int) -> None:
+    profile(view, learner)
+    _accounts(view, learner)
+    _teacher_says(view, learner)
 
 
-def profile(room: Classroom, learner: int) -> None:
-    if not room.known[learner].any():
+def profile(view: TeacherView, learner: int) -> None:
+    if not view.known[learner].any():
         st.info("This learner answered nothing, so the quiz says nothing about them.")
         return
-    report = learner_report(room, learner)
+    report = learner_report(view, learner)
     if not report.spokes:
         with st.container(width=820):
             widgets.part("ladder", report.levels, report.concepts)
         return
     radar, ladder = st.container(key="profile").columns(2, vertical_alignment="center")
     with radar:
-        widgets.chart(screen.radar(report.spokes, room.scale), say("report.radar"))
+        widgets.chart(screen.radar(report.spokes, view.scale), say("report.radar"))
     with ladder:
         widgets.part("ladder", report.levels, report.concepts)
 
 
-def _accounts(room: Classroom, learner: int) -> None:
-    if room.known[learner].any():
-        concepts = range(len(room.concepts))
+def _accounts(view: TeacherView, learner: int) -> None:
+    if view.known[learner].any():
+        concepts = range(len(view.concepts))
         widgets.part(
             "accounts",
             [
-                (concept_report(room, learner, at, "family"), answers_behind(room, learner, at))
+                (concept_report(view, learner, at, "family"), answers_behind(view, learner, at))
                 for at in concepts
             ],
         )
 
 
-def _teacher_says(room: Classroom, learner: int) -> None:
+def _teacher_says(view: TeacherView, learner: int) -> None:
     st.subheader("Your own judgement and comment")
-    if room.hide_names:
+    if view.hide_names:
         st.caption("Your notes and comments are hidden while names are.")
         return
     judgement, comment = st.columns(2, border=True)
     with judgement:
-        _judgement(room, learner)
+        _judgement(view, learner)
     with comment:
-        _comment(room, learner)
-    with st.popover("Delete this learner", disabled=len(room.roster) == 1):
+        _comment(view, learner)
+    with st.popover("Delete this learner", disabled=len(view.roster) == 1):
         st.write(
             "This removes their answers and your comments from this test, and from the earlier "
             "tests kept with it, for good."
         )
         if st.button("Delete for good", type="primary"):
-            state.update_and_forget(room.assessment.without(room.roster.ids[learner]))
+            state.update_and_forget(view.assessment.without(view.roster.ids[learner]))
             st.rerun()
 
 
-def _judgement(room: Classroom, learner: int) -> None:
-    who = room.roster.ids[learner]
+def _judgement(view: TeacherView, learner: int) -> None:
+    who = view.roster.ids[learner]
     concept = st.selectbox(
-        "Set the level yourself, on", room.concepts, key=state.key("judged concept")
+        "Set the level yourself, on", view.concepts, key=state.key("judged concept")
     )
-    now = room.assessment.judgements.get((who, concept))
+    now = view.assessment.judgements.get((who, concept))
     level, note = (state.key(f"{part} {who} {concept} {now}") for part in ("level", "note"))
 
     def record(judgement: Judgement | None) -> None:
@@ -94,12 +94,12 @@ def _judgement(room: Classroom, learner: int) -> None:
             record(Judgement(st.session_state[level], st.session_state[note].strip()))
 
     with st.form("judgement", border=False):
-        levels = range(len(room.scale.names))
+        levels = range(len(view.scale.names))
         st.selectbox(
             "Level",
             levels,
             now and min(now.level, levels[-1]),
-            room.scale.name,
+            view.scale.name,
             level,
             placeholder="Choose a level",
         )
@@ -111,14 +111,14 @@ def _judgement(room: Classroom, learner: int) -> None:
             )
 
 
-def _comment(room: Classroom, learner: int) -> None:
-    who = room.roster.ids[learner]
+def _comment(view: TeacherView, learner: int) -> None:
+    who = view.roster.ids[learner]
     key = state.key(f"comment {who}")
 
     def record() -> None:
         state.update(state.require_assessment().commented(who, st.session_state[key]))
 
     st.text_area(
-        "A comment for the report", room.comment(learner), 180, 1500, key, on_change=record
+        "A comment for the report", view.comment(learner), 180, 1500, key, on_change=record
     )
     st.button("Keep the comment", on_click=record)

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from threading import BoundedSemaphore
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rldm.progress import Progress
+from rldm.server import internals
 
 PATIENCE = 0.4  # seconds before a bar appears
 REDRAW = 0.15
@@ -21,7 +21,7 @@ TURNS = BoundedSemaphore(1)  # a fit uses every core
 def working() -> Iterator[Progress]:
     """Progress that shows as a bar once the work has proved long. Short work never waits."""
     started, drawn, turn_from, bar = time.monotonic(), 0.0, None, None
-    on_page = get_script_run_ctx(suppress_warning=True) is not None
+    on_page = internals.is_page_thread()
 
     def draw(done: float, doing: str) -> None:
         nonlocal drawn, bar

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
-from rldm.analysis.teaching.teacher_view import Classroom
+from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import Diagnosis, diagnose
@@ -134,9 +134,9 @@ def diagnosis_of(assessment: Assessment, name: str = "diagnosis") -> Diagnosis:
     return remember(name, assessment.fit_key, lambda progress: diagnose(assessment, progress))
 
 
-def about_fit(room: Classroom, compute: Callable[[Diagnosis], Value]) -> Value:
+def about_fit(view: TeacherView, compute: Callable[[Diagnosis], Value]) -> Value:
     """What a named function of the diagnosis gives, computed once for each fit."""
-    return remember(compute.__name__, room.assessment.fit_key, lambda _: compute(room.diagnosis))
+    return remember(compute.__name__, view.assessment.fit_key, lambda _: compute(view.diagnosis))
 
 
 def _empty(message: str, page: str, action: str) -> NoReturn:
@@ -151,7 +151,7 @@ def require_assessment() -> Assessment:
     )
 
 
-def require_room() -> Classroom:
+def require_view() -> TeacherView:
     assessment = require_assessment()
     if assessment.responses is None:
         _empty("This item bank has no results yet.", "start", "Add the results")
@@ -174,5 +174,7 @@ def require_room() -> Classroom:
         st.stop()
     hidden = names_hidden()
     return remember(
-        "room", (assessment, hidden), lambda _: Classroom.of(assessment, found.__getitem__, hidden)
+        "view",
+        (assessment, hidden),
+        lambda _: TeacherView.of(assessment, found.__getitem__, hidden),
     )

@@ -14,7 +14,7 @@ from rldm.engine.inference.cavity import held_out_mastery
 from rldm.engine.inference.grid import Beliefs
 from rldm.engine.inference.points import PointBeliefs, Points
 from rldm.engine.inference.weights import Evidence
-from rldm.engine.models.cohort_shift import ClassShift
+from rldm.engine.models.cohort_shift import CohortShift
 from rldm.engine.models.ladder_prior import LadderPrior
 from rldm.engine.models.ladder_rates import mean_rates
 from rldm.engine.models.needs import Needs
@@ -106,7 +106,7 @@ def test_graded_marks_on_joint_items_come_close():
 def test_scores_are_the_slopes_of_the_log_likelihood(shifted, joint, graded, within):
     prior, x, patterns = case(1, joint, graded)
     if shifted:
-        prior = ClassShift(prior.ladder(x))
+        prior = CohortShift(prior.ladder(x))
         x = prior.start[:, None] + 0.2
 
     def beliefs(x):

@@ -1,4 +1,4 @@
-"""One recogniser for each tool's layout: from a row of headings to a Sheet, or None."""
+"""One recogniser for each tool's layout: from a row of headings to a ResultsTable, or None."""
 
 from collections.abc import Callable
 
@@ -15,9 +15,9 @@ from rldm.readers.results.layouts import (
     zipgrade,
 )
 from rldm.readers.results.special_rows import special_rows
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.table import ResultsTable
 
-RECOGNISERS: tuple[Callable[[Header], Sheet | None], ...] = (
+RECOGNISERS: tuple[Callable[[Header], ResultsTable | None], ...] = (
     canvas.classic,
     canvas.new_quizzes,
     moodle.grades,
@@ -33,22 +33,22 @@ RECOGNISERS: tuple[Callable[[Header], Sheet | None], ...] = (
 )
 
 
-def recognise(grid: Grid) -> Sheet | None:
+def recognise(grid: Grid) -> ResultsTable | None:
     """A tool writes its headings first, but its user may add a title, even a wide one."""
     full_rows = 0
     for header in grid.headers():
         for recogniser in RECOGNISERS:
-            if sheet := recogniser(header):
-                return _learners_only(sheet)
+            if table := recogniser(header):
+                return _learners_only(table)
         if (full_rows := full_rows + header.is_full) == 2:
             break
     return None
 
 
-def _learners_only(sheet: Sheet) -> Sheet:
+def _learners_only(table: ResultsTable) -> ResultsTable:
     """A teacher may have added totals below a tool's table."""
-    cells = sheet.answers if sheet.marks is None else sheet.marks
+    cells = table.answers if table.marks is None else table.marks
     if cells is None or not len(cells):
-        return sheet
-    columns = sorted({*(cells[0] % sheet.header.grid.width).tolist()} & sheet.used)
-    return sheet.without(special_rows(sheet.header, sheet.rows, columns).reasons)
+        return table
+    columns = sorted({*(cells[0] % table.header.grid.width).tolist()} & table.used)
+    return table.without(special_rows(table.header, table.rows, columns).reasons)

@@ -7,12 +7,12 @@ the id is only a position for that learner, and the wording is what names the qu
 import numpy as np
 
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across, pivot, who_columns
+from rldm.readers.results.table import Question, ResultsTable, across, pivot, who_columns
 
 _PARTS = "questionid", "answer", "possiblepoints", "autoscore", "manualscore"
 
 
-def recognise(header: Header) -> Sheet | None:
+def recognise(header: Header) -> ResultsTable | None:
     runs = [
         [column, *(header.names.index(part + match[1]) for part in _PARTS)]
         for column, match in header.matching(r"question[ _]*(\d*)")
@@ -22,14 +22,16 @@ def recognise(header: Header) -> Sheet | None:
     if len(offsets) != 1:
         return None
     grid, anchors = header.grid, across(header, header.body, [run[0] for run in runs])
-    table = pivot(header, anchors.ravel(), who_columns(header) or [0])
-    answers, full, automatic, manual = map(table.at, offsets.pop())
+    pivoted = pivot(header, anchors.ravel(), who_columns(header) or [0])
+    answers, full, automatic, manual = map(pivoted.at, offsets.pop())
     questions = [
         Question(text, int(first) % grid.width, text=text)
-        for first, text in zip(table.firsts, grid.words[grid.at(table.firsts)], strict=True)
+        for first, text in zip(pivoted.firsts, grid.words[grid.at(pivoted.firsts)], strict=True)
     ]
     marks, used = (
         np.where(grid.at(manual) > 0, manual, automatic),
         frozenset(np.ravel(runs).tolist()),
     )
-    return Sheet("Blackboard", header, table.rows, questions, marks, answers, full=full, used=used)
+    return ResultsTable(
+        "Blackboard", header, pivoted.rows, questions, marks, answers, full=full, used=used
+    )

@@ -2,10 +2,10 @@
 
 from rldm.model.keys import number
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across, pivot, spanning, who_columns
+from rldm.readers.results.table import Question, ResultsTable, across, pivot, spanning, who_columns
 
 
-def classic(header: Header) -> Sheet | None:
+def classic(header: Header) -> ResultsTable | None:
     """Pairs of columns: "481207: wording" holds the answer; the next, headed by full marks."""
     after = [*header.headings[1:], ""]
     questions = [
@@ -18,10 +18,12 @@ def classic(header: Header) -> Sheet | None:
     rows, columns = header.body, [question.column for question in questions]
     answers = across(header, rows, columns)
     used = spanning(columns, 0, 1)
-    return Sheet("Canvas classic quiz", header, rows, questions, answers + 1, answers, used=used)
+    return ResultsTable(
+        "Canvas classic quiz", header, rows, questions, answers + 1, answers, used=used
+    )
 
 
-def new_quizzes(header: Header) -> Sheet | None:
+def new_quizzes(header: Header) -> ResultsTable | None:
     """Five columns a question: ItemID, ItemType, the wording, EarnedPoints and Status."""
     names = header.names
     columns = [
@@ -33,13 +35,22 @@ def new_quizzes(header: Header) -> Sheet | None:
         return None
     grid, rows = header.grid, header.body
     # The ids are in the cells, and questions drawn from a bank differ from learner to learner.
-    table = pivot(header, across(header, rows, columns).ravel(), who_columns(header) or [0])
-    aliases, worded = grid.words[grid.at(table.firsts)], (table.firsts % grid.width + 2).tolist()
+    pivoted = pivot(header, across(header, rows, columns).ravel(), who_columns(header) or [0])
+    aliases, worded = (
+        grid.words[grid.at(pivoted.firsts)],
+        (pivoted.firsts % grid.width + 2).tolist(),
+    )
     questions = [
         Question(header.headings[column], column, name=alias, text=header.headings[column])
         for alias, column in zip(aliases, worded, strict=True)
     ]
     used = spanning(columns, 0, 4)
-    return Sheet(
-        "Canvas New Quizzes", header, table.rows, questions, table.at(3), table.at(2), used=used
+    return ResultsTable(
+        "Canvas New Quizzes",
+        header,
+        pivoted.rows,
+        questions,
+        pivoted.at(3),
+        pivoted.at(2),
+        used=used,
     )

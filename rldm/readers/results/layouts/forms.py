@@ -3,10 +3,10 @@
 from rldm.model.text import bare
 from rldm.readers import headings
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across
+from rldm.readers.results.table import Question, ResultsTable, across
 
 
-def form_sheet(layout: str, header: Header, marks_heading: str) -> Sheet | None:
+def form_table(layout: str, header: Header, marks_heading: str) -> ResultsTable | None:
     """`marks_heading` matches the heading of a column of marks, and captures the wording."""
     questions, marks, used = [], [], set()
     for column, match in header.matching(marks_heading):
@@ -25,7 +25,7 @@ def form_sheet(layout: str, header: Header, marks_heading: str) -> Sheet | None:
     if not questions:
         return None
     rows, answers = header.body, [question.column for question in questions]
-    return Sheet(
+    return ResultsTable(
         layout,
         header,
         rows,

@@ -2,10 +2,10 @@
 
 from rldm.model.keys import number
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across
+from rldm.readers.results.table import Question, ResultsTable, across
 
 
-def recognise(header: Header) -> Sheet | None:
+def recognise(header: Header) -> ResultsTable | None:
     # The title is the teacher's label for the question, and seldom its wording.
     questions = [
         Question(
@@ -21,4 +21,4 @@ def recognise(header: Header) -> Sheet | None:
         return None
     rows, columns = header.body, [question.column for question in questions]
     marks = across(header, rows, columns)
-    return Sheet("Gradescope", header, rows, questions, marks, used=frozenset(columns))
+    return ResultsTable("Gradescope", header, rows, questions, marks, used=frozenset(columns))

@@ -3,30 +3,30 @@
 import re
 
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across, pivot
+from rldm.readers.results.table import Question, ResultsTable, across, pivot
 
 _NEEDED = "questionnumber", "question", "player", "answer", "correct", "correctanswers"
 
 
-def recognise(header: Header) -> Sheet | None:
+def recognise(header: Header) -> ResultsTable | None:
     if not set(_NEEDED) <= set(header.names):
         return None
     label, text, player, answer, right, key = map(header.names.index, _NEEDED)
     grid, rows = header.grid, header.body
     rows = rows[grid.codes[rows, key] > 0]  # polls and word clouds have no right answer
-    table = pivot(header, across(header, rows, [label]).ravel(), [player])
+    pivoted = pivot(header, across(header, rows, [label]).ravel(), [player])
     questions = []
-    for row in (table.firsts // grid.width).tolist():
+    for row in (pivoted.firsts // grid.width).tolist():
         cells = grid.row(row)
         digits = re.match(r"\d{1,4}", cells[label])
         number = int(digits[0]) if digits else None
         questions.append(Question(cells[text] or cells[label], text, "", cells[text], number, 1))
-    return Sheet(
+    return ResultsTable(
         "Kahoot",
         header,
-        table.rows,
+        pivoted.rows,
         questions,
-        table.at(right - label),
-        table.at(answer - label),
+        pivoted.at(right - label),
+        pivoted.at(answer - label),
         used=frozenset([label, text, answer, right, key]),
     )

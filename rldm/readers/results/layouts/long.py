@@ -3,7 +3,7 @@
 from rldm.errors import RldmError
 from rldm.readers import headings
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across, pivot, who_columns
+from rldm.readers.results.table import Question, ResultsTable, across, pivot, who_columns
 
 _MARKS = (
     "correct",
@@ -20,7 +20,7 @@ _EITHER = "response", "answer", "value"
 _FULL = "maxscore", "maxpoints", "maxmarks", "pointspossible", "possiblepoints", "outof", "max"
 
 
-def recognise(header: Header) -> Sheet | None:
+def recognise(header: Header) -> ResultsTable | None:
     item, mark, either = (header.find(names) for names in (headings.ITEMS, _MARKS, _EITHER))
     if item is None:
         return None
@@ -42,21 +42,21 @@ def recognise(header: Header) -> Sheet | None:
     if lacking:
         raise RldmError(f"{grid.cell(lacking[0], item)}: this answer has no item. Fill it in.")
     cohort = header.find(headings.CLASSES)
-    table = pivot(
+    pivoted = pivot(
         header,
         across(header, rows, [item]).ravel(),
         who if cohort is None else [*who, cohort],
         event=header.find(["orderid"]),
     )
-    labels = grid.words[grid.at(table.firsts)]
-    return Sheet(
+    labels = grid.words[grid.at(pivoted.firsts)]
+    return ResultsTable(
         "A row for each answer",
         header,
-        table.rows,
+        pivoted.rows,
         [Question(label, item, name=label, text=label) for label in labels],
-        marks=table.at(value - item),
-        answers=None if mark is None or either is None else table.at(either - item),
-        full=None if full is None else table.at(full - item),
+        marks=pivoted.at(value - item),
+        answers=None if mark is None or either is None else pivoted.at(either - item),
+        full=None if full is None else pivoted.at(full - item),
         used=frozenset(column for column in (item, value, either, full) if column is not None),
         undecided=mark is None,
         in_order=header.find(headings.ATTEMPTS) is None,

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from rldm.readers.files.grid import Header
-from rldm.readers.results.layouts.forms import form_sheet
-from rldm.readers.results.table import Sheet
+from rldm.readers.results.layouts.forms import form_table
+from rldm.readers.results.table import ResultsTable
 
 
-def recognise(header: Header) -> Sheet | None:
-    sheet = form_sheet("Microsoft Forms", header, r"(?:Points|Punkte|Puntos)\s*[-–:]\s+(.*)")
+def recognise(header: Header) -> ResultsTable | None:
+    table = form_table("Microsoft Forms", header, r"(?:Points|Punkte|Puntos)\s*[-–:]\s+(.*)")
     counts_responses = frozenset(column for column, _ in header.matching("id"))
-    return sheet and replace(sheet, not_ids=counts_responses)
+    return table and replace(table, not_ids=counts_responses)

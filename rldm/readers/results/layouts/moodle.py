@@ -6,7 +6,7 @@ import numpy as np
 
 from rldm.model.keys import number
 from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, Sheet, across
+from rldm.readers.results.table import Question, ResultsTable, across
 
 _OUT_OF = r"\s*/\s*(\d+(?:[.,]\d+)?)"
 _RESPONSE = "response|antwort|réponse|respuesta"
@@ -18,17 +18,17 @@ def _grade_column(header: Header) -> int | None:
     return next((column for column, _ in header.matching(r"\D+?/\s*\d+[.,]\d+")), None)
 
 
-def _attempts_only(sheet: Sheet, grade: int) -> Sheet:
+def _attempts_only(table: ResultsTable, grade: int) -> ResultsTable:
     """An average has no start time or duration, and an unfinished attempt no grade."""
-    grid, rows = sheet.header.grid, sheet.rows
-    about = grid.codes[:, [at for at in range(grid.width) if at not in sheet.used]][rows]
+    grid, rows = table.header.grid, table.rows
+    about = grid.codes[:, [at for at in range(grid.width) if at not in table.used]][rows]
     averages = rows[(np.count_nonzero(about, axis=1) <= 2) & (about.shape[1] > 4)]
     finished = np.array([text != "-" for text in grid.column(grade, rows)], dtype=bool)
     reasons = dict.fromkeys(averages.tolist(), "an average, not a learner")
-    return replace(sheet, finished=finished).without(reasons)
+    return replace(table, finished=finished).without(reasons)
 
 
-def grades(header: Header) -> Sheet | None:
+def grades(header: Header) -> ResultsTable | None:
     """A column for each question, headed "Q. 1 /0.77" with its full marks."""
     grade = _grade_column(header)
     questions = [
@@ -39,11 +39,11 @@ def grades(header: Header) -> Sheet | None:
         return None
     rows, columns = header.body, [question.column for question in questions]
     marks = across(header, rows, columns)
-    sheet = Sheet("Moodle grades", header, rows, questions, marks, used=frozenset(columns))
-    return _attempts_only(sheet, grade)
+    table = ResultsTable("Moodle grades", header, rows, questions, marks, used=frozenset(columns))
+    return _attempts_only(table, grade)
 
 
-def responses(header: Header) -> Sheet | None:
+def responses(header: Header) -> ResultsTable | None:
     """ "Response 1", with "Question 1" and "Right answer 1" where they were asked for."""
     grade = _grade_column(header)
     answers, keys, texts = (
@@ -57,7 +57,7 @@ def responses(header: Header) -> Sheet | None:
         Question(header.headings[column], column, number=n) for n, column in answers.items()
     ]
     has_keys = answers.keys() <= keys.keys()
-    sheet = Sheet(
+    table = ResultsTable(
         "Moodle responses",
         header,
         rows,
@@ -66,4 +66,4 @@ def responses(header: Header) -> Sheet | None:
         keys=across(header, rows, [keys[n] for n in answers]) if has_keys else None,
         used=frozenset([*answers.values(), *keys.values(), *texts.values()]),
     )
-    return _attempts_only(sheet, grade)
+    return _attempts_only(table, grade)

@@ -13,7 +13,7 @@ from rldm.model.keys import number
 from rldm.readers import headings
 from rldm.readers.files.grid import Grid, Header
 from rldm.readers.results.special_rows import FULL_MARKS, KEY, special_rows
-from rldm.readers.results.table import Question, Sheet, across
+from rldm.readers.results.table import Question, ResultsTable, across
 
 _OUT_OF = re.compile(
     r"(?:(.*\S)\s*[(\[]\s*(?:/|out of|max\.?)\s*([\d.,]+)\s*[)\]]"
@@ -59,7 +59,7 @@ def best_header(grid: Grid, knows: Knows | None) -> tuple[int, Header | None]:
 
 def recognise(
     header: Header, knows: Knows | None, learner: int | None, cohort: int | None
-) -> Sheet:
+) -> ResultsTable:
     """`learner` and `cohort` are the columns that the user named as holding those."""
     grid, rows = header.grid, header.body
     filled = np.count_nonzero(grid.codes[rows], axis=0)
@@ -92,7 +92,7 @@ def recognise(
             for question, full in zip(questions, stated, strict=True)
         ]
     key = special.first.get(KEY)
-    return Sheet(
+    return ResultsTable(
         "A table of learners by questions" if key is None else "A table with a key row",
         header,
         rows,

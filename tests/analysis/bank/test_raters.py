@@ -1,4 +1,3 @@
-import io
 import json
 from itertools import permutations
 
@@ -6,13 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from python_calamine import CalamineWorkbook
 
 import rldm
-from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import Ratings
-from rldm.reports.blank_forms import rating_sheet
-from tests.support import SHARED, bank, needs_shared, text, workbook
+from tests.support import SHARED, needs_shared
 
 
 def ratings_of(levels):
@@ -75,41 +71,6 @@ def test_perfect_agreement_gives_a_sentence_and_no_nan(levels, alpha, said):
     assert "NaN" not in json.dumps(found)
 
 
-def test_every_layout_of_ratings_reads_alike():
-    sheet = (
-        CalamineWorkbook.from_filelike(io.BytesIO(rating_sheet(rldm.read_bank(bank()))))
-        .get_sheet_by_index(0, load_merged_cells=False)
-        .to_python()
-    )
-    assert [row[3] for row in sheet] == ["level", "", "", ""]
-
-    def filled(name, *levels):
-        return workbook(
-            f"rating sheet - {name}.xlsx",
-            Ratings=[
-                sheet[0],
-                *([*row[:3], level] for row, level in zip(sheet[1:], levels, strict=True)),
-            ],
-        )
-
-    layouts = [
-        [filled("x", "Remember", 3, 2), filled("y", 2, "", "understand")],
-        text(
-            "Item;Concept;Rater;Level\nQ1;Fractions;x;1\nQ2;Fractions;x;3\nQ3;Decimals;x;2\n"
-            "q1;fractions;y;2\nQ3;Decimals;Y;2"
-        ),
-        text("item,concept,x,y,notes\nQ1,Fractions,1,2,hard\nQ2,Fractions,3,NA,\nQ3,Decimals,2,2,"),
-    ]
-    for files in layouts:
-        found = rldm.read_ratings(files)
-        assert (found.raters, found.levels.tolist()) == (("x", "y"), [[1, 2], [3, -1], [2, 2]])
-
-
-def test_two_ratings_by_one_rater_are_refused():
-    with pytest.raises(rldm.RldmError, match=r"cell A3: x gave .* two levels"):
-        rldm.read_ratings(text("item,concept,rater,level\nQ1,A,x,1\nQ1,A,x,2"))
-
-
 def test_a_person_decides_every_difference_worst_first():
     ratings = ratings_of([[2, 2, 3], [4, 4, 4], [1, 5, 2]])
     assert rldm.disagreements(ratings)[["item", "proposal"]].to_numpy().tolist() == [
@@ -120,39 +81,6 @@ def test_a_person_decides_every_difference_worst_first():
         rldm.adjudicated(ratings)
     decided = ratings.decided({("Q2", "A"): rldm.Decision(5), ("Q0", "A"): rldm.Decision(3)})
     assert rldm.adjudicated(decided).required.tolist() == [[3], [4], [5]]
-
-
-@pytest.mark.parametrize(
-    ("groups", "expected"),
-    [
-        (["12222", "33333344444", "556"], [15.017, 5.48e-4, 0.814, 0.913, 4.79e-8]),
-        (["222", "33344", ""], [5.600, 0.0180, 0.767, 0.894, 0.0027]),
-        (["2222", "4", "5"], [5.000, 0.0821, 1.000, 1.000, 0]),
-    ],
-)
-def test_table_10_of_the_paper(groups, expected):
-    tags = [
-        (name, int(level))
-        for name, levels in zip(["Knowing", "applying", "Reasoning"], groups, strict=True)
-        for level in levels
-    ]
-    items = tuple(Item(f"Q{at}", category=name) for at, (name, _) in enumerate(tags))
-    found = rldm.validity(ItemBank(items, ("A",), np.array([[level] for _, level in tags])))
-    assert found.tests.iloc[0, 1:].tolist() == pytest.approx(expected, rel=6e-3, abs=1e-12)
-    assert found.categories["items"].tolist() == [len(levels) for levels in groups]
-    assert found.agreeing == 1
-
-
-def test_in_a_raters_bank_an_empty_cell_is_a_rating():
-    banks = [
-        text(f"item,A,B\nq1,2,{level}\nq2,3,\nq3,,1", f"{who}.csv")
-        for who, level in [("x", 5), ("y", "")]
-    ]
-    ratings = rldm.read_ratings(banks)
-    assert ratings.levels.tolist() == [[2, 2], [5, 0], [3, 3], [1, 1]]
-    decided = ratings.decided({("q1", "B"): rldm.Decision(0)})
-    into = rldm.read_bank(bank("item,a,b\nQ1,6,6"))
-    assert rldm.adjudicated(decided, into).required.tolist() == [[2, 0], [3, 0], [0, 1]]
 
 
 def test_a_level_that_one_rater_gave_alone_needs_a_decision():

@@ -96,24 +96,20 @@ def test_repeated_ods_cells_are_refused_before_they_are_laid_out():
         rldm.check(bank(), repacked(**{"content.xml": lambda _: row}))
 
 
-def test_an_archive_is_refused_by_its_unpacked_size(monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_MEGABYTES", 1)
-    with pytest.raises(rldm.TooLargeError, match="unpacked"):
+def test_an_archive_is_refused_by_its_unpacked_size():
+    with (
+        limits.applied(limits.Limits(unpacked_megabytes=1)),
+        pytest.raises(rldm.TooLargeError, match="unpacked"),
+    ):
         rldm.check(bank(), repacked(padding=lambda _: bytes(3_000_000)))
 
 
-@pytest.mark.parametrize(
-    ("limit", "what"),
-    [
-        ("LEARNERS", "learners"),
-        ("ITEMS", "items"),
-        ("CONCEPTS", "concepts"),
-        ("ANSWERS", "answers"),
-    ],
-)
-def test_limits_are_enforced(monkeypatch, limit, what):
-    monkeypatch.setattr(limits, limit, 1)
-    with pytest.raises(rldm.TooLargeError, match=f"{what} is more than the limit of 1"):
+@pytest.mark.parametrize("what", ["learners", "items", "concepts", "answers"])
+def test_limits_are_enforced(what):
+    with (
+        limits.applied(limits.Limits(**{what: 1})),
+        pytest.raises(rldm.TooLargeError, match=f"{what} is more than the limit of 1"),
+    ):
         rldm.check(bank(), text("learner,Q1,Q2\na,1,1\nb,0,1"))
 
 

@@ -3,13 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rldm.analysis.items.flags import flags
-from rldm.analysis.teaching.check_again import misfits
 from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import groups
 from rldm.model.assessment import Judgement
-from tests.support import room_of, simulated
+from tests.support import simulated, view_of
 
 
 def test_the_spread_counts_only_those_who_sat_and_no_untested_level(sample):
@@ -42,16 +40,16 @@ def test_groups_share_a_next_level_and_list_what_they_missed(sample):
 
 def test_the_teacher_has_the_last_word_and_the_model_stays_beside_it(sample):
     row = int(np.argmax(sample.verdict[:, 2] == Verdict.NOT_YET))
-    room = replace(
+    view = replace(
         sample,
         assessment=sample.assessment.judged(sample.roster.ids[row], "Fractions", Judgement(4)),
     )
-    assert (room.verdict[row, 2], room.sentence(row, 2)) == (
+    assert (view.verdict[row, 2], view.sentence(row, 2)) == (
         Verdict.REACHED,
         "Analyze (teacher's judgement)",
     )
-    assert room.claims.sentence(row, 2) == sample.sentence(row, 2)
-    assert row in groups(room, room.by_name, 2)[-1].learners
+    assert view.claims.sentence(row, 2) == sample.sentence(row, 2)
+    assert row in groups(view, view.by_name, 2)[-1].learners
 
 
 def test_hidden_names_do_not_follow_the_register(sample):
@@ -59,42 +57,5 @@ def test_hidden_names_do_not_follow_the_register(sample):
     assert sorted(labels) == [f"Learner {number:02}" for number in range(1, 29)] != list(labels)
 
 
-def test_hard_right_and_easy_wrong_fits_no_profile():
-    items, responses = simulated(learners=60, items=30, mixed=0, noise=(0.05, 0.15))
-    responses.iloc[5] = (items.max(axis=1) > 3).astype(np.int8)
-    room = room_of(items, responses)
-    found = [each.learner for each in misfits(room, room.by_name)]
-    assert 5 in found
-    assert len(found) < 5
-
-
-@pytest.mark.parametrize(
-    ("spoil", "flag"),
-    [
-        (lambda answers, luck: 1 - answers, "probably the wrong key"),
-        (lambda answers, luck: answers | (luck < 0.6), "high guess"),
-        (lambda answers, luck: answers & (luck < 0.5), "high slip"),
-        (lambda answers, luck: answers | True, "everyone right"),
-    ],
-)
-def test_a_spoilt_item_is_flagged_and_no_other(spoil, flag):
-    items, responses = simulated(
-        learners=800, items=30, concepts=2, levels=(2, 3, 4), noise=(0.05, 0.2)
-    )
-    responses["Q001"] = spoil(responses["Q001"], np.random.default_rng(0).random(800)).astype(int)
-    assert [(each.item, each.flag) for each in flags(room_of(items, responses).diagnosis)] == [
-        ("Q001", flag)
-    ]
-
-
 def test_without_apply_the_target_is_the_level_below_it():
-    assert room_of(*simulated(levels=(2, 4), mixed=0)).targets.tolist() == [2] * 4
-
-
-def test_a_learner_who_gets_only_the_hard_questions_right_is_a_misfit():
-    items, responses = simulated(learners=200, items=40, mixed=0, noise=(0.05, 0.2))
-    responses.iloc[0] = (items.max(axis=1) >= 4).astype(np.int8)
-    room = room_of(items, responses)
-    found = [each.learner for each in misfits(room, np.arange(200))]
-    assert found[0] == 0
-    assert len(found) < 6
+    assert view_of(*simulated(levels=(2, 4), mixed=0)).targets.tolist() == [2] * 4

@@ -7,7 +7,23 @@ from hypothesis import strategies as st
 
 from rldm.analysis.fit.separability import separability
 from rldm.analysis.teaching.claims import Claims, Verdict, verdicts
-from tests.support import bank, room_of, simulated, text
+from rldm.reports.learner import learner_report
+from tests.support import bank, simulated, text, view_of
+
+
+def test_one_learners_harder_question_changes_nobody_elses_claim():
+    rows = "".join(
+        f"s{number},{number % 2},{number % 2},{number % 2},{1 if number == 1 else ''}\n"
+        for number in range(20)
+    )
+    view = view_of(bank("item,A\nQ1,3\nQ2,3\nQ3,3\nQ4,6"), text("learner,Q1,Q2,Q3,Q4\n" + rows))
+    assert (view.sentence(3, 0), view.word(3, 0)) == (
+        "At least Apply; no harder question was answered",
+        "Apply+",
+    )
+    assert [rung.state for rung in learner_report(view, 3).concepts[0].rungs[4:]] == [
+        "untested"
+    ] * 3
 
 
 def diagnosis_with(asked, answers, by_floor):
@@ -15,7 +31,7 @@ def diagnosis_with(asked, answers, by_floor):
     items = "Scale: Bloom\nitem,A\n" + "".join(f"Q{at},{level}\n" for at, level in enumerate(asked))
     heading = ",".join(f"Q{at}" for at in range(len(asked)))
     rows = f"learner,{heading}\na,{','.join(answers).replace('.', '')}\nb{',1' * len(asked)}"
-    diagnosis = room_of(bank(items), text(rows)).diagnosis
+    diagnosis = view_of(bank(items), text(rows)).diagnosis
     fit, own = diagnosis.fit, diagnosis.fit.pattern_of[0]
     fit.posterior[own] = by_floor
     fit.own_levels[own] = fit.bands.floor[np.argmax(by_floor)]
@@ -71,11 +87,11 @@ def test_a_verdict_needs_the_probability_and_an_answer(answers, reached, verdict
 @given(st.integers(0, 1000))
 def test_verdicts_never_contradict_a_learners_own_answers(seed):
     items, responses = simulated(seed, items=12, correlation=0.9, empty=0.2)
-    room = room_of(items, responses, scale="Bloom")
-    for (row, at), verdict in np.ndenumerate(room.verdict):
-        asked, given = items[room.concepts[at]], responses.iloc[row]
-        assert verdict != Verdict.REACHED or (given[asked >= room.targets[at]] == 1).any()
-        assert verdict != Verdict.NOT_YET or (given[asked.between(1, room.targets[at])] == 0).any()
+    view = view_of(items, responses, scale="Bloom")
+    for (row, at), verdict in np.ndenumerate(view.verdict):
+        asked, given = items[view.concepts[at]], responses.iloc[row]
+        assert verdict != Verdict.REACHED or (given[asked >= view.targets[at]] == 1).any()
+        assert verdict != Verdict.NOT_YET or (given[asked.between(1, view.targets[at])] == 0).any()
 
 
 def test_separability_has_the_papers_statistics():
@@ -95,7 +111,7 @@ def test_separability_has_the_papers_statistics():
 
 def test_a_plain_q_matrix_is_never_worded_as_remember():
     items, responses = simulated(levels=(1,))
-    room = room_of(items, responses)
-    said = {room.sentence(row, at) for row in range(28) for at in range(4)}
+    view = view_of(items, responses)
+    said = {view.sentence(row, at) for row in range(28) for at in range(4)}
     assert {"Shown", "Not shown yet"} <= said
     assert not any("Remember" in sentence or "At least" in sentence for sentence in said)

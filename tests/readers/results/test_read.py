@@ -1,11 +1,10 @@
 import pytest
 
 import rldm
-from rldm.model.changes.merging import extended
-from rldm.model.scoring import score
 from tests.support import BANK, bank, scored, text, workbook
 
 PLAIN = "item,A\nQ1,1\nQ2,2\nQ3,3\n"
+
 HEAD = "learner,Q1,Q2,Q3\n"
 
 
@@ -191,48 +190,6 @@ def test_classes_stacked_in_one_sheet_keep_their_names():
     results = text("Class 8A\nName,Q1,Q2,Q3\nAna,1,0,1\n\nClass 8B\nName,Q1,Q2,Q3\nBo,0,0,1")
     roster = rldm.check(bank(), results).responses.roster
     assert (roster.ids, roster.cohorts) == (("Ana", "Bo"), ("8A", "8B"))
-
-
-def test_late_sitters_and_follow_ups_are_added_and_nothing_is_lost():
-    old = rldm.check(bank(), text("learner,class,Q1,Q2\na,7A,1,\nb,7A,,"))
-    new = rldm.check(bank(), text(HEAD + "c,1,1,1\nb,0,1,\na,0,0,1"))
-    both = extended(old.assessment(), new.responses).responses
-    assert (both.roster.ids, set(both.roster.cohorts)) == (("a", "b", "c"), {"7A"})
-    assert score(old.bank, both).answers.tolist() == [[1, 0, 1], [0, 1, -1], [1, 1, 1]]
-
-
-def added(old, new, **choices):
-    test = extended(
-        rldm.check(bank(), text(old), **choices).assessment(),
-        rldm.check(bank(), text(new)).responses,
-    )
-    return dict(
-        zip(
-            test.responses.roster.ids,
-            score(test.bank, test.responses).answers.tolist(),
-            strict=True,
-        )
-    )
-
-
-def test_an_absent_learners_late_answer_makes_nothing_else_wrong():
-    assert added(HEAD + "a,1,0,\nb,,,", "learner,Q1\nb,1", blanks="wrong") == {
-        "a": [1, 0, 0],
-        "b": [1, -1, -1],
-    }
-
-
-def test_added_results_never_merge_two_children():
-    assert len(added("name,class,Q1,Q2\nAna,4A,1,", "name,class,Q1,Q2\nAna,4B,0,0")) == 2
-    assert len(added("Q1,Q2\n1,\n1,0\n0,0", "Q1,Q2\n0,0\n1,1\n0,1")) == 6
-    with pytest.raises(rldm.RldmError, match="May Lee here, but Amy Lee"):
-        added("id,name,Q1\n1,Amy Lee,1", "id,name,Q1\n1,May Lee,1")
-
-
-@pytest.mark.parametrize(("key_from", "first"), [("file", 1), ("bank", 0)])
-def test_a_late_sitter_is_marked_by_the_tests_key(key_from, first):
-    found = added(HEAD + "Key,A,AC,D\na,A,AC,D", HEAD + "b,A,AC,D", key_from=key_from)
-    assert found == {"a": [first, 1, 1], "b": [first, 1, 1]}
 
 
 def test_numbered_learners_are_not_questions_down_the_side():

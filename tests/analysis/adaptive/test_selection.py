@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import entr
+
+import rldm
+from rldm.analysis.adaptive.follow_up import follow_up
+from rldm.analysis.teaching.claims import Verdict
+from rldm.model.assumed import assumed
+from rldm.model.changes.merging import extended
+from rldm.model.diagnosis import diagnose
+from rldm.reports.worksheets import marking_sheet
+from tests.support import bank, simulated, text
+
+
+def test_the_next_item_has_the_most_information_by_enumeration():
+    items, responses = simulated(learners=200, items=14, concepts=2, mixed=0)
+    responses = responses.astype(float)
+    responses.iloc[:5, 6:] = np.nan
+    result = rldm.diagnose(items, responses)
+    learners, spare = responses.index[:5], items.index[6:]
+
+    def doubt(item, answer):
+        """The entropy of the band on the item's concept, had it been answered so."""
+        supposed = responses.assign(**{item: answer})
+        found = rldm.diagnose(items, supposed, calibration=result.calibration).diagnosis
+        return entr(found.on_floors[:5, items.loc[item].argmax()]).sum(axis=1)
+
+    chance = result.predict()[:5]
+    information = {
+        item: doubt(item, responses[item])
+        - chance[item] * doubt(item, 1)
+        - (1 - chance[item]) * doubt(item, 0)
+        for item in spare
+    }
+    for learner in learners:
+        chosen, own = (
+            result.next_items(learner),
+            {item: information[item][learner] for item in spare},
+        )
+        assert own[chosen[0]] > 0.9 * max(own.values())
+        assert len(set(chosen) & set(spare)) == 3
+    assert result.next_items(responses.index[9]) == []
+
+
+def test_later_picks_allow_for_earlier_ones():
+    items = "item,A,B\nQ1,2,2\n" + "".join(f"A{n},3,0\nB{n},0,3\n" for n in range(3))
+    result = rldm.diagnose(
+        bank(items), text("learner,Q1\na,1"), calibration=assumed(rldm.read_bank(bank(items)))
+    )
+    assert {item[0] for item in result.next_items("a", 2)} == {"A", "B"}
+
+
+def test_follow_up_asks_about_what_is_open_and_its_marks_settle_it(sample):
+    picks, test = follow_up(sample, sample.by_name), sample.assessment
+    assert set(picks) == set(np.flatnonzero((sample.verdict == Verdict.CHECK).any(axis=1))) != set()
+    for row, items in picks.items():
+        first = test.bank.required[test.bank.ids.index(items[0].id)]
+        assert (sample.verdict[row, first.argmax()], first.max()) == (Verdict.CHECK, 3)
+    marks = rldm.check(
+        test.bank, marking_sheet(sample, picks).assign(correct=1), blanks="unanswered"
+    ).responses
+    merged = extended(test, marks)
+    after = replace(sample, assessment=merged, diagnosis=diagnose(merged))
+    assert after.roster.ids == sample.roster.ids
+    assert (after.verdict[list(picks)] == Verdict.CHECK).sum() < (
+        sample.verdict == Verdict.CHECK
+    ).sum()

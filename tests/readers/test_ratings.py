@@ -1,0 +1,55 @@
+import io
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+import rldm
+from rldm.reports.blank_forms import rating_sheet
+from tests.support import bank, text, workbook
+
+
+def test_every_layout_of_ratings_reads_alike():
+    sheet = (
+        CalamineWorkbook.from_filelike(io.BytesIO(rating_sheet(rldm.read_bank(bank()))))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
+    assert [row[3] for row in sheet] == ["level", "", "", ""]
+
+    def filled(name, *levels):
+        return workbook(
+            f"rating sheet - {name}.xlsx",
+            Ratings=[
+                sheet[0],
+                *([*row[:3], level] for row, level in zip(sheet[1:], levels, strict=True)),
+            ],
+        )
+
+    layouts = [
+        [filled("x", "Remember", 3, 2), filled("y", 2, "", "understand")],
+        text(
+            "Item;Concept;Rater;Level\nQ1;Fractions;x;1\nQ2;Fractions;x;3\nQ3;Decimals;x;2\n"
+            "q1;fractions;y;2\nQ3;Decimals;Y;2"
+        ),
+        text("item,concept,x,y,notes\nQ1,Fractions,1,2,hard\nQ2,Fractions,3,NA,\nQ3,Decimals,2,2,"),
+    ]
+    for files in layouts:
+        found = rldm.read_ratings(files)
+        assert (found.raters, found.levels.tolist()) == (("x", "y"), [[1, 2], [3, -1], [2, 2]])
+
+
+def test_two_ratings_by_one_rater_are_refused():
+    with pytest.raises(rldm.RldmError, match=r"cell A3: x gave .* two levels"):
+        rldm.read_ratings(text("item,concept,rater,level\nQ1,A,x,1\nQ1,A,x,2"))
+
+
+def test_in_a_raters_bank_an_empty_cell_is_a_rating():
+    banks = [
+        text(f"item,A,B\nq1,2,{level}\nq2,3,\nq3,,1", f"{who}.csv")
+        for who, level in [("x", 5), ("y", "")]
+    ]
+    ratings = rldm.read_ratings(banks)
+    assert ratings.levels.tolist() == [[2, 2], [5, 0], [3, 3], [1, 1]]
+    decided = ratings.decided({("q1", "B"): rldm.Decision(0)})
+    into = rldm.read_bank(bank("item,a,b\nQ1,6,6"))
+    assert rldm.adjudicated(decided, into).required.tolist() == [[2, 0], [3, 0], [0, 1]]

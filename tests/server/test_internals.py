@@ -1,0 +1,57 @@
+"""Each test shows the library's own behaviour first, so that it fails if those insides move."""
+
+import asyncio
+
+import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+from streamlit.testing.v1 import AppTest
+from streamlit.web import cli
+from streamlit.web.server.server_util import is_url_from_allowed_origins
+
+from rldm.server import internals
+from rldm.server.launch import Launch
+
+
+def test_a_foreign_origin_is_refused_without_looking_anything_up(monkeypatch):
+    lookups = []
+    for name in "get_external_ip", "get_internal_ip":
+        monkeypatch.setattr(net_util, name, lambda: lookups.append(1))
+    is_url_from_allowed_origins("https://elsewhere.invalid")
+    assert lookups == [1, 1]
+    lookups.clear()
+    internals.stop_address_lookups()
+    assert (is_url_from_allowed_origins("https://elsewhere.invalid"), lookups) == (False, [])
+
+
+def test_a_large_upload_never_reaches_the_disk(monkeypatch):
+    async def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="a"\r\n\r\n'
+        yield bytes(3_000_000) + b"\r\n--x--\r\n"
+
+    async def is_on_disk():
+        headers = Headers({"Content-Type": "multipart/form-data; boundary=x"})
+        with (await MultiPartParser(headers, body()).parse())["f"].file as file:
+            return file.name is not None
+
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", 2**20)
+    assert asyncio.run(is_on_disk())
+    internals.keep_uploads_in_memory()
+    assert not asyncio.run(is_on_disk())
+
+
+def test_a_pages_thread_is_told_from_any_other():
+    script = "import streamlit as st, rldm.server.internals as it\nst.text(it.is_page_thread())"
+    assert AppTest.from_string(script, default_timeout=60).run().text[0].value == "True"
+    assert not internals.is_page_thread()
+
+
+def test_streamlit_takes_every_setting_of_a_launch(monkeypatch):
+    given = {}
+    monkeypatch.setenv("RLDM_SAVING", "")
+    monkeypatch.setattr(cli, "_main_run", lambda *_, flag_options: given.update(flag_options))
+    with pytest.raises(SystemExit, match="0"):
+        Launch("127.0.0.1", 8765, ("a.invalid", "localhost"), shared=True).run(open_browser=False)
+    assert (given["server_port"], given["server_maxUploadSize"]) == (8765, 10)
+    assert given["server_allowedHosts"] == ("a.invalid", "localhost")
