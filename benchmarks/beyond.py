@@ -192,8 +192,8 @@ def growth(
         called += list(found.moves[rises] > 0) if gain else list(found.moves.ravel() != 0)
         for concept in range(4):
             change = found.for_cohort(views[1].by_name, concept)
-            if change.now and change.level:
-                class_called.append("Too few" not in change.sentence)
+            if change:
+                class_called.append(change.direction != "unclear")
                 held.append(
                     change.now.low
                     <= (truths[1][:, concept] >= change.level).mean()

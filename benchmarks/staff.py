@@ -11,15 +11,14 @@ from benchmarks.classrooms import Setting, draw
 from benchmarks.common import duration, frames, real_sets, table, timed
 from benchmarks.real import Test, classes
 from benchmarks.unlike import three_pl
-from rldm.analysis.bank.agreement import agreement
-from rldm.analysis.bank.planning import outlook
-from rldm.analysis.items.flags import WRONG_KEY, flags
-from rldm.analysis.items.tag_check import tag_check
+from rldm.analysis.items.flags import Fault, find_flags
 from rldm.engine.arrays import Ints
 from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.model.assumed import assumed
 from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import Ratings
+from rldm.sentences.bank import agreement, outlook
+from rldm.sentences.items import tag_check
 from rldm.simulation import worlds
 
 SEED = 20270
@@ -78,12 +77,14 @@ def keys(name: str, tests: Iterable[Test]) -> list[str]:
     """Each class is diagnosed as it is, and with one item's marks reversed."""
     cautioned, flagged, caught = [], [], []
     for number, (items, answers) in enumerate(tests):
-        sound = flags(rldm.diagnose(items, answers).diagnosis)
-        cautioned.append(any(each.flag == WRONG_KEY for each in sound))
+        sound = find_flags(rldm.diagnose(items, answers).diagnosis)
+        cautioned.append(any(each.fault is Fault.WRONG_KEY for each in sound))
         flagged.append(len({each.item for each in sound}) / len(items))
         wrong = items.index[7 * number % len(items)]
-        found = flags(rldm.diagnose(items, answers.assign(**{wrong: 1 - answers[wrong]})).diagnosis)
-        caught.append(any(each.item == wrong and "key" in each.flag for each in found))
+        found = find_flags(
+            rldm.diagnose(items, answers.assign(**{wrong: 1 - answers[wrong]})).diagnosis
+        )
+        caught.append(any(each.item == wrong and each.fault.doubts_key for each in found))
     return [name, *(f"{np.mean(each):.1%}" for each in (cautioned, caught, flagged))]
 
 

@@ -13,7 +13,7 @@ tabs = {
     "Spread of levels": lambda: overview.spread(view, rows),
     "Groups for tomorrow": lambda: overview.groups(view, rows),
     "Check again": lambda: overview.check_again(view, rows),
-    "Progress": lambda: progress.for_cohort(view, rows),
+    "Progress": lambda: progress.show(view, rows),
 }
 if view.assessment.truth:
     tabs["Reveal the true levels"] = lambda: overview.truth(view, rows)

@@ -1,8 +1,7 @@
 import streamlit as st
 
 from rldm.ui import pickers, widgets
-from rldm.ui.cohort import progress
-from rldm.ui.learner import live, profile
+from rldm.ui.learner import live, over_time, profile
 from rldm.ui.session import state
 
 st.title("Learner")
@@ -16,5 +15,5 @@ tabs = {
     "Live check": lambda: live.live_check(view, learner),
 }
 if view.earlier:
-    tabs["Over time"] = lambda: progress.for_learner(view, learner)
+    tabs["Over time"] = lambda: over_time.show(view, learner)
 widgets.tabs("learner", tabs)

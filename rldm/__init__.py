@@ -12,18 +12,10 @@ from rldm.errors import TooLargeError as TooLargeError
 
 if TYPE_CHECKING:
     from rldm.analysis.bank.adjudication import adjudicated as adjudicated
-    from rldm.analysis.bank.adjudication import disagreements as disagreements
-    from rldm.analysis.bank.agreement import agreement as agreement
-    from rldm.analysis.bank.planning import coverage as coverage
-    from rldm.analysis.bank.planning import entangled as entangled
-    from rldm.analysis.bank.planning import gates as gates
-    from rldm.analysis.bank.planning import outlook as outlook
-    from rldm.analysis.bank.validity import validity as validity
-    from rldm.analysis.fit.model_fit import leave_out as leave_out
-    from rldm.analysis.fit.model_fit import model_fit as model_fit
+    from rldm.analysis.bank.coverage import coverage as coverage
+    from rldm.analysis.bank.coverage import gates as gates
     from rldm.analysis.fit.sharpness import sharpness as sharpness
-    from rldm.analysis.items.flags import flags as flags
-    from rldm.analysis.items.tag_check import tag_check as tag_check
+    from rldm.analysis.items.leave_out import leave_out as leave_out
     from rldm.api import check as check
     from rldm.api import compare as compare
     from rldm.api import diagnose as diagnose
@@ -32,23 +24,30 @@ if TYPE_CHECKING:
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
     from rldm.result import Result as Result
+    from rldm.sentences.bank import agreement as agreement
+    from rldm.sentences.bank import disagreements as disagreements
+    from rldm.sentences.bank import entangled as entangled
+    from rldm.sentences.bank import outlook as outlook
+    from rldm.sentences.bank import validity as validity
+    from rldm.sentences.fit import model_fit as model_fit
+    from rldm.sentences.items import flags as flags
+    from rldm.sentences.items import tag_check as tag_check
     from rldm.simulation.study import Protocol as Protocol
     from rldm.simulation.study import run_study as run_study
 
 _NAMES = {
-    "analysis.bank.adjudication": "adjudicated disagreements",
-    "analysis.bank.agreement": "agreement",
-    "analysis.items.flags": "flags",
-    "analysis.fit.model_fit": "leave_out model_fit",
-    "analysis.bank.planning": "coverage entangled gates outlook",
-    "simulation.study": "Protocol run_study",
+    "analysis.bank.adjudication": "adjudicated",
+    "analysis.bank.coverage": "coverage gates",
     "analysis.fit.sharpness": "sharpness",
-    "analysis.items.tag_check": "tag_check",
-    "analysis.bank.validity": "validity",
+    "analysis.items.leave_out": "leave_out",
     "api": "check compare diagnose live_check read_bank",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",
     "result": "Result",
+    "sentences.bank": "agreement disagreements entangled outlook validity",
+    "sentences.fit": "model_fit",
+    "sentences.items": "flags tag_check",
+    "simulation.study": "Protocol run_study",
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names.split()}
 

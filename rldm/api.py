@@ -8,19 +8,21 @@ from typing import Any
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
-from rldm.analysis.fit import comparison
 from rldm.engine.methods import method_named
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model import diagnosis
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.changes.earlier import with_earlier
+from rldm.model.changes.results import replaced
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
 from rldm.readers.choices import Choices
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.reading import Reading, read
 from rldm.result import Folder, Result
+from rldm.sentences import fit
 from rldm.storage import format as saved
 
 Results = Input | Sequence[Input] | None
@@ -92,9 +94,7 @@ def _opened(
         reading, test = _read(items, responses, choices)
         found = reading.assessment()
     if test is not None and reading.files:
-        return replace(
-            test.with_responses(found.require_responses()), reading=found.reading
-        ), reading
+        return replaced(test, found), reading
     return (found if test is None else replace(test, responses=found.responses)), reading
 
 
@@ -113,8 +113,8 @@ def load(
     """The test that these arguments of `diagnose` describe, not yet fitted."""
     assessment, reading = _opened(items, responses, **choices)
     for test in earlier:
-        assessment = assessment.after(
-            test.assessment if isinstance(test, Result) else _opened(test)[0]
+        assessment = with_earlier(
+            assessment, test.assessment if isinstance(test, Result) else _opened(test)[0]
         )
     calibration = _calibration(calibration) or assessment.calibration
     name = method_named(
@@ -169,10 +169,10 @@ def compare(
     *,
     progress: Progress = silent,
     **options: Any,
-) -> comparison.Comparison:
+) -> fit.WordedComparison:
     """All five methods on the same answers. It takes what `diagnose` takes."""
     with _naming_the_argument():
-        return comparison.compare(load(items, responses, **options)[0], progress)
+        return fit.compare(load(items, responses, **options)[0], progress)
 
 
 def live_check(

@@ -11,8 +11,9 @@ import pandas as pd
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
-from rldm.analysis.fit import separability
-from rldm.analysis.teaching.growth import since_last
+from rldm.analysis.fit.separability import COLUMNS, measure_separability
+from rldm.analysis.teaching.growth import since
+from rldm.analysis.teaching.level_table import levels_table
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats
 from rldm.engine.plan import GridPlan, Plan
@@ -49,15 +50,15 @@ class Result:
 
     @cached_property
     def levels(self) -> pd.DataFrame:
-        return tables.levels_table(self.diagnosis)
+        return levels_table(self.diagnosis)
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        return tables.items_table(self.diagnosis)
+        return tables.items_table(self.diagnosis).copy()
 
     @cached_property
     def separability(self) -> pd.DataFrame:
-        return separability.separability(self.diagnosis)[separability.COLUMNS]
+        return measure_separability(self.diagnosis)[COLUMNS]
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -84,19 +85,17 @@ class Result:
     @cached_property
     def view(self) -> TeacherView:
         """The diagnosis as the dashboard and the reports word it."""
-        own = {self.assessment: self.diagnosis}
-        return TeacherView.of(
-            self.assessment, lambda test: own.get(test) or diagnosis.diagnose(test)
-        )
+        earlier = map(diagnosis.diagnose, self.assessment.earlier_alike)
+        return TeacherView.of(self.assessment, [self.diagnosis, *earlier])
 
     @cached_property
     def growth(self) -> pd.DataFrame:
         """Each learner's change since the latest of the `earlier` tests."""
         if not self.view.earlier:
             raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
-        return since_last(self.view).table()
+        return tables.progress_table(since(self.view))
 
-    @cached_property
+    @property
     def _selector(self) -> ItemSelector:
         return ItemSelector.after(self.assessment, self.diagnosis)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from rldm import folders
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.changes.earlier import with_earlier
 from rldm.output import write_files
 from rldm.readers.reading import read
 from rldm.reports.table_files import csv_bytes
@@ -33,7 +34,7 @@ class Sample(NamedTuple):
     def open(self) -> Assessment:
         reading = read(folders.SAMPLES / self.bank, [folders.SAMPLES / self.results])
         test = reading.assessment().retitled(f"{self.title} (invented)")
-        return test.after(SAMPLES[self.earlier].open()) if self.earlier else test
+        return with_earlier(test, SAMPLES[self.earlier].open()) if self.earlier else test
 
 
 def _learners(rng: np.random.Generator, cohort: str, count: int) -> pd.DataFrame:

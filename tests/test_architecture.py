@@ -14,7 +14,7 @@ LAYERS = [
     "readers.files readers.headings readers.choices readers.account",
     "readers.bank readers.results readers",
     "simulation",
-    "analysis.fit analysis.items analysis.bank analysis.teaching analysis.adaptive",
+    "analysis",
     "sentences charts storage reports",
     "samples result api",
     "server",

@@ -48,7 +48,7 @@ def _short(text: str, width: int, lines: int = 1) -> list[str]:
 
 
 def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
-    """Levels are drawn one ring out, so that level 0 is not the centre."""
+    """A learner's profile as SVG. Levels are drawn one ring out, so that 0 is not the centre."""
     ordered = [spokes[0], *spokes[:0:-1]]  # pygal runs anticlockwise
     names = rings(spokes, scale)
     top = len(names) - 1

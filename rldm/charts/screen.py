@@ -20,7 +20,7 @@ _CLEAR = "rgba(0,0,0,0)"
 
 
 def label(text: str, width: int = 16, lines: int = 3) -> str:
-    """Plotly reads labels as HTML, so a user's text is escaped."""
+    """A user's text as a wrapped label, escaped because Plotly reads labels as HTML."""
     wrapped = textwrap.wrap(text, width, max_lines=lines, placeholder="…")
     return "<br>".join(html.escape(line, quote=False) for line in wrapped)
 

@@ -19,7 +19,6 @@ def agreement(
     scale: Annotated[str | None, Option(help="As for the item bank.")] = None,
 ) -> None:
     """Measure how far raters agree on the tags."""
-    from rldm.analysis.bank.adjudication import disagreements
     from rldm.reports.table_files import csv_bytes, json_bytes
 
     found = rldm.read_ratings(ratings, scale)
@@ -35,7 +34,7 @@ def agreement(
         out,
         {
             "agreement.json": json_bytes(figures),
-            "disagreements.csv": csv_bytes(disagreements(found)),
+            "disagreements.csv": csv_bytes(rldm.disagreements(found)),
         },
         ratings,
     )

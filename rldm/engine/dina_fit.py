@@ -66,7 +66,7 @@ class DinaFit(Fit):
             )
 
     def typical_rates(self) -> Rates:
-        """The model says nothing of them, so these are a broad prior."""
+        """Examples from a broad prior, as this family has no model of what is typical."""
         low, high = np.random.default_rng(0).beta(*BROAD_BETA, (2, 1, EXAMPLES))
         return Rates(*np.sort([low, 1 - high], axis=0).repeat(self.mastery.shape[1], axis=1))
 

@@ -78,7 +78,7 @@ class LadderFit(Fit):
         return held_out_mastery(self.parameters.central(), sample)
 
     def share_variance(self, learners: Ints, band: int) -> float:
-        """Given the parameters learners are independent; but the parameters move them together."""
+        """The variance within draws, of independent learners, plus that between draws."""
         rows = self.pattern_of[learners]
         reached, sd = (
             self.bands.from_band_up(self.posterior[rows], band),

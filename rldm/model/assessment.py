@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rldm.errors import RldmError
-from rldm.model.bank import ItemBank
+from rldm.model.bank import ItemBank, Tag
 from rldm.model.calibration import Calibration
 from rldm.model.identity import match_learners, name_key
 from rldm.model.ratings import Ratings
@@ -36,7 +36,7 @@ class Assessment:
     judgements: Mapping[tuple[str, str], Judgement] = field(default_factory=dict)
     comments: Mapping[str, str] = field(default_factory=dict)  # by learner
     ratings: Ratings | None = None
-    dismissed: frozenset[str] = frozenset()  # suggestions of the tag check
+    dismissed: frozenset[Tag] = frozenset()  # suggestions of the tag check
     earlier: tuple["Assessment", ...] = ()  # the same class's earlier tests, oldest first
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
 
@@ -71,10 +71,6 @@ class Assessment:
 
     def with_standard_method(self) -> "Assessment":
         return replace(self, method="standard", calibration=None, learn_class=False)
-
-    def after(self, earlier: "Assessment") -> "Assessment":
-        """With one more earlier test, as the latest of them."""
-        return replace(self, earlier=(*self.earlier, replace(earlier, earlier=(), ratings=None)))
 
     def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Assessment":
         """With the teacher's level for one learner and concept set, or taken away."""
@@ -127,7 +123,10 @@ class Assessment:
         )
 
     def without(self, learner: str) -> "Assessment":
-        """Earlier tests lose this id, and anyone of this name who is not another learner now."""
+        """With one learner removed, here and in the earlier tests.
+
+        Earlier tests lose this id, and anyone of this name who is not another learner now.
+        """
         roster = self.require_responses().roster
         name = name_key(roster.names[roster.row[learner]])
 

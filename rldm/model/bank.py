@@ -36,9 +36,20 @@ class Item(NamedTuple):
         return Item(*details)
 
 
+class Tag(NamedTuple):
+    """The level that an item needs on a concept."""
+
+    item: str
+    concept: str
+    level: int
+
+
 @dataclass(frozen=True, eq=False)
 class ItemBank:
-    """An item that is still being tagged has no level on any concept, and is not diagnosed."""
+    """Items, concepts, and the level that each item needs on each concept.
+
+    An item that is still being tagged has no level on any concept, and is not diagnosed.
+    """
 
     items: tuple[Item, ...]
     concepts: tuple[str, ...]
@@ -100,7 +111,7 @@ class ItemBank:
 
     @cached_property
     def digest(self) -> str:
-        """Of all that scoring and fitting read, so that rewording a question refits nothing."""
+        """A fingerprint of what scoring and fitting read, which leaves out the wording."""
         marking = [item._replace(text="", alias="", category="") for item in self.items]
         return digest(marking, self.concepts, self.required, self.scale.key)
 

@@ -60,7 +60,7 @@ class Calibration:
         )
 
     def require_keys(self, keys: Mapping[str, str]) -> None:
-        """Under another key an item is another item, and what was learnt of it does not hold."""
+        """Refuse `keys` that differ from those that the items were calibrated under."""
         for item, key in keys.items():
             if differ(key, then := self.keys.get(item, "")):
                 raise RldmError(
@@ -70,7 +70,7 @@ class Calibration:
                 )
 
     def require_pass_mark(self, pass_mark: float | None) -> None:
-        """Under another pass mark every item is harder or easier than it was."""
+        """Refuse another pass mark than the calibration's, as it changes every item's difficulty."""
         graded = isinstance(self.parameters, Ladder) and (self.parameters.worth > 1).any()
         if pass_mark != self.pass_mark and (graded or self.pass_mark):
             then = f"a pass mark of {self.pass_mark:.0%}" if self.pass_mark else "no pass mark"

@@ -34,7 +34,10 @@ class Totals(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    """Arrays run over (learners, concepts) or (learners, items) unless they say otherwise."""
+    """Each learner's posterior, level and answers, with the fit behind them.
+
+    Arrays run over (learners, concepts) or (learners, items) unless they say otherwise.
+    """
 
     method: Method
     bank: ItemBank  # the items that the results cover, and their concepts

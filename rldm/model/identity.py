@@ -1,7 +1,7 @@
 """Whether a learner in one roster is the same person as one in another. Doubt is never a match."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,9 +13,21 @@ from rldm.words import say
 _PLACE = re.compile(r"row \d+|column [A-Z]+")  # what serves where a file has no id and no name
 
 
+class Doubt(NamedTuple):
+    """Why a learner was not matched."""
+
+    kind: Literal["other_id", "other_name", "no_id"]
+    id: str
+    name: str
+    other: str = ""  # the id or the name in the old roster
+
+    def sentence(self) -> str:
+        return say(f"growth.{self.kind}", id=self.id, name=self.name or self.id, other=self.other)
+
+
 class Matching(NamedTuple):
     rows: Ints  # for each learner of the new roster, their row in the old, or -1
-    doubts: list[str]
+    doubts: list[Doubt]
 
 
 def name_key(name: str) -> str:
@@ -28,7 +40,10 @@ def names_clash(one: str, other: str) -> bool:
 
 
 def match_learners(old: Roster, new: Roster, same_test: bool) -> Matching:
-    """By id. Between two tests a learner may change class; within the `same_test` they do not."""
+    """Each learner of `new` in `old`, and the matches that are too doubtful to make.
+
+    By id. Between two tests a learner may change class; within the `same_test` they do not.
+    """
     rows, doubts = np.full(len(new), -1), []
     gone = {
         name_key(name): id_
@@ -38,13 +53,13 @@ def match_learners(old: Roster, new: Roster, same_test: bool) -> Matching:
     for at, (id_, name, cohort) in enumerate(zip(new.ids, new.names, new.cohorts, strict=True)):
         if (row := old.row.get(id_)) is None:
             if gone and (other := gone.get(name_key(name))):
-                doubts.append(say("growth.other_id", name=name, id=id_, other=other))
+                doubts.append(Doubt("other_id", id_, name, other))
         elif names_clash(name, old.names[row]):
-            doubts.append(say("growth.other_name", id=id_, name=name, other=old.names[row]))
+            doubts.append(Doubt("other_name", id_, name, old.names[row]))
         elif not _is_sure(
             old, new, id_, name, same_test and cohort not in ("", old.cohorts[row] or cohort)
         ):
-            doubts.append(say("growth.no_id", name=name or id_))
+            doubts.append(Doubt("no_id", id_, name))
         else:
             rows[at] = row
     return Matching(rows, doubts)

@@ -12,6 +12,7 @@ from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
 from rldm.model.text import digest, repeated
+from rldm.words import say
 
 TICK = np.inf
 """The mark of a tick: full marks, whatever those turn out to be."""
@@ -53,6 +54,13 @@ class Roster:
         )  # fmt: skip
 
     @cached_property
+    def hidden_labels(self) -> tuple[str, ...]:
+        """Numbers in place of names, in an order that does not give away the register's."""
+        rank = np.argsort(np.argsort([digest(id_) for id_ in self.ids])) + 1
+        width = len(str(len(self)))
+        return tuple(say("report.hidden", number=f"{number:0{width}}") for number in rank)
+
+    @cached_property
     def cohort_rows(self) -> dict[str, Ints]:
         """The rows of each cohort, in order of first appearance."""
         codes, cohorts = pd.factorize(np.array(self.cohorts, dtype=object))
@@ -62,6 +70,10 @@ class Roster:
     def only(self, rows: Sequence[int] | Ints) -> "Roster":
         parts = self.ids, self.names, self.cohorts
         return Roster(*(tuple(part[row] for row in rows) for part in parts))
+
+
+def cohort_label(cohort: str) -> str:
+    return cohort or say("report.no_class")
 
 
 @dataclass(frozen=True)
@@ -89,12 +101,32 @@ class Scoring:
             raise RldmError('Blanks are "unanswered" or "wrong"; keys come from "file" or "bank".')
 
 
+class Answer(NamedTuple):
+    text: str
+    version: str = ""  # of the question, where learners were given different ones
+    key: str = ""  # the file's own, where that is not the same for everyone
+
+
 class Given(NamedTuple):
     """The answers to a question that the file did not mark."""
 
-    choice: Ints  # (learners,) a position in `texts`, or -1
-    texts: tuple[str, ...]
-    key: str = ""  # the file's own
+    choice: Ints  # (learners,) a position in `answers`, or -1
+    answers: tuple[Answer, ...]  # each distinct one, once
+    key: str = ""  # the file's own, for everyone
+
+    @property
+    def has_key(self) -> bool:
+        """Whether the file gave one."""
+        return bool(self.key) or any(each.key for each in self.answers)
+
+    def counts(self) -> Ints:
+        """How many learners gave each of the `answers`."""
+        return np.bincount(self.choice[self.choice >= 0], minlength=len(self.answers))
+
+    def only(self, rows: Ints) -> "Given":
+        """These learners', with no trace of what the others wrote."""
+        kept, choice = np.unique(np.append(-1, self.choice[rows]), return_inverse=True)
+        return Given(choice[1:] - 1, tuple(self.answers[at] for at in kept[1:]), self.key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,19 +177,15 @@ class Responses:
 
     @cached_property
     def digest(self) -> str:
+        about = self.roster.ids, self.roster.names, self.source  # the scorer's notes name them
         given = [part for question, each in self.given.items() for part in (question, *each)]
         return digest(
-            self.roster.ids, self.questions, self.marks, self.full, self.blank, self.scoring, *given
+            *about, self.questions, self.marks, self.full, self.blank, self.scoring, *given
         )
 
     def only(self, rows: Sequence[int] | Ints) -> "Responses":
-        """These learners, with no trace of the others' written answers."""
-        rows, given = np.asarray(rows, dtype=np.intp), {}
-        for question, each in self.given.items():
-            kept, choice = np.unique(np.concatenate([[-1], each.choice[rows]]), return_inverse=True)
-            given[question] = Given(
-                choice[1:] - 1, tuple(each.texts[i] for i in kept[1:]), each.key
-            )
+        rows = np.asarray(rows, dtype=np.intp)
+        given = {question: each.only(rows) for question, each in self.given.items()}
         marks, blank = self.marks[rows], self.blank[rows]
         return Responses(
             self.roster.only(rows),

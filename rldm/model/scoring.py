@@ -8,8 +8,8 @@ import numpy as np
 from rldm.engine.arrays import EMPTY, Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.keys import differ, is_right, is_truth, letters
-from rldm.model.responses import TICK, Given, Responses
+from rldm.model.marking import check_key, key_in_use, right_answers
+from rldm.model.responses import TICK, Responses
 from rldm.words import counted, listed
 
 ROUNDING = 0.0051  # tools write marks to two decimals
@@ -51,11 +51,6 @@ def mostly_right(shares: Floats) -> Ints:
     return np.where(np.isnan(shares), np.int8(EMPTY), shares >= 0.5)
 
 
-def key_in_use(item: Item, responses: Responses) -> str:
-    own = given.key if (given := responses.given.get(item.question)) else ""
-    return (own or item.key) if responses.scoring.key_from == "file" else (item.key or own)
-
-
 def score(bank: ItemBank, responses: Responses) -> Scored:
     covered = np.array([item.question in responses.column for item in bank.items], dtype=bool)
     asked = bank if covered.all() and bank.tagged.all() else bank.only(covered & bank.tagged)
@@ -69,10 +64,9 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
         notes.append(f"Left out, as the item bank gives no level yet: {listed(untagged)}.")
     for position, item in enumerate(questions):
         if given := responses.given.get(item.question):
-            right = _marked(item, given, responses, notes)
-            marks[:, position] = np.where(
-                given.choice < 0, marks[:, position], right * full[position]
-            )
+            right, answered = right_answers(item, responses), given.choice >= 0
+            notes += check_key(item, responses, right)
+            marks[answered, position] = right[given.choice[answered]] * full[position]
     if responses.scoring.blanks == "wrong":
         sat = responses.present[:, None]
         marks[responses.blank.take(columns, axis=1) & sat] = 0
@@ -97,7 +91,7 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
 
 
 def _require_few_blanks(responses: Responses) -> None:
-    """Many teachers tick what is right and leave the rest."""
+    """Ask what a blank means where many are, as a teacher may tick only what is right."""
     blank = responses.blank[responses.present]
     if len(blank) > 2 and blank.sum() > max(3, 0.1 * blank.size):
         raise ChoiceNeededError(
@@ -157,40 +151,6 @@ def _full_marks(
     return full, notes
 
 
-def _marked(item: Item, given: Given, responses: Responses, notes: list[str]) -> Floats:
-    """(learners,) 1 where the answer is the key, else 0."""
-    key = key_in_use(item, responses)
-    where = f"{responses.source}: {item.question}"
-    if not given.texts:
-        return np.zeros(len(given.choice))
-    if not key:
-        raise RldmError(
-            f'{where} holds answers, such as "{given.texts[0]}", and no marks. Neither the file '
-            "nor "
-            'the bank has its key. Give the right answer in the bank\'s "key" column, or export '
-            "the marks."
-        )
-    right = np.array([is_right(text, key) for text in given.texts])
-    counts = np.bincount(given.choice[given.choice >= 0], minlength=len(right))
-    in_letters = np.array([letters(text) is not None or text == "*" for text in given.texts])
-    if not right.any():
-        common = given.texts[counts.argmax()]
-        lettered = counts[in_letters].sum() * 2 > counts.sum()
-        if (letters(key) is not None) != lettered and not (is_truth(key) and is_truth(common)):
-            raise RldmError(
-                f'{where} has the key "{key}", but answers such as "{common}". A letter and an '
-                "answer in words cannot be compared, so all would be marked wrong. Write the key "
-                "as the answers are written, or export the marks."
-            )
-        notes.append(f'Nobody gave the key of {item.question}, "{key}". Check the key.')
-    if differ(given.key, item.key):
-        notes.append(
-            f'The keys of {item.question} disagree: "{given.key}" in the file and "{item.key}" in '
-            f"the bank. The {responses.scoring.key_from}'s is used."
-        )
-    return np.asarray(right[given.choice], dtype=float)
-
-
 def total_marks(bank: ItemBank, responses: Responses) -> Floats:
     """(learners,) the sum by which attempts are compared; NaN for one without any answer."""
     items = [bank.questions[question] for question in responses.questions]
@@ -199,7 +159,6 @@ def total_marks(bank: ItemBank, responses: Responses) -> Floats:
     )
     totals = np.nansum(np.where(responses.marks == TICK, points, responses.marks), axis=1)
     for question, given in responses.given.items():
-        key = key_in_use(bank.questions[question], responses)
-        right = np.array([*(is_right(text, key) for text in given.texts), False])
+        right = np.append(right_answers(bank.questions[question], responses), False)
         totals += right[given.choice] * points[responses.column[question]]
     return np.where(responses.present, totals, np.nan)

@@ -1,6 +1,7 @@
 """Comparing text as people type it."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from collections import Counter
@@ -8,6 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+_TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|sub|sup|ul|ol|li|img)\b[^<>]*>", re.I)
 _NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~‘’“”–—º°]+")
 
 
@@ -21,6 +23,11 @@ def bare(text: str) -> str:
     if text.isalnum() and text.isascii():
         return text.lower()
     return _NOT_A_LETTER.sub("", folded(text))
+
+
+def plain_text(text: str) -> str:
+    """A question's wording without the HTML that some tools wrap it in."""
+    return " ".join(html.unescape(_TAG.sub(" ", text)).split())
 
 
 def repeated(things: Iterable[str]) -> list[str]:

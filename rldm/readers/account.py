@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rldm.readers.results.matching import Match, plain_text
+from rldm.model.text import plain_text
+
+
+class Match(NamedTuple):
+    item: str
+    by: str
 
 
 class Column(NamedTuple):

@@ -20,9 +20,8 @@ from rldm.readers.bank.level_names import near_a_level, read_levels, scale_of
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
-from rldm.readers.files.grid import Grid, Header, quoted
+from rldm.readers.files.grid import Grid, Header, across, quoted
 from rldm.readers.files.source import Input, Source, as_source
-from rldm.readers.results.table import across
 
 _RATERS = "rater", "ratername", "coder", "judge", "reviewer"
 _UNTAGGED = -2  # an empty cell of a bank: "not needed", wherever another rater gave a level

@@ -1,22 +1,28 @@
 """The report model for a class. The Class page shows the same parts."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from rldm.analysis.items.flags import Flag, flags
-from rldm.analysis.teaching.cautions import cautions
 from rldm.analysis.teaching.check_again import misfits, open_cases
 from rldm.analysis.teaching.growth import Growth
-from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import groups
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
-from rldm.model.scoring import key_in_use
+from rldm.model.marking import key_in_use
 from rldm.progress import Progress, silent
+from rldm.sentences.cohort import cautions, group_activity, group_title, headlines, misfit_sentence
+from rldm.sentences.items import flags
+from rldm.sentences.learner import (
+    band_name,
+    level_sentence,
+    level_word,
+    quiz_sentence,
+    target_name,
+    verdict_word,
+)
 from rldm.words import counted, listed, say
 
 MOST_NAMES = 60  # in one group
@@ -80,13 +86,17 @@ class CohortReport(NamedTuple):
 
 def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cell:
     at = learner, concept
-    verdict, star, detail = view.verdict[at], " ★" * bool(view.judged[at]), view.sentence(*at)
+    verdict, star, detail = (
+        view.verdict[at],
+        " ★" * bool(view.judged[at]),
+        level_sentence(view, *at),
+    )
     if star:
-        detail += ". " + say("claim.quiz_alone", sentence=view.claims.sentence(*at))
+        detail += ". " + say("claim.quiz_alone", sentence=quiz_sentence(view, *at))
     if by_target:
-        word, colour, sure = view.verdict_word(*at), palette.VERDICTS[verdict], True
+        word, colour, sure = verdict_word(view, *at), palette.VERDICTS[verdict], True
     else:
-        word, colour = view.word(*at), palette.level_colour(view.scale, view.level[at])
+        word, colour = level_word(view, *at), palette.level_colour(view.scale, view.level[at])
         sure = bool(view.sure[at] or not view.known[at])
     return Cell(word + star, *colour, sure, palette.SIGNS[verdict], detail)
 
@@ -96,7 +106,9 @@ def grid(
 ) -> Grid:
     concepts = range(len(view.concepts))
     targets = [
-        "" if view.scale.is_binary else say("report.target", level=view.target_name(at))
+        ""
+        if view.scale.is_binary
+        else say("report.target", level=target_name(view.scale, view.targets[at]))
         for at in concepts
     ]
     lines = []
@@ -115,12 +127,14 @@ def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
     shares, tested = learners / learners.sum(), view.tested(concept)
     slices = []
     for floor in [0, *tested]:
-        name = view.band_name(concept, floor)
+        name = band_name(view, concept, floor)
         if floor == max(tested, default=0) < len(view.scale.levels):
             name = say("claim.or_above", level=name)
         slices.append(Slice(name, float(shares[floor]), *palette.level_colour(view.scale, floor)))
     reached = say(
-        "report.share_reached", share=shares[target:].sum(), target=view.target_name(concept)
+        "report.share_reached",
+        share=shares[target:].sum(),
+        target=target_name(view.scale, view.targets[concept]),
     )
     return Bar(label, slices, reached)
 
@@ -137,13 +151,13 @@ def _names(view: TeacherView, rows: Ints, unsure: int | None = None) -> str:
 def group_cards(view: TeacherView, rows: Ints, concept: int) -> Section:
     cards = []
     for group in groups(view, rows, concept):
-        lines = [group.activity]
+        lines = [group_activity(view.scale, group)]
         for position, count in group.missed[:3]:
             item = view.item(position)
             lines.append(
                 say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
             )
-        title = f"{group.title} ({len(group.learners):,})"
+        title = f"{group_title(view.scale, group)} ({len(group.learners):,})"
         cards.append(Card(title, _names(view, group.learners, concept), lines))
     return Section(view.concepts[concept], cards)
 
@@ -153,10 +167,18 @@ def check_cards(view: TeacherView, rows: Ints) -> list[Section]:
     key = "report.check_concept_binary" if view.scale.is_binary else "report.check_concept"
     for at, concept in enumerate(view.concepts):
         cases = open_cases(view, rows, at).items()
-        if cards := [Card(leaning.capitalize(), _names(view, who), []) for leaning, who in cases]:
-            sections.append(Section(say(key, concept=concept, target=view.target_name(at)), cards))
+        if cards := [
+            Card(say(f"verdict.{leaning}").capitalize(), _names(view, who), [])
+            for leaning, who in cases
+        ]:
+            sections.append(
+                Section(
+                    say(key, concept=concept, target=target_name(view.scale, view.targets[at])),
+                    cards,
+                )
+            )
     if odd := [
-        Card(view.labels[each.learner], "", [each.sentence]) for each in misfits(view, rows)
+        Card(view.labels[each.learner], "", [misfit_sentence(each)]) for each in misfits(view, rows)
     ]:
         sections.append(Section(say("report.misfits"), odd))
     return sections
@@ -177,11 +199,11 @@ def movers(growth: Growth, rows: Ints) -> Section:
     return Section(say("growth.movers"), cards)
 
 
-def flag_cards(view: TeacherView, found: Iterable[Flag]) -> list[Card]:
+def flag_cards(view: TeacherView) -> list[Card]:
     cards = []
-    for each in found:
+    for each in flags(view.diagnosis):
         item = view.item(view.diagnosis.bank.ids.index(each.item))
-        lines = [item.text, _chosen(view, item) if "key" in each.flag else "", each.evidence]
+        lines = [item.text, _chosen(view, item) if each.fault.doubts_key else "", each.evidence]
         cards.append(Card(f"{each.item}: {each.flag}", each.advice, list(filter(None, lines))))
     return cards
 
@@ -196,8 +218,9 @@ def _chosen(view: TeacherView, item: Item) -> str:
     )
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
-    key = key_in_use(item, view.assessment.require_responses())
-    return say("report.chosen", key=key, answer=given.texts[counts.argmax()])
+    answer = given.answers[counts.argmax()]
+    key = key_in_use(item, view.assessment.require_responses(), answer)
+    return say("report.chosen", key=key, answer=answer.text)
 
 
 def cohort_report(
@@ -213,5 +236,5 @@ def cohort_report(
         [bar(view, rows, at, concept) for at, concept in concepts],
         [group_cards(view, rows, at) for at, _ in concepts],
         check_cards(view, rows),
-        [Section(say("report.flags"), flag_cards(view, flags(view.diagnosis)))],
+        [Section(say("report.flags"), flag_cards(view))],
     )

@@ -8,6 +8,10 @@ from rldm.engine.arrays import Ints
 from rldm.progress import Progress, part_of
 from rldm.reports.cohort import grid
 from rldm.reports.table_files import workbook_bytes
+from rldm.sentences.cohort import group_title
+from rldm.sentences.learner import (
+    quiz_sentence,
+)
 
 
 def cohort_tables(
@@ -36,12 +40,14 @@ def cohort_tables(
             for each in (view.diagnosis.won_at, view.diagnosis.answered_at)
         )
         group_of = {
-            row: each.title for each in groups(view, rows, at) for row in each.learners.tolist()
+            row: group_title(view.scale, each)
+            for each in groups(view, rows, at)
+            for row in each.learners.tolist()
         }
         for row in about:
             judgement = view.judgements.get((row, at))
             judged = [view.scale.name(judgement.level), judgement.note] if judgement else ["", ""]
-            shown = view.claims.sentence(row, at), right[row], answered[row]
+            shown = quiz_sentence(view, row, at), right[row], answered[row]
             details.append([*about[row], concept, *shown, *judged, group_of.get(row, "")])
     more = [
         "Concept",

@@ -4,11 +4,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rldm.analysis.teaching.growth import Growth, since_last
+from rldm.analysis.teaching.growth import Growth, since
 from rldm.analysis.teaching.next_steps import next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.charts.profile import Spoke, radar_spokes, spoke
+from rldm.sentences.learner import level_sentence, move_sentence, quiz_sentence
 from rldm.words import say
 
 Audience = Literal["learner", "family"]
@@ -96,7 +97,7 @@ def answers_behind(view: TeacherView, learner: int, concept: int) -> list[tuple[
 
 
 def _can(view: TeacherView, learner: int, concept: int, audience: Audience) -> str:
-    """Only what is sure is stated flatly."""
+    """What the learner can do, hedged unless the level is sure."""
     at, voice = (learner, concept), "you" if audience == "learner" else "family"
     level = int(view.secure[at])
     if not level:
@@ -136,8 +137,8 @@ def concept_report(
     known, judgement = view.known[learner, concept], view.judgements.get((learner, concept))
     return ConceptReport(
         view.concepts[concept],
-        view.sentence(learner, concept),
-        say("claim.quiz_alone", sentence=view.claims.sentence(learner, concept))
+        level_sentence(view, learner, concept),
+        say("claim.quiz_alone", sentence=quiz_sentence(view, learner, concept))
         if judgement
         else "",
         judgement.note if judgement else "",
@@ -145,7 +146,7 @@ def concept_report(
         _can(view, learner, concept, audience) if known else say("report.not_assessed"),
         _next(view, learner, concept) if known else "",
         _tally(view, learner, concept),
-        since_last(view).sentence(learner, concept) if view.earlier else "",
+        move_sentence(since(view), learner, concept) if view.earlier else "",
     )
 
 

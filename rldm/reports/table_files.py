@@ -21,7 +21,7 @@ def _as_text(cells: "pd.Series[str] | pd.Index[str]") -> "pd.Index[str]":
 
 
 def csv_bytes(table: pd.DataFrame, for_excel: bool = False) -> bytes:
-    """UTF-8. Excel reads that as such only after a byte-order mark, which scripts do not want."""
+    """A table as UTF-8 CSV; `for_excel` adds the byte-order mark that Excel needs."""
     safe = table.round(10).set_axis(_as_text(table.columns), axis=1)
     for position, dtype in enumerate(table.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype) and len(table):

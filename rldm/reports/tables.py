@@ -6,38 +6,21 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.fit.accuracy import expected_accuracy
+from rldm.analysis.fit.likelihood import fit_figures
 from rldm.analysis.fit.sharpness import has_width, sharpness
-from rldm.analysis.items.flags import flags
 from rldm.analysis.items.rates import item_rates
-from rldm.analysis.teaching.cautions import cautions
-from rldm.engine.arrays import EMPTY, Ints
-from rldm.engine.bands import LEVELS
+from rldm.analysis.teaching.growth import Growth
+from rldm.engine.arrays import EMPTY
+from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.responses import Roster
 from rldm.model.scoring import Scored
+from rldm.sentences.cohort import cautions
+from rldm.sentences.items import flags
+from rldm.words import say
 
 
-def _whole_or_empty(values: Ints) -> Any:
-    flat = values.ravel()
-    return pd.arrays.IntegerArray(flat.astype(np.int64), flat < 0)
-
-
-def levels_table(diagnosis: Diagnosis) -> pd.DataFrame:
-    learners, concepts = diagnosis.level.shape
-    by_level = diagnosis.bands.spread(diagnosis.on_floors).reshape(-1, len(LEVELS))
-    low, high = diagnosis.interval
-    columns = {
-        "learner": pd.array(diagnosis.learners, dtype="str").repeat(concepts),
-        "concept": pd.array(diagnosis.concepts, dtype="str").take(
-            np.tile(np.arange(concepts), learners)
-        ),
-        "level": _whole_or_empty(diagnosis.level),
-        "low": _whole_or_empty(low),
-        "high": _whole_or_empty(high),
-    }
-    return pd.DataFrame(columns | {f"p{level}": by_level[:, level] for level in LEVELS})
-
-
+@remembered
 def items_table(diagnosis: Diagnosis) -> pd.DataFrame:
     table, found = item_rates(diagnosis), flags(diagnosis)
     said = ["; ".join(each.flag for each in found if each.item == item) for item in table["item"]]
@@ -58,21 +41,9 @@ def answers_table(roster: Roster, scored: Scored, graded: bool = False) -> pd.Da
     return pd.concat([given, pd.DataFrame(answers)], axis=1)
 
 
-def fit_figures(diagnosis: Diagnosis) -> dict[str, Any]:
-    fit, learners = diagnosis.fit, int(diagnosis.present.sum())
-    parameters, steps, converged = fit.estimation
-    return {
-        "method": diagnosis.method.name,
-        "inference": fit.plan.inference,
-        "converged": bool(converged),
-        "iterations": steps,
-        "loglik": fit.loglik,
-        "parameters": parameters,
-        "aic": 2 * parameters - 2 * fit.loglik,
-        "bic": float(np.log(learners)) * parameters - 2 * fit.loglik,
-        "learners": learners,
-        "items": int(diagnosis.counted.sum()),
-    }
+def progress_table(growth: Growth) -> pd.DataFrame:
+    table, words = growth.table(), [say(f"change.{each}") for each in ("unclear", "up", "down")]
+    return table.assign(change=np.array(words)[table["change"]])
 
 
 def summary(diagnosis: Diagnosis) -> dict[str, Any]:

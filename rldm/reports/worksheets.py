@@ -15,7 +15,7 @@ Picks = Mapping[int, list[Item]]
 def worksheets_pdf(
     view: TeacherView, picks: Picks, together: bool = False, page_size: pdf.PageSize = "a4"
 ) -> bytes:
-    """A sheet shows no level and no key. One for a group names nobody."""
+    """Follow-up questions to print, without levels or keys. A group's sheet names nobody."""
     titles = (
         [say("follow_up.together")]
         if together

@@ -1,10 +1,6 @@
 """Sets of report files, for the command line and the dashboard alike."""
 
-import io
-import re
-import unicodedata
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal
@@ -19,6 +15,7 @@ from rldm.progress import Progress, part_of, silent
 from rldm.reports import pdf, web
 from rldm.reports.cohort import cohort_report
 from rldm.reports.cohort_tables import cohort_tables, cohort_workbook
+from rldm.reports.files import file_names
 from rldm.reports.learner import Audience, LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
@@ -27,38 +24,10 @@ from rldm.storage.copies import for_cohort
 
 Format = Literal["pdf", "html", "xlsx", "csv"]
 Files = dict[str, bytes]
-_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # by Windows
-
-
-def file_names(labels: Iterable[str]) -> list[str]:
-    """Names that are safe on any system, and distinct even where letter case is ignored."""
-    names, taken = [], set()
-    for label in labels:
-        kept = (
-            each if unicodedata.category(each)[0] in "LMN" or each in "-_()" else " "
-            for each in label
-        )
-        stem = " ".join("".join(kept).split()).strip("-")[:60].strip() or "unnamed"
-        name = stem = f"{stem}_" if _RESERVED.fullmatch(stem) else stem
-        number = 1
-        while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
-            number += 1
-            name = f"{stem} {number}"
-        taken.add(key)
-        names.append(name)
-    return names
 
 
 def _saying(progress: Progress, doing: str, done: float, _: str) -> None:
     progress(done, doing)
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +42,7 @@ class ReportWriter:
         if self.audience not in ("learner", "family") or self.page_size not in ("a4", "letter"):
             raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
 
-    @cached_property
+    @property
     def _items(self) -> pd.DataFrame:
         return items_table(self.view.diagnosis)
 
@@ -82,7 +51,7 @@ class ReportWriter:
         return charts.slip_and_guess(self._items)
 
     def reported(self, rows: Ints) -> Ints:
-        """An absent learner gets no report."""
+        """The rows of those who get a report: everyone with a level on some concept."""
         return rows[self.view.known[rows].any(axis=1)]
 
     def _reports(self, rows: Ints, progress: Progress) -> Iterator[LearnerReport]:

@@ -51,22 +51,20 @@ def _coded(test: Assessment, code: Mapping[str, str], title: str) -> Assessment:
 
 
 def _without_free_text(responses: Responses, bank: ItemBank) -> Responses:
-    """Only tagged questions stay. A wrong answer in words could say anything, so it goes too."""
+    """Only the tagged questions, with typed wrong answers masked, as they could name someone."""
     tagged = bank.only(bank.tagged).questions
     columns = [at for at, question in enumerate(responses.questions) if question in tagged]
     given = {}
     for question in tagged.keys() & responses.given.keys():
-        each = responses.given[question]
-        keys = list(filter(None, (each.key, tagged[question].key)))
-        harmless = (
-            letters(text) or any(is_right(text, key) for key in keys) for text in each.texts
+        each, item = responses.given[question], tagged[question]
+        answers = (
+            answer
+            if letters(answer.text)
+            or any(is_right(answer.text, key) for key in (answer.key, each.key, item.key) if key)
+            else answer._replace(text="another answer")
+            for answer in each.answers
         )
-        given[question] = each._replace(
-            texts=tuple(
-                text if kept else "another answer"
-                for text, kept in zip(each.texts, harmless, strict=True)
-            )
-        )
+        given[question] = each._replace(answers=tuple(answers))
     questions = tuple(responses.questions[at] for at in columns)
     parts = responses.marks[:, columns], responses.full[columns], responses.blank[:, columns]
     return Responses(responses.roster, questions, *parts, given, responses.scoring)

@@ -13,16 +13,17 @@ from rldm import limits
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError, TooLargeError
 from rldm.model.assessment import Assessment, Judgement
-from rldm.model.bank import Item, ItemBank
+from rldm.model.bank import Item, ItemBank, Tag
 from rldm.model.calibration import Calibration
 from rldm.model.ratings import Decision, Ratings
 from rldm.model.scale import scale_named
 from rldm.readers.files import archive
 from rldm.readers.files.source import Source
+from rldm.storage.dismissals import tag_from_sentence
 from rldm.storage.response_members import responses_from, responses_members
 from rldm.storage.values import as_json, checked
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".rldm"
 _ADVICE = "Use another copy, or read the original results again."
 Read = Callable[[str], bytes]
@@ -104,7 +105,7 @@ def _members(test: Assessment) -> dict[str, bytes]:
 
 
 def is_saved_test(source: Source) -> bool:
-    """By its name; or, as a browser may rename a download, by its first member."""
+    """Whether a file is a .rldm: by its name or, as browsers rename, by its first member."""
     name, content = source
     return isinstance(content, bytes) and (
         name.lower().endswith(SUFFIX) or content[30:40] == b"about.json"
@@ -165,8 +166,13 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     def earlier(at: int) -> Assessment:
         return _assessment(lambda member: read(f"earlier/{at}/{member}"), version)
 
+    bank = _bank(json.loads(read("bank.json")))
+    if version > 2:
+        dismissed = [Tag(*map(checked, row, (str, str, int))) for row in saved["dismissed"]]
+    else:
+        dismissed = [tag_from_sentence(sentence, bank) for sentence in texts("dismissed")]
     return Assessment(
-        _bank(json.loads(read("bank.json"))),
+        bank,
         responses_from(read, version) if "responses.json" in parts else None,
         title=checked(saved["title"], str),
         reading=tuple(texts("reading")),
@@ -181,7 +187,7 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
         judgements={cell: Judgement(*rest) for cell, rest in cells("judgements", int, str).items()},
         comments={learner: checked(text, str) for learner, text in saved["comments"].items()},
         ratings=_ratings(json.loads(read("ratings.json"))) if "ratings.json" in parts else None,
-        dismissed=frozenset(texts("dismissed")),
+        dismissed=frozenset(dismissed),
         earlier=tuple(map(earlier, range(saved["earlier"] if top else 0))),
         truth={cell: level for cell, (level,) in cells("truth", int).items()},
     )

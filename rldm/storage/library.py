@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 
 def new_name() -> str:
-    """A file's name says nothing of what it holds."""
+    """A random name for a saved test, so that the file's name reveals nothing."""
     return f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
 
 
@@ -117,7 +117,7 @@ class Library:
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that the new name outlasts a power cut. Windows has no such call, and needs none."""
+    """Flush a folder, so that a rename outlasts a power cut. Windows needs no such call."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -5,17 +5,15 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from rldm.model.responses import Given, Responses, Roster, Scoring, require_size
+from rldm.memory import remembered
+from rldm.model.responses import Answer, Given, Responses, Roster, Scoring, require_size
 from rldm.storage.values import as_json, checked
 
 BLANK = "-inf"  # a question asked and left blank; "inf" is a tick, and "nan" no mark at all
-# Work is saved after every edit, and most edits leave the responses as they were.
-_WRITTEN: "WeakKeyDictionary[Responses, dict[str, bytes]]" = WeakKeyDictionary()
 
 
 def _csv(matrix: np.typing.NDArray[Any]) -> bytes:
@@ -30,24 +28,21 @@ def _matrix(content: bytes, shape: tuple[int, int], dtype: type) -> np.typing.ND
     ).reshape(shape)
 
 
+@remembered  # work is saved after every edit, and most leave the responses as they were
 def responses_members(responses: Responses) -> dict[str, bytes]:
-    if responses not in _WRITTEN:
-        given = responses.given
-        about = asdict(responses.roster) | {
-            "questions": responses.questions,
-            "full_marks": [None if np.isnan(full) else full for full in responses.full],
-            "scoring": asdict(responses.scoring),
-            "source": responses.source,
-            "answers": {
-                name: {"texts": each.texts, "key": each.key} for name, each in given.items()
-            },
-        }
-        marks = np.where(responses.blank, np.float32(BLANK), responses.marks)
-        members = {"responses.json": as_json(about), "marks.csv": _csv(marks)}
-        if given:
-            members["answers.csv"] = _csv(np.column_stack([each.choice for each in given.values()]))
-        _WRITTEN[responses] = members
-    return _WRITTEN[responses]
+    given = responses.given
+    about = asdict(responses.roster) | {
+        "questions": responses.questions,
+        "full_marks": [None if np.isnan(full) else full for full in responses.full],
+        "scoring": asdict(responses.scoring),
+        "source": responses.source,
+        "answers": {name: {"texts": each.answers, "key": each.key} for name, each in given.items()},
+    }
+    marks = np.where(responses.blank, np.float32(BLANK), responses.marks)
+    members = {"responses.json": as_json(about), "marks.csv": _csv(marks)}
+    if given:
+        members["answers.csv"] = _csv(np.column_stack([each.choice for each in given.values()]))
+    return members
 
 
 def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
@@ -67,7 +62,9 @@ def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
                 each["texts"]
             ):
                 raise ValueError("an answer that is not listed")
-            given[question] = Given(choice, texts(each["texts"]), checked(each["key"], str))
+            listed = each["texts"] if version > 2 else [[text] for text in each["texts"]]
+            distinct = tuple(Answer(*texts(answer)) for answer in listed)
+            given[question] = Given(choice, distinct, checked(each["key"], str))
     blank, full = marks == np.float32(BLANK), np.array(about["full_marks"], dtype=float)
     marks[blank] = np.nan
     if version == 1 and about["scoring"]["pass_mark"] == 1:  # which stood for "none set" too

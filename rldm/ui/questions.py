@@ -5,9 +5,9 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.items import flags as item_flags
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
+from rldm.model.changes.results import marked_again
 from rldm.reports.cohort import Section, flag_cards
 from rldm.reports.tables import items_table
 from rldm.ui import widgets
@@ -18,10 +18,9 @@ SHOWN_FLAGS = 6
 
 
 def flags(view: TeacherView) -> None:
-    found = item_flags.flags(view.diagnosis)
     if not view.hide_names:
         widgets.notes(view.diagnosis.notes)
-    cards = flag_cards(view, found)
+    cards = flag_cards(view)
     if not cards:
         st.success("No question stands out as faulty, as far as this many learners can show.")
         return
@@ -33,7 +32,7 @@ def flags(view: TeacherView) -> None:
 
 
 def rates(view: TeacherView) -> None:
-    table, bank = state.about_fit(view, items_table), view.diagnosis.bank
+    table, bank = items_table(view.diagnosis), view.diagnosis.bank
     st.subheader("Slip and guess")
     st.caption(
         say("report.questions_key")
@@ -68,7 +67,7 @@ def marking(view: TeacherView) -> None:
         if (used := view.diagnosis.pass_mark) != scoring.pass_mark:
             st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
-        has_keys = any(given.key for given in responses.given.values())
+        has_keys = any(given.has_key for given in responses.given.values())
         own = has_keys and st.checkbox(
             "Use the bank's keys in place of the file's", scoring.key_from == "bank"
         )
@@ -79,5 +78,5 @@ def marking(view: TeacherView) -> None:
                 blanks="wrong" if wrong else "unanswered",
                 key_from="bank" if own else "file",
             )
-            state.update(replace(view.assessment, responses=replace(responses, scoring=scoring)))
+            state.update(marked_again(view.assessment, scoring))
             st.rerun()

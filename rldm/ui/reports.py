@@ -1,16 +1,18 @@
 """The parts of the Reports page."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from rldm.analysis.teaching.cautions import cautions
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, silent
-from rldm.reports.writer import ReportWriter, zipped
+from rldm.reports.files import zipped
+from rldm.reports.writer import ReportWriter
+from rldm.sentences.cohort import cautions
 from rldm.ui import pickers, widgets
-from rldm.ui.session import jobs, saving, state
+from rldm.ui.session import saving, state
 from rldm.words import counted
 
 AT_ONCE = 45  # learners whose reports are quick enough to need no progress bar
@@ -19,9 +21,8 @@ PAGE_SIZES = {"a4": "A4", "letter": "Letter"}
 
 
 def writer_for(view: TeacherView) -> ReportWriter:
-    return ReportWriter(
-        view, st.session_state.get("audience", "learner"), st.session_state.get("paper", "a4")
-    )
+    audience = st.session_state.get("audience", "learner")
+    return state.remember(ReportWriter, view, audience, st.session_state.get("page size", "a4"))
 
 
 def settings(view: TeacherView, rows: Ints) -> ReportWriter:
@@ -38,44 +39,56 @@ def settings(view: TeacherView, rows: Ints) -> ReportWriter:
             "Paper",
             PAGE_SIZES,
             format_func=PAGE_SIZES.get,
-            key="paper",
+            key="page size",
             horizontal=True,
             persist_state="session",
         )
     if view.hide_names:
         st.info("Names are hidden, so the reports carry numbers in their place, and no comments.")
     chosen = writer_for(view)
-    widgets.notes(state.about_fit(view, cautions))
-    widgets.notes(state.remember("fonts", (view, rows.tobytes()), lambda _: chosen.warnings(rows)))
+    widgets.notes(cautions(view.diagnosis))
+    widgets.notes(state.remember(ReportWriter.warnings, chosen, rows))
     return chosen
 
 
 def _offer(
-    writer: ReportWriter,
-    rows: Ints,
     label: str,
     name: str,
-    make: Callable[[Progress], bytes],
+    make: Callable[..., bytes],
+    writer: ReportWriter,
+    rows: Ints,
+    *more: object,
     primary: bool = False,
 ) -> None:
     """One click for a class. For more, a first click makes the file and shows its progress."""
-    style = {"type": "primary" if primary else "secondary"}
+    arguments, style = (writer, rows, *more), "primary" if primary else "secondary"
     if len(rows) <= AT_ONCE:
-        widgets.download(label, name, lambda: make(silent), **style)
-        return
-    wanted, slot = (
-        (writer.view, writer.audience, writer.page_size, rows.tobytes(), name),
-        st.empty(),
-    )
-    made = st.session_state.get(state.key("made"))
-    if (made is None or made[0] != wanted) and slot.button(
-        label, icon=":material/description:", type="primary" if primary else "secondary"
+        widgets.download(label, name, partial(make, *arguments), type=style)
+    elif made := state.on_request(
+        label, make, *arguments, slot="report", type=style, icon=":material/description:"
     ):
-        with jobs.working() as progress:
-            made = st.session_state[state.key("made")] = wanted, make(progress)
-    if made is not None and made[0] == wanted:
-        with slot:
-            widgets.download(f"Ready: {label}", name, lambda: made[1], type="primary")
+        widgets.download(f"Ready: {label}", name, lambda: made, type="primary")
+
+
+def _each_pdf(writer: ReportWriter, rows: Ints, progress: Progress = silent) -> bytes:
+    return zipped(writer.each_pdf(rows, progress))
+
+
+def _workbook(writer: ReportWriter, rows: Ints, progress: Progress = silent) -> bytes:
+    return writer.files(rows, "xlsx", progress=progress)["class.xlsx"]
+
+
+def _tables(writer: ReportWriter, rows: Ints, progress: Progress = silent) -> bytes:
+    return zipped(writer.files(rows, "csv", progress=progress))
+
+
+def _all_files(writer: ReportWriter, rows: Ints, cohort: str, progress: Progress = silent) -> bytes:
+    files = writer.files(rows, "pdf", cohort, progress=progress) | writer.files(rows, "xlsx")
+    return zipped(files | {"class.html": writer.cohort_html(rows, cohort)})
+
+
+def _packs(writer: ReportWriter, _: Ints, progress: Progress = silent) -> bytes:
+    return zipped(writer.packs(progress=progress))
 
 
 def learner_reports(writer: ReportWriter, rows: Ints) -> None:
@@ -86,28 +99,10 @@ def learner_reports(writer: ReportWriter, rows: Ints) -> None:
         "practise. It names no classmate."
     )
     if len(reported):
-        _offer(
-            writer,
-            rows,
-            "All learners in one PDF",
-            "learners.pdf",
-            lambda progress: writer.learners_pdf(rows, progress),
-            primary=True,
-        )
-        _offer(
-            writer,
-            rows,
-            "A PDF for each (zip)",
-            "learners.zip",
-            lambda progress: zipped(writer.each_pdf(rows, progress)),
-        )
-        _offer(
-            writer,
-            rows,
-            "All learners as a web page",
-            "learners.html",
-            lambda progress: writer.learners_html(rows, progress),
-        )
+        pdf, html = ReportWriter.learners_pdf, ReportWriter.learners_html
+        _offer("All learners in one PDF", "learners.pdf", pdf, writer, rows, primary=True)
+        _offer("A PDF for each (zip)", "learners.zip", _each_pdf, writer, rows)
+        _offer("All learners as a web page", "learners.html", html, writer, rows)
 
 
 def cohort_reports(writer: ReportWriter, rows: Ints) -> None:
@@ -116,45 +111,17 @@ def cohort_reports(writer: ReportWriter, rows: Ints) -> None:
     st.caption(
         "The grid, the groups for tomorrow, who to check again, and how the questions behaved."
     )
-    _offer(
-        writer,
-        rows,
-        "Class report (PDF)",
-        "class.pdf",
-        lambda progress: writer.cohort_pdf(rows, name, progress),
-        primary=True,
-    )
-    _offer(
-        writer,
-        rows,
-        "Class report as a web page",
-        "class.html",
-        lambda progress: writer.cohort_html(rows, name, progress),
-    )
-    _offer(
-        writer,
-        rows,
-        "Excel workbook",
-        "class.xlsx",
-        lambda progress: writer.files(rows, "xlsx", progress=progress)["class.xlsx"],
-    )
-    _offer(
-        writer,
-        rows,
-        "CSV files (zip)",
-        "class tables.zip",
-        lambda progress: zipped(writer.files(rows, "csv", progress=progress)),
-    )
+    pdf, html = ReportWriter.cohort_pdf, ReportWriter.cohort_html
+    _offer("Class report (PDF)", "class.pdf", pdf, writer, rows, name, primary=True)
+    _offer("Class report as a web page", "class.html", html, writer, rows, name)
+    _offer("Excel workbook", "class.xlsx", _workbook, writer, rows)
+    _offer("CSV files (zip)", "class tables.zip", _tables, writer, rows)
 
 
 def everything(writer: ReportWriter, rows: Ints) -> None:
-    view, name = writer.view, pickers.cohort_name(writer.view)
-
-    def all_files(progress: Progress) -> bytes:
-        files = writer.files(rows, "pdf", name, progress=progress) | writer.files(rows, "xlsx")
-        return zipped(files | {"class.html": writer.cohort_html(rows, name)})
-
-    _offer(writer, rows, "All the reports (zip)", "reports.zip", all_files)
+    view = writer.view
+    name = pickers.cohort_name(view)
+    _offer("All the reports (zip)", "reports.zip", _all_files, writer, rows, name)
     with st.expander("The test itself, to open in rldm elsewhere"), st.container(horizontal=True):
         saving.download(view.assessment)
         saving.download(view.assessment, "With codes in place of names", codes=True)
@@ -164,10 +131,5 @@ def everything(writer: ReportWriter, rows: Ints) -> None:
             "A folder for each teacher, with only their own class in it. All the classes are "
             "diagnosed together, which makes each level surer."
         )
-        _offer(
-            writer,
-            view.by_name,
-            f"Packs for {counted(len(view.cohorts), 'class')} (zip)",
-            "class packs.zip",
-            lambda progress: zipped(writer.packs(progress=progress)),
-        )
+        label = f"Packs for {counted(len(view.cohorts), 'class')} (zip)"
+        _offer(label, "class packs.zip", _packs, writer, view.by_name)

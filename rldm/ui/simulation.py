@@ -3,8 +3,8 @@
 import streamlit as st
 
 from rldm.charts import screen
+from rldm.reports.files import zipped
 from rldm.reports.study import simulated_class_files
-from rldm.reports.writer import zipped
 from rldm.simulation.study import Protocol, Study, as_assessment, run_study
 from rldm.ui import widgets
 from rldm.ui.session import opening, state
@@ -68,9 +68,7 @@ def protocol() -> Protocol:
 
 
 def run(chosen: Protocol) -> Study | None:
-    return state.on_request(
-        "Run the simulation", chosen, lambda progress: run_study(chosen, progress=progress)
-    )
+    return state.on_request("Run the simulation", run_study, chosen)
 
 
 def summary(chosen: Protocol, study: Study) -> None:

@@ -12,6 +12,7 @@ from rldm.model.calibration import Calibration
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
 from rldm.samples import short_quiz
+from rldm.sentences.learner import level_sentence
 from rldm.ui import widgets
 
 APPLY = 3
@@ -30,7 +31,7 @@ def settings() -> Calibration:
 
 
 def answers(bank: ItemBank) -> list[bool]:
-    """Two questions stand at each level, so a pill is named by its level and a letter."""
+    """Draw a pill for each question, and return whether each is switched on as right."""
     st.caption("Switch on the questions that the learner got right.")
     right: set[int] = set()
     for at, concept in enumerate(bank.concepts):
@@ -72,7 +73,7 @@ def diagnosed(quiz: Calibration, right: list[bool]) -> TeacherView:
 def sentences(view: TeacherView) -> None:
     widgets.part(
         "headlines",
-        [f"{concept}: {view.sentence(0, at)}" for at, concept in enumerate(view.concepts)],
+        [f"{concept}: {level_sentence(view, 0, at)}" for at, concept in enumerate(view.concepts)],
     )
     with st.expander("The questions"):
         bank = view.assessment.bank

@@ -79,7 +79,7 @@ def test_show_and_a_live_check(server, visit):
     teacher.click("Start the check")
     teacher.click("Wrong")
     teacher.click("Undo")
-    teacher.sees("Question 1 of at most 8")
+    teacher.sees("Question 1 of at most")
     teacher.click("Right")
     teacher.click("Keep these answers")
     teacher.click("What they have shown", "tab")

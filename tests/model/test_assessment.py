@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import rldm
 from rldm.model.assessment import Judgement
+from rldm.model.changes.earlier import with_earlier
 from tests.support import bank, text
 
 
@@ -44,8 +45,8 @@ def test_earlier_tests_keep_no_stranger_and_no_deleted_learner():
     def read(rows):
         return rldm.check(bank(), text("id,name,Q1\n" + rows)).assessment()
 
-    test = read("1,Ana Elm,1\n2,Bo Fern,0\n3,Cy Moss,1").after(
-        read("1,Di Reed,1\n9,Bo Fern,0\n3,Cy Moss,1")
+    test = with_earlier(
+        read("1,Ana Elm,1\n2,Bo Fern,0\n3,Cy Moss,1"), read("1,Di Reed,1\n9,Bo Fern,0\n3,Cy Moss,1")
     )
     assert test.only([0, 2]).earlier[0].responses.roster.names == ("Cy Moss",)
     assert test.without("2").earlier[0].responses.roster.names == ("Di Reed", "Cy Moss")

@@ -10,8 +10,8 @@ import rldm
 from benchmarks import real, unlike
 from benchmarks.common import data_set
 from benchmarks.verdicts import calls
-from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import next_levels
+from rldm.sentences.cohort import headlines
 from tests.support import SHARED, bank, needs_shared, probabilities, simulated, text, view_of
 
 

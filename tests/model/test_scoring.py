@@ -78,3 +78,9 @@ def test_a_step_is_attempted_only_after_the_one_before():
 
 def test_a_mark_rounded_by_the_tool_still_reaches_the_pass_mark():
     assert scored("learner,Q1 /0.67,Q2 /0.67\na,0.33,0.32", pass_mark=0.5) == {"a": "10"}
+
+
+@pytest.mark.parametrize("key_from", ["file", "bank"])
+def test_the_best_attempt_is_the_best_under_the_key_in_use(key_from):
+    results = HEAD + "Key,A,B,C\na,A,B,C\na,B,AC,D"
+    assert scored(results, attempt="best", key_from=key_from) == {"a": "111"}

@@ -13,8 +13,9 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.reports import pdf
+from rldm.reports.files import file_names
 from rldm.reports.learner import ladder
-from rldm.reports.writer import ReportWriter, file_names
+from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
 from tests.support import simulated, view_of
 

@@ -12,12 +12,15 @@ from hypothesis import strategies as st
 import rldm
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Assessment, Judgement
+from rldm.model.bank import Tag
+from rldm.model.changes.earlier import with_earlier
 from rldm.model.diagnosis import diagnose
 from rldm.model.ratings import Decision
 from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
 from rldm.storage import format
 from rldm.storage.copies import with_codes
+from rldm.storage.dismissals import tag_from_sentence
 from tests.support import FIXTURES, SAMPLE, bank, text
 
 ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,1,0\nQ2,1,Two,3,,,,,1,0\nQ2,3,,,,,,,2,1\nQ3,,,2,,,,,0,2"  # noqa: E501
@@ -40,13 +43,13 @@ def everything():
         left_out=frozenset({"Q3"}),
         targets={"=A": 2},
         ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
-        dismissed=frozenset({"Q1: also needs Bé"}),
+        dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
     )
     test = test.judged("007", "=A", Judgement(1, "Seen by Ana's teacher")).commented(
         "008", 'Line "one"\nand two'
     )
-    return test.after(result.assessment)
+    return with_earlier(test, result.assessment)
 
 
 def plain(value):
@@ -85,7 +88,7 @@ def test_everything_comes_back():
     )
 
 
-@pytest.mark.parametrize("name", ["format-1.rldm", "format-2.rldm"])
+@pytest.mark.parametrize("name", ["format-1.rldm", "format-2.rldm", "format-3.rldm"])
 def test_every_format_opens_whole(name):
     test = format.from_bytes((FIXTURES / name).read_bytes(), name)
     assert (test.title, test.seed, test.targets, test.left_out) == (
@@ -96,6 +99,7 @@ def test_every_format_opens_whole(name):
     )
     assert test.responses.roster.names == ("Ana Elm", "岑 Fern", "")
     assert test.judgements == {("007", "=A"): (1, "Seen by Ana's teacher")}
+    assert test.dismissed == {("Q1", "Bé", 1)}
     assert test.comments == {"008": 'Line "one"\nand two'}
     assert test.ratings.decisions == {("Q1", "=A"): (2, "Talked it over")}
     assert (test.bank.scale.names[1:], test.bank.ids[2], len(test.earlier)) == (
@@ -107,12 +111,22 @@ def test_every_format_opens_whole(name):
 
 
 def test_format_1_could_not_tell_a_pass_mark_of_full_marks_from_none():
-    files = members(
-        format.to_bytes(rldm.diagnose(bank(ITEMS), text(RESULTS), pass_mark=1).assessment)
-    )
-    assert format.from_bytes(zipped(files), "new.rldm").responses.scoring.pass_mark == 1
-    files["about.json"] = files["about.json"].replace(b'"format": 2', b'"format": 1')
-    assert format.from_bytes(zipped(files), "old.rldm").responses.scoring.pass_mark is None
+    for name, pass_mark in ("format-1.rldm", None), ("format-2.rldm", 1):
+        files = members((FIXTURES / name).read_bytes())
+        files["responses.json"] = files["responses.json"].replace(b'mark": 0.5', b'mark": 1')
+        assert format.from_bytes(zipped(files), name).responses.scoring.pass_mark == pass_mark
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tag"),
+    [
+        ("Q1: does not need Speed: units", ("Q1", "Speed: units", 0)),
+        ("Q1: also needs Looking at maps at Apply", ("Q1", "Looking at maps", 3)),
+        ("Q2 (mark 1): needs Sums at Analyze, not Apply", ("Q2 (mark 1)", "Sums", 4)),
+    ],
+)
+def test_a_dismissal_kept_as_a_sentence_is_still_that_dismissal(sentence, tag):
+    assert tag_from_sentence(sentence, rldm.read_bank(bank())) == tag
 
 
 def test_a_bank_alone_comes_back():

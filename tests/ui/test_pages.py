@@ -150,3 +150,20 @@ def test_a_shared_servers_limits_hold_on_its_pages_and_nowhere_else():
     app.file_uploader[0].upload("results.csv", rows.encode()).run()
     assert r"limit of 20\,000" in app.error[0].value
     assert len(rldm.check(None, text(rows)).responses.roster) == 20_001
+
+
+def test_the_tag_check_is_withdrawn_when_the_bank_changes():
+    def click(label):
+        app.session_state["tabs/evidence"] = "Tag check"
+        if label:
+            next(button for button in app.button if button.label == label).click()
+        return [button.label for button in app.run().button]
+
+    app = opened(SAMPLES["science"].open(), "evidence")
+    click(None)
+    assert "Accept" in click("Check the tags")
+    assert click("Accept") == ["Check the tags", "Undo the last change to the bank"]
+    click("Undo the last change to the bank")
+    click("Check the tags")
+    click("Dismiss")
+    assert app.session_state["work"].assessment.dismissed == {("S07", "Matter", 4)}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.adaptive.selection import WORTH_ASKING, ItemSelector
+from rldm.analysis.teaching.level_table import levels_table
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.fitted import Fit
@@ -14,7 +15,6 @@ from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
-from rldm.reports.tables import levels_table
 
 SURE = 0.85
 LENGTH = 90
@@ -27,13 +27,13 @@ def sureness(scored: Fit) -> Floats:
 
 def best_next(selector: ItemSelector, shares: Floats) -> Ints:
     """(learners,) the most informative unanswered item, or -1 where none would help."""
-    told = np.where(np.isnan(shares) & selector.askable, selector.promise(shares).information, 0)
+    told = np.where(np.isnan(shares) & selector.askable, selector.prospect(shares).information, 0)
     return np.where(told.max(axis=1) > WORTH_ASKING, told.round(6).argmax(axis=1), -1)
 
 
 @dataclass(frozen=True, eq=False)
 class LiveCheck:
-    """Immutable: `answer` and `undo` return the check as it then stands."""
+    """An adaptive check in progress. `answer` and `undo` return a new one."""
 
     selector: ItemSelector
     before: Floats  # (items,) the shares of full marks known when the check began
@@ -70,6 +70,11 @@ class LiveCheck:
     @cached_property
     def _scored(self) -> Fit:
         return self.selector.score(self._shares)
+
+    @property
+    def most_questions(self) -> int:
+        """Its length, or as many as the bank had left to ask when it began."""
+        return min(self.length, int((np.isnan(self.before) & self.selector.askable).sum()))
 
     @property
     def sureness(self) -> float:

@@ -15,6 +15,7 @@ from rldm.engine.inference.marginals import prospects
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.patterns import find_patterns
 from rldm.engine.records import Problem
+from rldm.memory import remembered
 from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed, completed
 from rldm.model.bank import ItemBank
@@ -27,7 +28,7 @@ WORTH_ASKING = 1e-4  # nats
 DRAWS = 8  # of the parameters, which is enough to rank questions
 
 
-class Promise(NamedTuple):
+class Prospect(NamedTuple):
     """(learners, items) arrays, of answers not yet given."""
 
     right: Floats  # the chance of a right answer
@@ -40,7 +41,10 @@ def _entropy(chance: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class ItemSelector:
-    """Parameters for a whole bank. `shares` of full marks are (learners, items) over it, or NaN."""
+    """Chooses the next items, under a calibration of the whole bank.
+
+    Parameters for a whole bank. `shares` of full marks are (learners, items) over it, or NaN.
+    """
 
     calibration: Calibration
     uncalibrated: frozenset[str]  # items that are taken as typical of their tags
@@ -55,12 +59,7 @@ class ItemSelector:
     @classmethod
     def after(cls, assessment: Assessment, diagnosis: Diagnosis) -> "ItemSelector":
         """With what a test's calibration, or else its fit, says of the bank."""
-        known = assessment.calibration
-        if known is None and diagnosis.method.can_calibrate:
-            known = diagnosis.calibration()
-        bank = assessment.bank
-        kept = bank.only(np.array([item not in assessment.left_out for item in bank.ids]))
-        return cls.of(kept, None if diagnosis.method.ignores_levels else known)
+        return _after(diagnosis, assessment.bank, assessment.left_out, assessment.calibration)
 
     @property
     def bank(self) -> ItemBank:
@@ -91,7 +90,7 @@ class ItemSelector:
         assert isinstance(self.calibration.parameters, Ladder)
         return self.calibration.parameters.draws(slice(DRAWS))
 
-    def promise(self, shares: Floats, targets: Ints | None = None) -> Promise:
+    def prospect(self, shares: Floats, targets: Ints | None = None) -> Prospect:
         """An answer's mutual information with the band of each concept that it needs, summed.
 
         With (learners, concepts) `targets`, it is that with having reached those above 0.
@@ -112,7 +111,7 @@ class ItemSelector:
         chance = found.right[pattern_of, :, 0]
         told = _entropy(chance) - (entr(right) + entr(wrong) - entr(right + wrong)).sum(axis=2)
         by_item = (needs.sum_by_item(each.T).T for each in (chance, told))
-        return Promise(next(by_item) / needs.degree, next(by_item))
+        return Prospect(next(by_item) / needs.degree, next(by_item))
 
     def choose(
         self, shares: Floats, count: int, targets: Ints | None = None, together: bool = False
@@ -125,9 +124,9 @@ class ItemSelector:
         free, learners = np.isnan(shares) & self.askable, np.arange(len(shares))
         owner, weight = learners, np.ones(len(shares))
         for _ in range(min(count, int(free.any(axis=0).sum()))):
-            promise = self.promise(shares, None if targets is None else targets[owner])
+            prospect = self.prospect(shares, None if targets is None else targets[owner])
             told = np.zeros(free.shape)
-            np.add.at(told, owner, weight[:, None] * promise.information)
+            np.add.at(told, owner, weight[:, None] * prospect.information)
             told = np.where(free, told, 0)
             told = np.tile(told.sum(axis=0), (len(told), 1)) if together else told
             best = told.round(6).argmax(axis=1)
@@ -137,7 +136,7 @@ class ItemSelector:
             asked = (free[learners, best] & worthwhile)[owner]
             free[learners, best] = False
             rows, item = np.arange(len(owner)), best[owner]
-            right = np.where(asked, promise.right[rows, item], 1)
+            right = np.where(asked, prospect.right[rows, item], 1)
             outcomes = np.repeat(shares[None], 2, axis=0)
             outcomes[:, rows[asked], item[asked]] = [[1], [0]]
             shares, owner, weight = (
@@ -150,3 +149,13 @@ class ItemSelector:
             kept = order[(rank < BRANCHES) & (weight[order] > 0)]
             shares, owner, weight = shares[kept], owner[kept], weight[kept]
         return picks
+
+
+@remembered
+def _after(
+    diagnosis: Diagnosis, bank: ItemBank, left_out: frozenset[str], known: Calibration | None
+) -> ItemSelector:
+    if known is None and diagnosis.method.can_calibrate:
+        known = diagnosis.calibration()
+    kept = bank.only(np.array([item not in left_out for item in bank.ids]))
+    return ItemSelector.of(kept, None if diagnosis.method.ignores_levels else known)

@@ -1,12 +1,13 @@
 """How far raters agree: ordinal Krippendorff's α and quadratic weighted κ (the paper's 4.2)."""
 
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from rldm.engine.arrays import Floats
 from rldm.engine.bands import LEVELS
+from rldm.memory import remembered
 from rldm.model.ratings import GAP, Ratings
 
 RESAMPLES = 1000
@@ -14,7 +15,8 @@ RELIABLE, TENTATIVE = 0.8, 0.667  # Krippendorff's own guide to α
 _SQUARED = (LEVELS[:, None] - LEVELS) ** 2.0
 
 
-def _share_left(observed: Floats, expected: Floats) -> Floats:
+def _chance_corrected(observed: Floats, expected: Floats) -> Floats:
+    """1 − the disagreement observed ÷ that expected by chance."""
     return 1 - observed / np.where(expected > 1e-9, expected, np.nan)
 
 
@@ -24,13 +26,13 @@ def _alpha(coincidences: Floats) -> Floats:
     ranks = totals.cumsum(axis=1) - totals / 2
     distance = (ranks[:, :, None] - ranks[:, None, :]) ** 2
     by_chance = np.einsum("sa,sb,sab->s", totals, totals, distance) / (totals.sum(axis=1) - 1)
-    return _share_left((coincidences * distance).sum(axis=(1, 2)), by_chance)
+    return _chance_corrected((coincidences * distance).sum(axis=(1, 2)), by_chance)
 
 
 def _kappa(table: Floats) -> Floats:
     """From (samples, 7, 7) counts of one rater's level against the other's."""
     by_chance = np.einsum("sa,sb,ab->s", table.sum(axis=2), table.sum(axis=1), _SQUARED)
-    return _share_left(
+    return _chance_corrected(
         (table * _SQUARED).sum(axis=(1, 2)), by_chance / table.sum(axis=(1, 2)).clip(1)
     )
 
@@ -44,8 +46,9 @@ def _with_interval(values: Floats) -> tuple[float | None, float | None, float | 
     return float(values[0]), float(low), float(high)
 
 
-def agreement(ratings: Ratings, seed: int = 0) -> dict[str, Any]:
-    """The content of agreement.json. A figure that is not defined is None."""
+@remembered
+def measure_agreement(ratings: Ratings, seed: int = 0) -> dict[str, Any]:
+    """The figures of agreement.json, with intervals from resampling the rated cells."""
     order = sorted(range(len(ratings.units)), key=ratings.units.__getitem__)
     levels = ratings.levels[order]
     levels = levels[(levels != GAP).sum(axis=1) > 1]
@@ -81,20 +84,17 @@ def agreement(ratings: Ratings, seed: int = 0) -> dict[str, Any]:
         "kappa": kappas,
         "units": units,
         "complete_units": int(complete.sum()),
-        "verdict": _verdict(alpha, low),
     }
 
 
-def _verdict(alpha: float | None, low: float | None) -> str:
+def judge_agreement(
+    alpha: float | None, low: float | None
+) -> Literal["undefined", "perfect", "poor", "fair", "good"]:
+    """From α and the low end of its interval."""
     if alpha is None or low is None:
-        return "Every rating is the same level, so agreement beyond chance cannot be measured."
+        return "undefined"
     if alpha > 1 - 1e-12:
-        return "The raters agree on every item and concept."
+        return "perfect"
     if alpha < TENTATIVE:
-        return (
-            "The raters agree too little to rely on the tags. Go through the levels together, "
-            "and rate again."
-        )
-    if alpha >= RELIABLE and low >= TENTATIVE:
-        return "The raters agree well. Settle their differences, and use the tags."
-    return "The raters agree fairly well, but not surely enough to skip discussing each difference."
+        return "poor"
+    return "good" if alpha >= RELIABLE and low >= TENTATIVE else "fair"

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.fit.separability import gate
 from rldm.engine import levels
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.inference.marginals import over_chunks, own_level
@@ -14,7 +13,6 @@ from rldm.engine.patterns import Patterns
 from rldm.errors import RldmError
 from rldm.model.assumed import USUAL_WIDTH, assumed
 from rldm.model.bank import Item, ItemBank
-from rldm.words import listed
 
 LEARNERS = 3000
 
@@ -24,49 +22,10 @@ class Outlook(NamedTuple):
     additions: pd.DataFrame  # concept, level, gain, accuracy
 
 
-def coverage(bank: ItemBank) -> pd.DataFrame:
-    """Concepts by levels: the number of items."""
-    counts = {
-        name: (bank.required == level).sum(axis=0)
-        for level, name in enumerate(bank.scale.names)
-        if level
-    }
-    return pd.concat([pd.DataFrame({"Concept": bank.concepts}), pd.DataFrame(counts)], axis=1)
-
-
-def gates(bank: ItemBank) -> pd.DataFrame:
-    """Concepts by neighbouring pairs of levels: the identifiability gate."""
-    names = bank.scale.names
-    columns = {
-        f"{names[lower]} / {names[lower + 1]}": [gate(asked, lower)[0] for asked in bank.required.T]
-        for lower in range(len(bank.scale.levels))
-    }
-    return pd.DataFrame({"Concept": bank.concepts} | columns)
-
-
-def entangled(bank: ItemBank) -> list[str]:
-    """A sentence for each concept that is never tested alone."""
-    uses, found = bank.required > 0, []
-    for at, concept in enumerate(bank.concepts):
-        own = uses[uses[:, at]]
-        if len(own) and own.sum(axis=1).min() > 1:
-            always = [
-                other
-                for other, each in zip(bank.concepts, own.min(axis=0), strict=True)
-                if each and other != concept
-            ]
-            others = listed(always) or "other concepts"
-            found.append(
-                f"{concept} is only ever tested together with {others}, so a wrong answer cannot "
-                "say which was missing."
-            )
-    return found
-
-
-def _bands_in_words(bank: ItemBank, asked: Ints) -> str:
-    floors, top = sorted({0, *asked.tolist()}), len(bank.scale.levels)
-    runs = zip(floors, [*(floor - 1 for floor in floors[1:]), top], strict=True)
-    return " | ".join(" to ".join(dict.fromkeys(map(bank.scale.name, run))) for run in runs)
+def _bands(asked: Ints, top: int) -> list[tuple[int, int]]:
+    """The lowest and highest level of each of a concept's bands."""
+    floors = sorted({0, *asked.tolist()})
+    return list(zip(floors, [*(floor - 1 for floor in floors[1:]), top], strict=True))
 
 
 class _Concept(NamedTuple):
@@ -132,14 +91,16 @@ def _simulated(rng: np.random.Generator, ladder: Ladder, highest: int) -> list[_
     ]
 
 
-def outlook(
+def forecast(
     bank: ItemBank,
     highest: int | None = None,
     additions: int = 5,
     seed: int = 0,
     width: float = USUAL_WIDTH,
 ) -> Outlook:
-    """By simulation, on typical items with steps of this `width` and a class spread evenly.
+    """How often a test would report the right level, and which items would raise that most.
+
+    By simulation, on typical items with steps of this `width` and a class spread evenly.
 
     `accuracy` is the chance that the reported level is the true one. Levels above `highest`, which
     is at least the bank's own highest, count as that level. `band_accuracy` asks only for the band.
@@ -153,7 +114,7 @@ def outlook(
         {
             "concept": bank.concepts,
             "items": np.count_nonzero(bank.required, axis=0),
-            "bands": [_bands_in_words(bank, asked) for asked in bank.required.T],
+            "bands": [_bands(asked, len(bank.scale.levels)) for asked in bank.required.T],
             "band_accuracy": [each.accuracy(whole_band=True) for each in concepts],
             "accuracy": [each.accuracy() for each in concepts],
         }

@@ -1,7 +1,8 @@
 """Do the tags follow an outside classification, and not mere difficulty? (The paper's 5.5.)"""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,11 +18,15 @@ Crosswalk = Mapping[str, Sequence[int]]
 TIMSS: Crosswalk = {"Knowing": (1, 2), "Applying": (3, 4), "Reasoning": (5, 6)}
 
 
-class Validity(NamedTuple):
+Finding = Literal["untestable", "supported", "unsupported"]
+
+
+@dataclass(frozen=True, eq=False)
+class Validity:
     categories: pd.DataFrame  # Table 9
     tests: pd.DataFrame  # Table 10, then the checks against percent correct
     agreeing: float  # the share of items whose highest level belongs to their category
-    verdict: str
+    finding: Finding  # on whether the tags rise with the categories
 
 
 def _tests(name: str, values: Floats, order: Floats, groups: bool) -> dict[str, object]:
@@ -47,10 +52,13 @@ def _tests(name: str, values: Floats, order: Floats, groups: bool) -> dict[str, 
     return row | {"rho": rho, "rho_p": p}
 
 
-def validity(
+def measure_validity(
     bank: ItemBank, crosswalk: Crosswalk = TIMSS, correct: Mapping[str, float] | None = None
 ) -> Validity:
-    """`correct` is each item's share of right answers, where there are results."""
+    """The paper's Tables 9 and 10: items' highest levels by their outside category.
+
+    `correct` is each item's share of right answers, where there are results.
+    """
     rank = {folded(category): at for at, category in enumerate(crosswalk)}
     rows = [at for at, item in enumerate(bank.items) if item.category and bank.tagged[at]]
     if not rows:
@@ -78,22 +86,19 @@ def validity(
     ).reindex(range(len(crosswalk)))
     table = table.fillna({"items": 0}).astype({"items": int})
     table.insert(0, "category", list(crosswalk))
-    tests = [_tests("Highest level by category", level, order, groups=True)]
+    tests = [_tests("level_by_category", level, order, groups=True)]
     if not np.isnan(share).all():
-        tests.append(_tests("Percent correct by category", share, order, groups=True))
-        tests.append(_tests("Percent correct by highest level", share, level, groups=False))
+        tests.append(_tests("correct_by_category", share, order, groups=True))
+        tests.append(_tests("correct_by_level", share, level, groups=False))
     levels = list(crosswalk.values())
     agreeing = float(
         np.mean([own in levels[int(at)] for own, at in zip(level, order, strict=True)])
     )
     found = pd.DataFrame(tests)
-    return Validity(table, found, agreeing, _verdict(found["rho"][0], found["rho_p"][0], agreeing))
+    return Validity(table, found, agreeing, _finding(found["rho"][0], found["rho_p"][0]))
 
 
-def _verdict(rho: float, p: float, agreeing: float) -> str:
-    placed = f"The crosswalk puts {agreeing:.0%} of items in their own category."
+def _finding(rho: float, p: float) -> Finding:
     if np.isnan(rho):
-        return f"The items span too few categories or levels to test a trend. {placed}"
-    if p < 0.05 and rho > 0:
-        return f"The tags rise with the outside categories, which supports them. {placed}"
-    return f"These items do not show that the tags rise with the outside categories. {placed}"
+        return "untestable"
+    return "supported" if p < 0.05 and rho > 0 else "unsupported"

@@ -1,7 +1,7 @@
 """Does the model reproduce the answers: items' percent correct, and pairs' correlations?"""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,8 @@ from scipy.special import ndtri
 from rldm.engine.arrays import Floats
 from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
-from rldm.model.diagnosis import Diagnosis, diagnose
-from rldm.progress import Progress, silent
+from rldm.memory import remembered
+from rldm.model.diagnosis import Diagnosis
 from rldm.simulation import worlds
 
 PROFILES = 20_000  # drawn from the fitted population
@@ -21,12 +20,16 @@ SMALLEST_EXCESS = 0.1
 CLOSE_FIT = 0.05
 
 
-class ModelFit(NamedTuple):
+Finding = Literal["too_few", "misfit", "unclear", "close"]
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFit:
     items: pd.DataFrame  # item, observed, predicted
     pairs: pd.DataFrame  # first, second, observed, predicted: those that depend on each other
     srmsr: float
     by_chance: float  # the SRMSR that sampling alone would give
-    verdict: str
+    finding: Finding
 
 
 def _population(diagnosis: Diagnosis) -> tuple[Floats, Floats, Floats | float]:
@@ -55,7 +58,8 @@ def _correlation(product: Floats, mean: Floats, square: Floats) -> Floats:
     return (product - mean * mean.T) / np.where(spread > 1e-4, spread, np.nan)
 
 
-def model_fit(diagnosis: Diagnosis) -> ModelFit:
+@remembered
+def measure_fit(diagnosis: Diagnosis) -> ModelFit:
     if not diagnosis.method.can_calibrate:
         raise RldmError("Fit statistics are not given for pg-dina. Choose another method.")
     ids = np.array(diagnosis.bank.ids)[diagnosis.fit_items]
@@ -94,42 +98,17 @@ def model_fit(diagnosis: Diagnosis) -> ModelFit:
     )
     items = items.iloc[np.argsort(diagnosis.fit_items)].reset_index(drop=True)
     if not len(z):
-        return ModelFit(
-            items,
-            pairs,
-            np.nan,
-            np.nan,
-            "Too few learners answered any two whole questions to judge the fit.",
-        )
+        return ModelFit(items, pairs, np.nan, np.nan, "too_few")
     srmsr, by_chance = (
         float(np.sqrt(each.mean()))
         for each in ((seen - implied) ** 2, (1 - implied**2) ** 2 / count)
     )
     return ModelFit(
-        items, pairs.reset_index(drop=True), srmsr, by_chance, _verdict(srmsr, by_chance)
+        items, pairs.reset_index(drop=True), srmsr, by_chance, _finding(srmsr, by_chance)
     )
 
 
-def _verdict(srmsr: float, by_chance: float) -> str:
-    figures = f"SRMSR is {srmsr:.3f}, where chance alone would give about {by_chance:.3f}"
+def _finding(srmsr: float, by_chance: float) -> Finding:
     if srmsr > CLOSE_FIT and srmsr > 1.25 * by_chance:
-        return f"{figures}: the model misses some of how the items go together."
-    if by_chance > CLOSE_FIT:
-        return f"{figures}: no misfit shows, though this few learners could hide some."
-    return f"{figures}: the model fits closely."
-
-
-def leave_out(
-    assessment: Assessment, diagnosis: Diagnosis, item: str, progress: Progress = silent
-) -> pd.DataFrame:
-    """The learners and concepts whose level changes without `item`."""
-    if item not in diagnosis.bank.ids:
-        raise RldmError(f'The test has no item "{item}".')
-    without = diagnose(replace(assessment, left_out=assessment.left_out | {item}), progress)
-    rows, columns = np.nonzero(without.level != diagnosis.level)
-    before, after = (
-        pd.arrays.IntegerArray(each[rows, columns], each[rows, columns] < 0)
-        for each in (diagnosis.level, without.level)
-    )
-    who, what = np.array(diagnosis.learners)[rows], np.array(diagnosis.concepts)[columns]
-    return pd.DataFrame({"learner": who, "concept": what, "level": before, "without": after})
+        return "misfit"
+    return "unclear" if by_chance > CLOSE_FIT else "close"

@@ -5,6 +5,7 @@ import pandas as pd
 
 from rldm.analysis.teaching.claims import SURE
 from rldm.engine.arrays import Ints
+from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 
 STRONG_ITEMS = 2
@@ -28,8 +29,9 @@ def gate(required: Ints, lower: int) -> tuple[str, int, int]:
     return "Strong" if strong else "Weak", below, above
 
 
-def separability(diagnosis: Diagnosis) -> pd.DataFrame:
-    """The columns of separability.csv, then a plain `verdict`."""
+@remembered
+def measure_separability(diagnosis: Diagnosis) -> pd.DataFrame:
+    """The columns of separability.csv, then a `finding`, and its counts `clear` and `beside`."""
     scale, (low, high), rows = diagnosis.bank.scale, diagnosis.interval, []
     by_level = diagnosis.bands.spread(diagnosis.on_floors)
     for at, concept in enumerate(diagnosis.concepts):
@@ -45,31 +47,19 @@ def separability(diagnosis: Diagnosis) -> pd.DataFrame:
                     np.median(np.abs(np.log(pair[0] / pair[1]))),
                     (np.abs(pair[0] - pair[1]) < NEAR_TIE).mean(),
                 ]
-            verdict = _verdict(diagnosis, at, upper, items[1])
-            rows.append([concept, lower, upper, state, *items, len(near), *figures, verdict])
-    return pd.DataFrame(rows, columns=[*COLUMNS, "verdict"])
+            clarity = _clarity(diagnosis, at, upper, items[1])
+            rows.append([concept, lower, upper, state, *items, len(near), *figures, *clarity])
+    return pd.DataFrame(rows, columns=[*COLUMNS, "finding", "clear", "beside"])
 
 
-def _verdict(diagnosis: Diagnosis, concept: int, upper: int, items: int) -> str:
-    """From the probability of having reached the upper level, among the learners beside it."""
-    scale = diagnosis.bank.scale
-    name = "the concept" if scale.is_binary else scale.name(upper)
+def _clarity(diagnosis: Diagnosis, concept: int, upper: int, items: int) -> tuple[str, int, int]:
+    """Among the learners beside a step, for how many it is clear whether they have passed it."""
     if not items:
-        return f"Not tested: no question asks for {name}, so the answers cannot tell these apart."
+        return "untested", 0, 0
     floor = diagnosis.floor[:, concept]
     beside = (floor == upper) | (floor == diagnosis.bands.floor_of[concept, upper - 1])
     if not beside.any():
-        return "Nobody stands near this step, so it was not put to the test."
+        return "nobody", 0, 0
     clear = np.abs(diagnosis.reached[beside, concept, upper] - 0.5) >= SURE - 0.5
-    count = (
-        f"for {clear.sum():,} of the {len(clear):,} near this step, it is clear whether they have"
-    )
-    count += " shown the concept." if scale.is_binary else f" reached {name}."
-    if clear.mean() >= 0.75:
-        return f"Told apart well: {count}"
-    more = (
-        "More questions on it would help."
-        if scale.is_binary
-        else f"More {name} questions would help."
-    )
-    return f"{'Partly told' if clear.mean() >= 0.5 else 'Hard to tell'} apart: {count} {more}"
+    finding = "well" if clear.mean() >= 0.75 else "partly" if clear.mean() >= 0.5 else "hardly"
+    return finding, int(clear.sum()), len(clear)

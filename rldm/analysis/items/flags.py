@@ -1,8 +1,9 @@
-"""Items that behave badly, in plain words, allowing for how many learners answered."""
+"""Items that behave badly, allowing for how many learners answered."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -11,9 +12,9 @@ from rldm.analysis.fit.sharpness import has_width
 from rldm.analysis.items.evidence import GRID, ItemEvidence, log_prior
 from rldm.engine.arrays import Floats
 from rldm.engine.records import Rates
+from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 
-WRONG_KEY = "probably the wrong key"
 HIGH = 0.4  # for a slip or a guess
 ABOVE_CHANCE = 0.2  # for a guess, where the options are known
 POOR_GAP = 0.2  # between masters' and guessers' success
@@ -29,25 +30,34 @@ DISTRACTOR_PRIOR = 0.25  # that a wrong key is one such, and not the opposite of
 FEWEST_ANSWERS = 8
 
 
-class Flag(NamedTuple):
+class Fault(StrEnum):
+    WRONG_KEY = auto()
+    ALL_RIGHT = auto()
+    ALL_WRONG = auto()
+    HIGH_GUESS = auto()
+    HIGH_SLIP = auto()
+    POOR_GAP = auto()
+
+    @property
+    def doubts_key(self) -> bool:
+        return self in (Fault.WRONG_KEY, Fault.ALL_WRONG)
+
+
+class Success(NamedTuple):
+    right: float
+    answered: int
+
+
+@dataclass(frozen=True)
+class Flag:
     item: str
-    flag: str
-    evidence: str
-    advice: str
+    fault: Fault
+    # Of "everyone"; or of those who seem "masters" by their other answers, and the "others".
+    successes: Mapping[str, Success]
 
 
-# The item table, the cautions and every class's report all ask about the same diagnosis.
-_FOUND: "WeakKeyDictionary[Diagnosis, list[Flag]]" = WeakKeyDictionary()
-
-
-def flags(diagnosis: Diagnosis) -> list[Flag]:
-    if diagnosis not in _FOUND:
-        _FOUND[diagnosis] = _find(diagnosis)
-    return list(_FOUND[diagnosis])
-
-
-def _key_log_odds(loglik: Floats, typical: Rates) -> Floats:
-    """(items,) for a key that is the opposite of the answer, or one of the wrong options."""
+def _log_miskeyed(loglik: Floats, typical: Rates) -> Floats:
+    """(items,) log P(answers), given a key that is the answer's opposite or a wrong option."""
     opposite, distractor = (
         log_prior(Rates(*(share * (1 - each) for each in typical)), rising=False)
         for share in (1, ONE_DISTRACTOR)
@@ -55,8 +65,7 @@ def _key_log_odds(loglik: Floats, typical: Rates) -> Floats:
     either = np.logaddexp(
         opposite + np.log1p(-DISTRACTOR_PRIOR), distractor + np.log(DISTRACTOR_PRIOR)
     )
-    miskeyed = logsumexp(loglik + either, axis=1)
-    return miskeyed - logsumexp(loglik + log_prior(typical, rising=True), axis=1)
+    return logsumexp(loglik + either, axis=1)
 
 
 class _Bars(NamedTuple):
@@ -78,12 +87,14 @@ def _bars(diagnosis: Diagnosis, typical: Rates) -> _Bars:
     )
 
 
-def _find(diagnosis: Diagnosis) -> list[Flag]:
+@remembered
+def find_flags(diagnosis: Diagnosis) -> list[Flag]:
     evidence, typical = ItemEvidence.of(diagnosis), diagnosis.fit.typical_rates()
     loglik = evidence.log_likelihood()
     needed = max(FEWEST_KEY_ODDS, KEY_ODDS_AN_ITEM * len(loglik))
-    miskeyed = _key_log_odds(loglik, typical) > np.log(needed)
-    posterior = softmax(loglik + log_prior(typical, rising=True), axis=1)
+    sound = loglik + log_prior(typical, rising=True)
+    miskeyed = _log_miskeyed(loglik, typical) - logsumexp(sound, axis=1) > np.log(needed)
+    posterior = softmax(sound, axis=1)
     bars = _bars(diagnosis, typical)
     position = dict(zip(diagnosis.fit_items.tolist(), range(len(loglik)), strict=True))
     found = []
@@ -93,57 +104,30 @@ def _find(diagnosis: Diagnosis) -> list[Flag]:
         if answered < FEWEST_ANSWERS:
             continue
         if right in (0, answered):
-            found.append(_constant(item, right, answered))
+            fault = Fault.ALL_RIGHT if right else Fault.ALL_WRONG
+            found.append(Flag(item, fault, {"everyone": Success(float(right), int(answered))}))
         elif diagnosis.counted[row]:
             at = position[row]
-            faults = _faults(posterior[at], miskeyed[at], _Bars(*(each[at] for each in bars)))
-            found += [Flag(item, flag, _shown(evidence, at), advice) for flag, advice in faults]
+            own = _Bars(*(each[at] for each in bars))
+            faults = [Fault.WRONG_KEY] if miskeyed[at] else _faults(posterior[at], own)
+            found += [Flag(item, fault, _successes(evidence, at)) for fault in faults]
     return found
 
 
-def _constant(item: str, right: float, answered: int) -> Flag:
-    if right:
-        advice = "It tells nobody apart. Keep it as a warm-up, or make it harder."
-        return Flag(item, "everyone right", f"All {answered:,} who answered got it right.", advice)
-    advice = "Check the key first, then the wording and whether it was taught."
-    evidence = f"All {answered:,} who answered got it wrong."
-    return Flag(item, "everyone wrong (check the key)", evidence, advice)
+def _faults(posterior: Floats, bars: _Bars) -> list[Fault]:
+    regions = {
+        Fault.HIGH_GUESS: GRID.guess > bars.guess,
+        Fault.HIGH_SLIP: GRID.slip > bars.slip,
+        Fault.POOR_GAP: GRID.master - GRID.guess < bars.gap,
+    }
+    return [fault for fault, region in regions.items() if posterior @ region > CERTAIN]
 
 
-def _faults(posterior: Floats, miskeyed: bool, bars: _Bars) -> Iterator[tuple[str, str]]:
-    if miskeyed:
-        yield (
-            WRONG_KEY,
-            "Work the question yourself, and check the key or the marking.",
-        )
-        return
-    if posterior @ (GRID.guess > bars.guess) > CERTAIN:
-        yield (
-            "high guess",
-            "Look for a clue or weak wrong options; or it needs a lower level than its tag.",
-        )
-    if posterior @ (GRID.slip > bars.slip) > CERTAIN:
-        yield (
-            "high slip",
-            "Look for unclear wording; or it needs a higher level or another concept.",
-        )
-    if posterior @ (GRID.master - GRID.guess < bars.gap) > CERTAIN:
-        yield (
-            "tells learners apart poorly",
-            "It says little about its concepts. Rewrite it or retag it.",
-        )
-
-
-def _shown(evidence: ItemEvidence, item: int) -> str:
-    """The success of those who, by their other answers, do and do not meet the item's need."""
+def _successes(evidence: ItemEvidence, item: int) -> dict[str, Success]:
     answered, right = evidence.answered[:, item], evidence.right[:, item]
     able = evidence.mastery[:, item] >= 0.5
-    parts = [
-        f"{right[group].sum():,.0f} of {group.sum():,} who {words} got it right"
-        for words, group in (
-            ("seem to have the level", answered & able),
-            ("seem not to have it", answered & ~able),
-        )
+    return {
+        name: Success(float(right[group].sum()), int(group.sum()))
+        for name, group in (("masters", answered & able), ("others", answered & ~able))
         if group.any()
-    ]
-    return f"By their other answers, {', and '.join(parts)}."
+    }

@@ -8,7 +8,10 @@ from rldm.model.diagnosis import Diagnosis
 
 
 def item_rates(diagnosis: Diagnosis) -> pd.DataFrame:
-    """Rates fixed by a calibration, and items outside the fit, have no interval."""
+    """A row for each item: its slip and guess with their intervals, and its share correct.
+
+    Rates fixed by a calibration, and items outside the fit, have no interval.
+    """
     unknown = Rates(*np.full((2, len(diagnosis.fit_items)), np.nan))
     low, high = map(diagnosis.by_item, diagnosis.fit.rate_intervals() or (unknown, unknown))
     right, answered = diagnosis.totals

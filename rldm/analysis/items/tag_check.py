@@ -9,7 +9,7 @@ is suggested only for an item far outside the way that this test's items scatter
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from rldm.engine.inference.marginals import SWEEPS
 from rldm.engine.inference.weights import Evidence
 from rldm.engine.models.ladder import SCALING, Ladder, logistic_step
 from rldm.engine.models.ladder_prior import offset_log_density
-from rldm.model.bank import ItemBank
+from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, part_of, silent
 
@@ -32,28 +32,27 @@ PRIOR_ANSWERS = 8.0  # at the test's usual floor and ceiling, which steady a can
 RATE_STEPS = 8
 
 
-class Suggestion(NamedTuple):
+@dataclass(frozen=True)
+class Suggestion:
     item: str
-    levels: dict[str, int]  # the concepts whose level would change; 0 drops one
-    change: str  # in words
+    concept: str
+    level: int  # 0 drops the concept
     gain: float  # in log-likelihood + log prior
 
     @property
-    def name(self) -> str:
-        return f"{self.item}: {self.change}"
+    def tag(self) -> Tag:
+        return Tag(self.item, self.concept, self.level)
 
     def applied_to(self, bank: ItemBank) -> ItemBank:
-        now = zip(bank.concepts, bank.required[bank.ids.index(self.item)], strict=True)
-        return bank.retagged(self.item, [self.levels.get(concept, level) for concept, level in now])
-
-    def applies_to(self, bank: ItemBank) -> bool:
-        """False once it has been accepted, or its item or concept is gone."""
-        is_there = self.item in bank.ids and set(self.levels) <= set(bank.concepts)
-        return is_there and self.applied_to(bank).digest != bank.digest
+        tags = bank.tags(bank.ids.index(self.item)) | {self.concept: self.level}
+        return bank.retagged(self.item, [tags.get(concept, 0) for concept in bank.concepts])
 
 
 def _alternatives(required: Ints, item: int, top: int) -> Iterator[tuple[int, int]]:
-    """A concept and its new level. Every concept keeps an item, and every item a concept."""
+    """The changes to try on one item's tags.
+
+    A concept and its new level. Every concept keeps an item, and every item a concept.
+    """
     others = np.delete(required, item, axis=0)
     for concept, level in enumerate(required[item].tolist()):
         used = sorted(set(others[:, concept].tolist()) - {0})
@@ -85,7 +84,9 @@ def _profile_loglik(passed: Floats, right: Floats, wrong: Floats, usual: Floats)
     return np.log(chance) @ right + np.log(1 - chance) @ wrong + log_prior.sum(axis=(0, 2))
 
 
-class _Judge:
+class _TagScorer:
+    """Scores other tags for one item at a time, on the posteriors without its answers."""
+
     def __init__(self, ladder: Ladder, evidence: Evidence) -> None:
         self.ladder, self.evidence = ladder, evidence
         self.beliefs = Beliefs(ladder, evidence, SWEEPS)
@@ -103,7 +104,7 @@ class _Judge:
         return given_factor(self.ladder, likelihood, steps)
 
     def gains(self, item: int, changes: list[tuple[int, int]]) -> Floats:
-        """Of each change of one concept's level, over the item's own tags."""
+        """The gain in log posterior from each change, a concept and its new level."""
         needs, (factor, likelihoods) = self.ladder.needs, cavity(self.beliefs, item)
         own = {concept: int(needs.required[item, concept]) for concept in likelihoods}
         fitted = {each: self.ladder.position[needs.number[item, each], 0] for each in own}
@@ -130,7 +131,7 @@ class _Judge:
         return np.array(changed) - now
 
 
-def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggestion]:
+def suggest_tags(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggestion]:
     """Suggestions, best first. The check always uses the standard method."""
     bank, items, concepts = diagnosis.bank, diagnosis.fit_items, diagnosis.fit_concepts
     required, found = diagnosis.problem.required, diagnosis.fit
@@ -140,25 +141,12 @@ def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggest
     ladder, sample = found.parameters.central(), found.patterns.sample(MOST_LEARNERS)
     suggestions = []
     with cores.serial_blas():
-        judge = _Judge(ladder, Evidence.of(found.patterns.part(sample), ladder.worth))
+        scorer = _TagScorer(ladder, Evidence.of(found.patterns.part(sample), ladder.worth))
         for own, item in enumerate(items.tolist()):
             progress(0.5 + own / len(items) / 2, "Trying other tags")
             changes = list(_alternatives(required, own, len(bank.scale.levels)))
-            if changes and (gains := judge.gains(own, changes)).max() > CLEAR:
+            if changes and (gains := scorer.gains(own, changes)).max() > CLEAR:
                 at, level = changes[gains.argmax()]
-                concept = int(concepts[at])
-                change, levels = (
-                    _in_words(bank, item, concept, level),
-                    {bank.concepts[concept]: level},
-                )
-                suggestions.append(Suggestion(bank.ids[item], levels, change, float(gains.max())))
+                concept, gain = bank.concepts[concepts[at]], float(gains.max())
+                suggestions.append(Suggestion(bank.ids[item], concept, level, gain))
     return sorted(suggestions, key=lambda suggestion: -suggestion.gain)
-
-
-def _in_words(bank: ItemBank, item: int, concept: int, level: int) -> str:
-    name, now, scale = bank.concepts[concept], bank.required[item, concept], bank.scale
-    if not level:
-        return f"does not need {name}"
-    if not now:
-        return f"also needs {name}" + ("" if scale.is_binary else f" at {scale.name(level)}")
-    return f"needs {name} at {scale.name(level)}, not {scale.name(now)}"

@@ -1,14 +1,24 @@
 """What a reader should know before leaning on a diagnosis."""
 
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
 import numpy as np
 
-from rldm.analysis.items.flags import WRONG_KEY, flags
+from rldm.analysis.items.flags import Fault, find_flags
+from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
-from rldm.words import listed, say
 
 FEW_LEARNERS = 5
 ENOUGH_FOR_LIKELIHOOD = 200
 BETTER_THAN_CHANCE = 1.645  # standard deviations
+
+
+class Caution(NamedTuple):
+    kind: Literal[
+        "few", "few_for_method", "chance", "wrong_key", "unconverged", "sampled_paper", "dropped"
+    ]
+    names: Sequence[str] = ()  # of the concepts or the items concerned
 
 
 def chance_concepts(diagnosis: Diagnosis) -> list[str]:
@@ -31,24 +41,23 @@ def chance_concepts(diagnosis: Diagnosis) -> list[str]:
     return found
 
 
-def cautions(diagnosis: Diagnosis) -> list[str]:
+@remembered
+def find_cautions(diagnosis: Diagnosis) -> list[Caution]:
     method, learners, found = diagnosis.method, int(diagnosis.present.sum()), []
     if not diagnosis.calibrated and method.model == "ladder" and learners < FEW_LEARNERS:
-        found.append(say("caution.few", count=learners))
+        found.append(Caution("few"))
     if not diagnosis.calibrated and method.model != "ladder" and learners < ENOUGH_FOR_LIKELIHOOD:
-        found.append(say("caution.few_for_method", method=method.name, count=learners))
+        found.append(Caution("few_for_method"))
     if learners >= FEW_LEARNERS and (concepts := chance_concepts(diagnosis)):
-        found.append(say("caution.chance", concepts=listed(concepts)))
-    if doubted := [each.item for each in flags(diagnosis) if each.flag == WRONG_KEY]:
-        found.append(say("caution.wrong_key", items=listed(doubted)))
+        found.append(Caution("chance", concepts))
+    if doubted := [each.item for each in find_flags(diagnosis) if each.fault is Fault.WRONG_KEY]:
+        found.append(Caution("wrong_key", doubted))
     if not diagnosis.fit.estimation.converged:
-        found.append(say("caution.unconverged"))
+        found.append(Caution("unconverged"))
     if method.joint_map and diagnosis.fit.plan.inference == "sampled":
-        found.append(say("caution.sampled_paper"))
+        found.append(Caution("sampled_paper"))
     right, answered = diagnosis.totals
     constant = ~diagnosis.counted & (answered > 0) & ((right == 0) | (right == answered))
     if method.drops_constant_items and constant.any():
-        found.append(
-            say("caution.dropped", items=listed(np.array(diagnosis.bank.ids)[constant].tolist()))
-        )
+        found.append(Caution("dropped", np.array(diagnosis.bank.ids)[constant].tolist()))
     return found

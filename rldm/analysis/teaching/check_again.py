@@ -9,8 +9,8 @@ from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine import cores
 from rldm.engine.arrays import Ints
+from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
-from rldm.words import listed, say
 
 LEANING = 0.6
 JUDGED_AT_ONCE = 1000  # learners, so that a district stops once its list is full
@@ -19,11 +19,12 @@ MISFIT = -2.0  # standard deviations less likely than the model's own learners
 
 class Misfit(NamedTuple):
     learner: int
-    sentence: str
+    hard: list[str]  # the items that they got right
+    easy: list[str]  # and the easier ones that they got wrong
 
 
 def open_cases(view: TeacherView, rows: Ints, concept: int) -> dict[str, Ints]:
-    """The learners whose verdict on the target is open, by which way they lean."""
+    """The learners whose verdict on the target is open, as "leans_yes", "even" and "leans_no"."""
     rows = rows[view.verdict[rows, concept] == Verdict.CHECK]
     reached = view.reached[rows, concept]
     # Beyond the usual thresholds, a verdict is open because the learner's answers disagree.
@@ -31,8 +32,7 @@ def open_cases(view: TeacherView, rows: Ints, concept: int) -> dict[str, Ints]:
         [abs(reached - 0.5) >= 0.3, reached >= LEANING, reached <= 1 - LEANING], [1, 0, 2], 1
     )
     found = {
-        say(f"verdict.{leaning}"): rows[leans == at]
-        for at, leaning in enumerate(("leans_yes", "even", "leans_no"))
+        leaning: rows[leans == at] for at, leaning in enumerate(("leans_yes", "even", "leans_no"))
     }
     return {leaning: learners for leaning, learners in found.items() if len(learners)}
 
@@ -59,6 +59,7 @@ def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:
     return rows[surprise / np.sqrt(variance) < MISFIT]
 
 
+@remembered
 def misfits(view: TeacherView, rows: Ints, most: int = 50) -> list[Misfit]:
     """Learners who got hard questions right and easier ones on the same concepts wrong."""
     diagnosis = view.diagnosis
@@ -73,9 +74,7 @@ def misfits(view: TeacherView, rows: Ints, most: int = 50) -> list[Misfit]:
         upsets = easier & (diagnosis.answers[row] == 0)[:, None] & (diagnosis.answers[row] == 1)
         hard, easy = ids[upsets.any(axis=0)].tolist(), ids[upsets.any(axis=1)].tolist()
         if len(hard) > 1 and len(easy) > 1:
-            found.append(
-                Misfit(row, say("misfit.pattern", hard=listed(hard, 4), easy=listed(easy, 4)))
-            )
+            found.append(Misfit(row, hard, easy))
         if len(found) == most:
             break
     return found

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS, Bands
 from rldm.model.diagnosis import Diagnosis
-from rldm.words import say
 
 SURE = 0.8
 ONE_SIDED = 0.9
@@ -28,6 +28,12 @@ class Verdict(IntEnum):
     REACHED = 1
     NOT_YET = 2
     CHECK = 3
+
+
+class Claim(NamedTuple):
+    form: str  # a key of the section "claim" in words/sentences.toml
+    level: int = 0
+    other: int = 0  # a second level, in the forms that name two
 
 
 def next_tested(bands: Bands) -> Ints:
@@ -108,40 +114,36 @@ class Claims:
         )
         return cls(diagnosis, kind, other, at_least, not_shown)
 
-    def sentence(self, learner: int, concept: int) -> str:
-        at, scale = (learner, concept), self.diagnosis.bank.scale
-        kind, level, name = self.kind[at], self.diagnosis.floor[at], scale.name
+    def claim(self, learner: int, concept: int) -> Claim | None:
+        """None where the learner answered nothing on the concept."""
+        at, diagnosis = (learner, concept), self.diagnosis
+        kind, level = self.kind[at], diagnosis.floor[at]
         if kind == Kind.NOT_ASSESSED:
-            return say("level.not_assessed")
-        if (
-            kind == Kind.SURE
-            and level == self.diagnosis.hardest[at] < self.diagnosis.required[:, concept].max()
-        ):
-            return say("claim.own_top", level=name(level))
+            return None
         if kind == Kind.SURE:
-            return self._sure(level, self.diagnosis.bands.ceiling_of[concept, level] + 1)
-        if kind == Kind.BETWEEN and scale.is_binary:
-            return say("claim.between_shown" if level else "claim.between_unshown")
+            return self._sure(concept, level, diagnosis.hardest[at])
+        if kind == Kind.BETWEEN and diagnosis.bank.scale.is_binary:
+            return Claim("between_shown" if level else "between_unshown")
         if kind == Kind.BETWEEN:
             form = "between_low" if level == 0 else "between" if self.other[at] else "between_high"
-            return say(f"claim.{form}", level=name(level), other=name(self.other[at]))
+            return Claim(form, level, self.other[at])
         low, high = self.at_least[at], self.not_shown[at]
         if low and high < NONE:
-            return say("claim.within", level=name(low), other=name(high))
+            return Claim("within", low, high)
         if low:
-            form = "at_least_or" if level > low else "at_least"
-            return say(f"claim.{form}", level=name(low), other=name(level))
+            return Claim("at_least_or" if level > low else "at_least", low, level)
         if high == NONE:
-            return say("claim.unclear")
-        has_lower = self.diagnosis.bands.floor_of[concept, high - 1] > 0
-        return say("claim.not_shown_unsure" if has_lower else "claim.not_shown", level=name(high))
+            return Claim("unclear")
+        has_lower = diagnosis.bands.floor_of[concept, high - 1] > 0
+        return Claim("not_shown_unsure" if has_lower else "not_shown", high)
 
-    def _sure(self, level: int, above: int) -> str:
-        """`above` is the first level past the band."""
-        scale = self.diagnosis.bank.scale
-        if above == level + 1 or level == len(scale.levels):
-            return say("claim.sure", level=scale.name(level))
+    def _sure(self, concept: int, level: int, hardest_answered: int) -> Claim:
+        diagnosis, scale = self.diagnosis, self.diagnosis.bank.scale
+        if level == hardest_answered < diagnosis.required[:, concept].max():
+            return Claim("own_top", level)
+        past_band = diagnosis.bands.ceiling_of[concept, level] + 1
+        if past_band == level + 1 or level == len(scale.levels):
+            return Claim("sure", level)
         if level == 0:
-            return say("claim.bottom", level=scale.name(above))
-        form = "top" if above > scale.top else "sure_gap"
-        return say(f"claim.{form}", level=scale.name(level), next=scale.name(level + 1))
+            return Claim("bottom", past_band)
+        return Claim("top" if past_band > scale.top else "sure_gap", level, level + 1)

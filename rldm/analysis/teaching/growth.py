@@ -2,69 +2,45 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rldm.analysis.teaching.claims import backed
+from rldm.analysis.teaching.share import Share
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.engine.levels import Z
-from rldm.errors import RldmError
-from rldm.model.diagnosis import Diagnosis
+from rldm.memory import remembered
 from rldm.model.identity import Matching, match_learners
 from rldm.model.text import folded
-from rldm.words import listed, say
 
 MOVED = 0.9
 
 
-class Share(NamedTuple):
-    """The share of a class that has reached a level, with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
 class CohortChange(NamedTuple):
-    concept: str
-    level: int | None  # None where the tests have no level in common
-    before: Share | None
-    now: Share | None
-    sentence: str
-
-
-def share_of(diagnosis: Diagnosis, rows: Ints, concept: int, level: int) -> tuple[Share, float]:
-    """With its posterior standard deviation."""
-    value = float(diagnosis.reached[rows, concept, level].mean())
-    error = float(np.sqrt(diagnosis.share_variance(rows, concept, level)))
-    return Share(value, max(0, value - Z * error), min(1, value + Z * error)), error
+    level: int  # of those that both tests examined, the nearest to the target
+    before: Share
+    now: Share
+    direction: Literal["up", "down", "unclear"]
 
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    """Arrays run over the learners and concepts of `now`."""
+    """Two tests of one cohort, compared. Arrays run over the learners and concepts of `now`."""
 
     before: TeacherView
     now: TeacherView
 
-    def __post_init__(self) -> None:
-        if self.before.scale.key != self.now.scale.key:
-            raise RldmError(
-                f"One test uses {self.before.scale.title} and the other {self.now.scale.title}, so "
-                "their levels cannot be compared."
-            )
-
     @cached_property
-    def _matching(self) -> Matching:
+    def matching(self) -> Matching:
         return match_learners(self.before.roster, self.now.roster, same_test=False)
 
     @property
     def rows(self) -> Ints:
         """Each learner's row in the earlier test, or -1."""
-        return self._matching.rows
+        return self.matching.rows
 
     @cached_property
     def columns(self) -> list[int | None]:
@@ -72,14 +48,13 @@ class Growth:
         known = {folded(concept): at for at, concept in enumerate(self.before.concepts)}
         return [known.get(folded(concept)) for concept in self.now.concepts]
 
-    def doubts(self) -> list[str]:
-        """Matches that were not made, for a person to look at."""
-        lone = [
-            name for name, at in zip(self.now.concepts, self.columns, strict=True) if at is None
+    @property
+    def lone_concepts(self) -> list[str]:
+        """Those that only one of the tests has."""
+        new = [name for name, at in zip(self.now.concepts, self.columns, strict=True) if at is None]
+        return new + [
+            name for at, name in enumerate(self.before.concepts) if at not in self.columns
         ]
-        lone += [name for at, name in enumerate(self.before.concepts) if at not in self.columns]
-        learners = [] if self.now.hide_names else self._matching.doubts
-        return learners + [say("growth.lone_concepts", concepts=listed(lone))] * bool(lone)
 
     def common_levels(self, concept: int) -> list[int]:
         earlier = self.columns[concept]
@@ -122,51 +97,28 @@ class Growth:
                 moves[rows[down & (moves[rows, concept] == 0)], concept] = -level
         return moves
 
-    def sentence(self, learner: int, concept: int) -> str:
-        """Empty where there is nothing to compare."""
-        row, earlier, move = self.rows[learner], self.columns[concept], self.moves[learner, concept]
-        if (
-            row < 0
-            or earlier is None
-            or not (
-                self.before.diagnosis.assessed[row, earlier]
-                and self.now.diagnosis.assessed[learner, concept]
-            )
-        ):
-            return ""
-        key = "growth.up" if move > 0 else "growth.down" if move else "growth.unclear"
-        return say(
-            key + "_binary" * bool(move and self.now.scale.is_binary),
-            level=self.now.scale.name(abs(move)),
-        )
+    def move(self, learner: int, concept: int) -> int | None:
+        """As in `moves`; None unless both tests assessed the learner on the concept."""
+        row, earlier = self.rows[learner], self.columns[concept]
+        if row < 0 or earlier is None or not self.before.diagnosis.assessed[row, earlier]:
+            return None
+        assessed = self.now.diagnosis.assessed[learner, concept]
+        return int(self.moves[learner, concept]) if assessed else None
 
-    def for_cohort(self, rows: Ints, concept: int) -> CohortChange:
-        name, common = self.now.concepts[concept], self.common_levels(concept)
-        rows = np.intersect1d(rows, self._both(concept))
+    def for_cohort(self, rows: Ints, concept: int) -> CohortChange | None:
+        """None where the tests have no level and learner in common."""
+        common, rows = self.common_levels(concept), np.intersect1d(rows, self._both(concept))
         if not common or not len(rows):
-            return CohortChange(name, None, None, None, say("growth.nothing_common", concept=name))
+            return None
         level = min(common, key=lambda each: abs(each - self.now.targets[concept] - 0.1))
-        earlier = self.columns[concept] or 0
-        was, was_error = share_of(self.before.diagnosis, self.rows[rows], earlier, level)
-        now, now_error = share_of(self.now.diagnosis, rows, concept, level)
-        clear = abs(now.value - was.value) > Z * np.hypot(was_error, now_error)
-        ending = (
-            "class_unclear" if not clear else "class_up" if now.value > was.value else "class_down"
-        )
-        target = (
-            say("headline.the_target") if self.now.scale.is_binary else self.now.scale.name(level)
-        )
-        shares = {
-            part: say("growth.share", **each._asdict())
-            for part, each in (("before", was), ("now", now))
-        }
-        sentence = say(
-            "growth.class", concept=name, level=target, **shares, ending=say(f"growth.{ending}")
-        )
-        return CohortChange(name, level, was, now, sentence)
+        was = Share.of(self.before.diagnosis, self.rows[rows], self.columns[concept] or 0, level)
+        now = Share.of(self.now.diagnosis, rows, concept, level)
+        if abs(now.value - was.value) <= Z * np.hypot(was.error, now.error):
+            return CohortChange(level, was, now, "unclear")
+        return CohortChange(level, was, now, "up" if now.value > was.value else "down")
 
     def table(self) -> pd.DataFrame:
-        """A row for each learner and concept that both tests assessed."""
+        """A row for each learner and concept that both tests assessed. `change` is 1, -1 or 0."""
         old, new, parts = self.before.diagnosis, self.now.diagnosis, []
         for concept, earlier in enumerate(self.columns):
             rows = self._both(concept)
@@ -183,15 +135,11 @@ class Growth:
                     f"{part}_{when}": value
                     for part, value in zip(("level", "low", "high"), values, strict=True)
                 }
-            words = np.array(["too few questions to tell", "moved up", "moved down"])
-            parts.append(
-                pd.DataFrame(columns | {"change": words[np.sign(self.moves[rows, concept])]})
-            )
+            parts.append(pd.DataFrame(columns | {"change": np.sign(self.moves[rows, concept])}))
         return pd.concat(parts, ignore_index=True)
 
 
-def since_last(view: TeacherView) -> Growth:
-    """From the latest earlier test. It is worked out once for a view, and goes when that does."""
-    if "since last" not in view.worked_out:
-        view.worked_out["since last"] = Growth(view.earlier[-1], replace(view))
-    return view.worked_out["since last"]
+@remembered
+def since(view: TeacherView, earlier: int = -1) -> Growth:
+    """From one of the earlier tests; the latest by default."""
+    return Growth(view.earlier[earlier], replace(view))  # a copy, so that no cycle outlives `view`

@@ -1,65 +1,67 @@
-"""A class in three or four plain sentences."""
+"""The three or four things to know first about a cohort."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rldm.analysis.teaching.claims import SURE, Verdict
-from rldm.analysis.teaching.next_steps import groups
+from rldm.analysis.teaching.next_steps import Group, groups
+from rldm.analysis.teaching.share import Share
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.engine.levels import Z
-from rldm.words import listed, say
 
 
-def headlines(view: TeacherView, rows: Ints) -> list[str]:
-    def about(key: str, concept: int, **fields: object) -> str:
-        name, target = view.concepts[concept], view.target_name(concept)
-        if key in ("only", "reteach"):
-            fields["range"] = _range(view, rows, concept, shares[concept])
-        return say(f"headline.{key}", concept=name, share=shares[concept], target=target, **fields)
-
-    def names(learners: Ints) -> str:
-        return listed([view.labels[row] for row in learners], most=4)
-
-    shares, lines = view.share_reached(rows), []
-    if not np.isnan(shares).all():
-        best, worst = int(np.nanargmax(shares)), int(np.nanargmin(shares))
-        if best != worst:
-            lines.append(about("strong" if shares[best] >= 0.5 else "nearest", best))
-        if shares[worst] >= SURE:
-            lines.append(about("only", worst) if best == worst else say("headline.no_reteach"))
-        else:
-            lines.append(
-                about("only" if best == worst else "reteach", worst) + _start(view, rows, worst)
-            )
-        unsettled = view.verdict[rows] == Verdict.CHECK
-        concept = int(unsettled.sum(axis=0).argmax())
-        if len(learners := rows[unsettled[:, concept]]):
-            key = "check_binary" if view.scale.is_binary else "check"
-            lines.append(about(key, concept, count=len(learners), names=names(learners)))
-        else:
-            lines.append(say("headline.no_check"))
-    if len(absent := rows[~view.diagnosis.present[rows] & ~view.known[rows].any(axis=1)]):
-        lines.append(say("headline.absent", count=len(absent), names=names(absent)))
-    return lines
+class Headline(NamedTuple):
+    kind: Literal[
+        "strong", "nearest", "only", "reteach", "no_reteach", "check", "no_check", "absent"
+    ]
+    concept: int = 0
+    share: Share = Share(0)  # at the concept's target
+    start: Group | None = None  # with whom to start reteaching
+    learners: Sequence[int] = ()
 
 
-def _range(view: TeacherView, rows: Ints, concept: int, share: float) -> str:
-    """Around a share at the target. A teacher's own levels carry no doubt."""
+def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
+    found = [*_targets(view, rows), _to_check(view, rows)] if view.known[rows].any() else []
+    absent = rows[~view.diagnosis.present[rows] & ~view.known[rows].any(axis=1)]
+    return found + [Headline("absent", learners=absent.tolist())] * bool(len(absent))
+
+
+def _targets(view: TeacherView, rows: Ints) -> list[Headline]:
+    """The concepts with the largest and the smallest share at their targets."""
+    shares = view.share_reached(rows)
+    best, worst = int(np.nanargmax(shares)), int(np.nanargmin(shares))
+    share = Share(shares[worst], _error(view, rows, worst))
+    start = _largest_group_below(view, rows, worst) if share.value < SURE else None
+    if best == worst:
+        return [Headline("only", worst, share, start)]
+    return [
+        Headline("strong" if shares[best] >= 0.5 else "nearest", best, Share(shares[best])),
+        Headline("reteach" if share.value < SURE else "no_reteach", worst, share, start),
+    ]
+
+
+def _to_check(view: TeacherView, rows: Ints) -> Headline:
+    """The concept with the most open verdicts."""
+    unsettled = view.verdict[rows] == Verdict.CHECK
+    concept = int(unsettled.sum(axis=0).argmax())
+    learners = rows[unsettled[:, concept]].tolist()
+    return Headline("check" if learners else "no_check", concept, learners=learners)
+
+
+def _error(view: TeacherView, rows: Ints, concept: int) -> float:
+    """The standard deviation of the share at the target. A teacher's own levels add none."""
     known = rows[view.known[rows, concept]]
     if not len(open_ := known[~view.judged[known, concept]]):
-        return ""
-    variance = view.diagnosis.share_variance(open_, concept, view.targets[concept])
-    margin = Z * np.sqrt(variance) * len(open_) / len(known)
-    return say("headline.range", low=max(0, share - margin), high=min(1, share + margin))
+        return 0.0
+    share = Share.of(view.diagnosis, open_, concept, view.targets[concept])
+    return share.error * len(open_) / len(known)
 
 
-def _start(view: TeacherView, rows: Ints, concept: int) -> str:
-    below = [
-        each for each in groups(view, rows, concept) if (each.level or 9) <= view.targets[concept]
-    ]
-    if not below or view.scale.is_binary:
-        return ""
-    largest = max(below, key=lambda group: len(group.learners))
-    return say(
-        "headline.start", level=view.scale.name(largest.level or 1), count=len(largest.learners)
-    )
+def _largest_group_below(view: TeacherView, rows: Ints, concept: int) -> Group | None:
+    if view.scale.is_binary:
+        return None
+    target = view.targets[concept]
+    below = (each for each in groups(view, rows, concept) if each.level and each.level <= target)
+    return max(below, key=lambda group: len(group.learners), default=None)

@@ -7,14 +7,11 @@ import numpy as np
 from rldm.analysis.teaching.claims import NONE, next_tested
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.words import say
 
 
 class Group(NamedTuple):
     level: int | None  # the next step; None at the top of the scale
     tested: bool  # false for those past the hardest question
-    title: str
-    activity: str
     learners: Ints
     missed: list[tuple[int, int]]  # an item at that level, and how many of the group got it wrong
 
@@ -35,15 +32,10 @@ def groups(view: TeacherView, rows: Ints, concept: int) -> list[Group]:
     for level in np.unique(steps).tolist():
         learners = rows[steps == level]
         if level > len(scale.levels):
-            title, activity = say("group.beyond_all"), say("group.beyond_activity")
-            found.append(Group(None, False, title, activity, learners, []))
+            found.append(Group(None, False, learners, []))
             continue
         items = np.flatnonzero(diagnosis.required[:, concept] == level)
         wrong = (diagnosis.answers[np.ix_(learners, items)] == 0).sum(axis=0)
         missed = [(int(items[at]), int(wrong[at])) for at in np.argsort(-wrong) if wrong[at]]
-        title = say("group.next" if len(items) else "group.beyond", level=scale.name(level))
-        title = scale.name(0) if scale.is_binary else title
-        found.append(
-            Group(level, len(items) > 0, title, scale.level(level).activity, learners, missed)
-        )
+        found.append(Group(level, len(items) > 0, learners, missed))
     return found

@@ -1,9 +1,8 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,40 +12,31 @@ from rldm.engine.bands import LEVELS
 from rldm.model.assessment import Assessment, Judgement
 from rldm.model.bank import Item
 from rldm.model.diagnosis import NOT_ASSESSED, Diagnosis
-from rldm.model.responses import Roster
+from rldm.model.responses import Roster, cohort_label
 from rldm.model.scale import Scale
-from rldm.model.text import digest
-from rldm.words import say
-
-
-def hidden_labels(roster: Roster) -> tuple[str, ...]:
-    """Numbers in an order that does not give away the register's."""
-    rank = np.argsort(np.argsort([digest(id_) for id_ in roster.ids])) + 1
-    width = len(str(len(roster)))
-    return tuple(say("report.hidden", number=f"{number:0{width}}") for number in rank)
 
 
 @dataclass(frozen=True, eq=False)
 class TeacherView:
-    """Arrays run over (learners, concepts)."""
+    """A test with its diagnosis. Arrays run over (learners, concepts)."""
 
     assessment: Assessment
     diagnosis: Diagnosis
     hide_names: bool = False
     earlier: tuple["TeacherView", ...] = ()  # oldest first
-    worked_out: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(
-        cls,
-        assessment: Assessment,
-        diagnosis_of: Callable[[Assessment], Diagnosis],
-        hide_names: bool = False,
+        cls, assessment: Assessment, diagnoses: Sequence[Diagnosis], hide_names: bool = False
     ) -> "TeacherView":
-        diagnosis = diagnosis_of(assessment)
-        views = (cls(test, diagnosis_of(test), hide_names) for test in assessment.earlier_alike)
-        earlier = tuple(view for view in views if view.scale.key == diagnosis.bank.scale.key)
-        return cls(assessment, diagnosis, hide_names, earlier)
+        """From the test's diagnosis, then those of its `earlier_alike`."""
+        own, *others = diagnoses
+        earlier = tuple(
+            cls(test, diagnosis, hide_names)
+            for test, diagnosis in zip(assessment.earlier_alike, others, strict=True)
+            if diagnosis.bank.scale.key == own.bank.scale.key
+        )
+        return cls(assessment, own, hide_names, earlier)
 
     @property
     def scale(self) -> Scale:
@@ -62,7 +52,7 @@ class TeacherView:
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        return hidden_labels(self.roster) if self.hide_names else self.roster.labels
+        return self.roster.hidden_labels if self.hide_names else self.roster.labels
 
     @cached_property
     def by_name(self) -> Ints:
@@ -74,9 +64,7 @@ class TeacherView:
         """Each class's rows, in order of label."""
         rank = np.argsort(self.by_name)
         found = sorted(self.roster.cohort_rows.items())
-        return {
-            cohort or say("report.no_class"): rows[np.argsort(rank[rows])] for cohort, rows in found
-        }
+        return {cohort_label(cohort): rows[np.argsort(rank[rows])] for cohort, rows in found}
 
     @cached_property
     def by_cohort(self) -> Ints:
@@ -190,42 +178,6 @@ class TeacherView:
         floors = self.diagnosis.bands.floor_of[concept, self.level[rows[judged], concept]]
         model = self.diagnosis.on_floors[rows[known & ~judged], concept].sum(axis=0)
         return model + np.bincount(floors, minlength=len(LEVELS))
-
-    def band_name(self, concept: int, floor: int) -> str:
-        """A band in a word or two, claiming no level that was not tested."""
-        ceiling = self.diagnosis.bands.ceiling_of[concept, floor]
-        if floor == 0 < ceiling < self.scale.top:
-            return say("claim.lowest_untested", level=self.scale.name(ceiling + 1))
-        return self.scale.name(floor)
-
-    def word(self, learner: int, concept: int) -> str:
-        """The level in a word, with a question mark where it is not sure."""
-        at = learner, concept
-        if not self.known[at]:
-            return say("level.not_assessed")
-        if self.judged[at]:
-            return self.scale.name(self.level[at])
-        name = self.band_name(concept, self.level[at])
-        if not self.sure[at]:
-            return say("claim.unsure", level=name)
-        is_hardest = 0 < self.level[at] == self.diagnosis.hardest[at] < len(self.scale.levels)
-        return say("claim.no_harder", level=name) if is_hardest else name
-
-    def sentence(self, learner: int, concept: int) -> str:
-        if self.judged[learner, concept]:
-            return say("claim.judged", level=self.scale.name(self.level[learner, concept]))
-        return self.claims.sentence(learner, concept)
-
-    def verdict_word(self, learner: int, concept: int) -> str:
-        verdict = Verdict(self.verdict[learner, concept])
-        return say(f"verdict.{verdict.name.lower()}" if verdict else "level.not_assessed")
-
-    def target_name(self, concept: int) -> str:
-        return (
-            say("headline.the_target")
-            if self.scale.is_binary
-            else self.scale.name(self.targets[concept])
-        )
 
     def comment(self, learner: int) -> str:
         return "" if self.hide_names else self.assessment.comments.get(self.roster.ids[learner], "")

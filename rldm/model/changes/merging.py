@@ -7,13 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rldm.engine.arrays import Ints
-from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.assessment import Assessment
-from rldm.model.assumed import completed
+from rldm.errors import ChoiceNeededError
 from rldm.model.bank import ItemBank
-from rldm.model.identity import match_learners, names_clash
-from rldm.model.keys import is_right
-from rldm.model.responses import TICK, Given, Responses, Roster, require_size
+from rldm.model.identity import match_learners
+from rldm.model.responses import TICK, Answer, Given, Responses, Roster, require_size
 from rldm.model.scoring import total_marks
 
 
@@ -32,29 +29,30 @@ def stack(parts: Sequence[Responses], ids: Sequence[str], bank: ItemBank) -> Res
             if question in part.column
         ]
         full[at] = np.fmax.reduce([part.full[column] for part, _, column in having])
-        keys = {part.given[question].key for part, _, _ in having if question in part.given} - {""}
-        item = bank.questions.get(question)
-        versions = len(keys) > 1 and not (parts[0].scoring.key_from == "bank" and item and item.key)
-        texts = np.full(len(ids), None, dtype=object)
         for part, rows, column in having:
             marks[rows, at] = part.marks[:, column] * _factor(part, question, full[at], bank)
             blank[rows, at] = part.blank[:, column]
-            if (each := part.given.get(question)) is None:
-                continue
-            if each.key and versions:  # of the quiz, each with its own key
-                right = [TICK if is_right(text, each.key) else 0 for text in each.texts]
-                marks[rows, at] = np.array([*right, np.nan])[each.choice]
-            else:
-                texts[rows] = np.array([*each.texts, None], dtype=object)[each.choice]
-        choice, distinct = pd.factorize(texts)
-        if len(distinct):
-            given[question] = Given(choice, tuple(distinct), keys.pop() if len(keys) == 1 else "")
+        spans = [(part.given[question], rows) for part, rows, _ in having if question in part.given]
+        if spans:
+            given[question] = _stacked_answers(spans, len(ids))
     names, cohorts = (
         tuple(text for part in parts for text in getattr(part.roster, field))
         for field in ("names", "cohorts")
     )
     roster = Roster(tuple(ids), names, cohorts)
     return Responses(roster, questions, marks, full, blank, given, parts[0].scoring, source)
+
+
+def _stacked_answers(parts: Sequence[tuple[Given, slice]], learners: int) -> Given:
+    """Where the parts' keys differ, each answer keeps that of its own part."""
+    keys, choice = {given.key for given, _ in parts} - {""}, np.full(learners, -1)
+    positions: dict[Answer, int] = {}
+    for given, rows in parts:
+        own = given.key if len(keys) > 1 else ""
+        answers = (each._replace(key=each.key or own) for each in given.answers)
+        placed = [positions.setdefault(each, len(positions)) for each in answers]
+        choice[rows] = np.array([*placed, -1])[given.choice]
+    return Given(choice, tuple(positions), keys.pop() if len(keys) == 1 else "")
 
 
 def _factor(part: Responses, question: str, full: float, bank: ItemBank) -> float:
@@ -76,7 +74,7 @@ def _factor(part: Responses, question: str, full: float, bank: ItemBank) -> floa
     return full / float(np.nan_to_num(own, nan=1))
 
 
-def _ids_after(old: Roster, new: Roster, label: str, same_test: bool) -> list[str]:
+def ids_after(old: Roster, new: Roster, label: str, same_test: bool) -> list[str]:
     """The new roster's ids, with `label` added to those that belong to someone else in the old."""
     rows, taken, ids = match_learners(old, new, same_test).rows, {*old.ids, *new.ids}, []
     for id_, row in zip(new.ids, rows, strict=True):
@@ -102,7 +100,7 @@ def merge(
         shared = [(id_, *everyone[id_]) for id_ in own.ids if id_ in everyone]
         same_test = not attempt and not set(part.questions).isdisjoint(parts[0].questions)
         new = (
-            _ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
+            ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
             if shared
             else own.ids
         )
@@ -149,36 +147,3 @@ def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
         blank=blank[source, columns],
         given=given,
     )
-
-
-def extended(test: Assessment, new: Responses, known: bool = False) -> Assessment:
-    """With late sitters or follow-up answers added. An answer already given stays as it is.
-
-    `known` says that the new ids are the test's own, and need no checking.
-    """
-    old = test.require_responses()
-    for id_, name in zip(new.roster.ids, new.roster.names, strict=True):
-        if id_ in old.roster.row and names_clash(
-            name, other := old.roster.names[old.roster.row[id_]]
-        ):
-            raise RldmError(
-                f'{new.source}: the id "{id_}" is {name} here, but {other} in the open test. Give '
-                "each learner their own id."
-            )
-    if len(only := set(old.roster.cohorts)) == 1 and not any(new.roster.cohorts):
-        new = replace(new, roster=replace(new.roster, cohorts=(only.pop(),) * len(new.roster)))
-    ids = new.roster.ids if known else _ids_after(old.roster, new.roster, "added", same_test=True)
-    # On a follow-up sheet, an empty cell is a question that this learner was not asked.
-    sat = {id_ for id_, present in zip(old.roster.ids, old.present, strict=True) if present}
-    new = replace(new, blank=new.blank & np.array([[id_ not in sat] for id_ in ids]))
-    ids = [*old.roster.ids, *ids]
-    stacked = stack([old, new], [str(row) for row in range(len(ids))], test.bank)
-    test = replace(
-        test, responses=replace(combine(stacked, ids, np.arange(len(ids))), source=old.source)
-    )
-    if (calibration := test.calibration) is None or set(new.questions) <= set(old.questions):
-        return test
-    # Spare questions that the calibration never saw count as typical ones.
-    whole = completed(calibration, test.bank.only(test.bank.tagged))
-    covered = {*new.questions} <= {*calibration.bank.ids}
-    return test if covered else replace(test, calibration=whole, method=whole.method.name)

@@ -13,8 +13,7 @@ from rldm.model.scale import BLOOM, SCALES, SHOWN, Scale
 from rldm.model.text import bare, folded
 from rldm.readers import headings
 from rldm.readers.bank.level_names import NOT_A_LEVEL, level_of, near_a_level, read_levels, scale_of
-from rldm.readers.files.grid import Header, quoted
-from rldm.readers.results.table import across
+from rldm.readers.files.grid import Header, across, quoted
 
 _ONE_HOT = re.compile(r"(.*\S)\s*[:_.@|-]\s*(L?\d|[^\W\d_]{4,})", re.IGNORECASE)
 _NOT_CONCEPTS = {

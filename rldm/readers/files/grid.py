@@ -135,6 +135,11 @@ class Header(NamedTuple):
         return [(column, match) for column, match in enumerate(found) if match]
 
 
+def across(header: Header, rows: Ints, columns: Sequence[int]) -> Ints:
+    """The positions of a wide table: a row for each sitting, and a column for each question."""
+    return rows[:, None] * header.grid.width + np.array(columns, dtype=np.intp)
+
+
 def as_text(value: object) -> str:
     """A cell as its author typed it: 7 and not 7.0, and without stray spaces."""
     if isinstance(value, str):

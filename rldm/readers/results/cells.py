@@ -9,8 +9,8 @@ import numpy as np
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item
-from rldm.model.keys import is_right, number
-from rldm.model.responses import TICK, Given
+from rldm.model.keys import number
+from rldm.model.responses import TICK, Answer, Given
 from rldm.model.text import folded
 from rldm.readers.files.grid import Grid, quoted
 from rldm.readers.results.table import ResultsTable
@@ -200,16 +200,16 @@ def _rescale(grid: Grid, cells: Cells, positions: Ints, out_of: Floats, columns:
 
 
 def _keep_answers(grid: Grid, cells: Cells, at: int, answers: Ints, keys: Ints | None) -> None:
-    """Keep a question's answers for the scorer; or mark them now, if the key differs by learner."""
+    """Keep a question's answers for the scorer. Each of several keys is a version of its own."""
     cells.blank[:, at], cells.marks[:, at] = answers == 0, np.nan
-    distinct = (
-        [] if keys is None else [key for key in np.unique(keys) if not _is_blank(grid.words[key])]
-    )
-    if keys is not None and len(distinct) > 1:
-        pairs, which = np.unique(np.column_stack([answers, keys]), axis=0, return_inverse=True)
-        right = [is_right(*grid.words[pair]) if pair.all() else np.nan for pair in pairs]
-        cells.marks[:, at], cells.full[at] = np.array(right)[which], 1
-        return
-    kinds, choice = np.unique(np.concatenate([[0], answers]), return_inverse=True)
-    key = grid.words[distinct[0]] if distinct else ""
-    cells.given[at] = Given(choice[1:] - 1, tuple(grid.words[kinds[1:]]), key)
+    keys = np.zeros_like(answers) if keys is None else keys
+    keys = np.where(grid.parse(keys, _is_blank, bool)[keys], 0, keys)
+    distinct = np.unique(keys[keys > 0])
+    if len(distinct) > 1:
+        answers, common = np.where(keys > 0, answers, 0), ""
+    else:
+        keys, common = np.zeros_like(keys), "".join(grid.words[distinct])
+    pairs = np.where(answers > 0, answers.astype(np.int64) * len(grid.words) + keys, 0)
+    kinds, choice = np.unique(np.append(0, pairs), return_inverse=True)
+    texts, own = (grid.words[each] for each in np.divmod(kinds[1:], len(grid.words)))
+    cells.given[at] = Given(choice[1:] - 1, tuple(map(Answer, texts, own, own)), common)

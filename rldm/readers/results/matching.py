@@ -1,33 +1,21 @@
 """Matching a file's questions to a bank's items: by id, alias, wording or number."""
 
-import html
 import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import NamedTuple
 
 from rldm.model.bank import Item, ItemBank
-from rldm.model.text import bare, folded
+from rldm.model.text import bare, folded, plain_text
+from rldm.readers.account import Match
 from rldm.readers.results.table import Question
 
-_TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|sub|sup|ul|ol|li|img)\b[^<>]*>", re.I)
 _NUMBERED = re.compile(
     r"(?:q|qu|question|item|no|nr|task|frage|f|aufgabe|x|v)?[ ._#-]*(\d{1,4})\.?"
 )
 _NUMBER_FIRST = re.compile(r"(?:q(?:uestion)?\.? ?)?(\d{1,4})[.):] +(\S.*)", re.I | re.DOTALL)
 _TYPOGRAPHY = str.maketrans("‘’“”–—−×", "''\"\"---x", " *")
 LEAST_LIKENESS = 0.7  # of two wordings, for a match by number to be believed
-
-
-class Match(NamedTuple):
-    item: str
-    by: str
-
-
-def plain_text(text: str) -> str:
-    """A question's wording without the HTML that some tools wrap it in."""
-    return " ".join(html.unescape(_TAG.sub(" ", text)).split())
 
 
 def _wording(text: str) -> str:

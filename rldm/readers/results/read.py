@@ -13,9 +13,9 @@ from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.responses import Responses, Roster, Scoring, require_size
 from rldm.model.scoring import total_marks
-from rldm.model.text import bare, folded
+from rldm.model.text import bare, folded, plain_text
 from rldm.readers import headings
-from rldm.readers.account import Column, FileAccount
+from rldm.readers.account import Column, FileAccount, Match
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.grid import quoted
@@ -24,7 +24,7 @@ from rldm.readers.results.attempts import choose_sittings
 from rldm.readers.results.cells import read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
 from rldm.readers.results.learners import who_sat
-from rldm.readers.results.matching import Match, Matcher, draft_items, plain_text
+from rldm.readers.results.matching import Matcher, draft_items
 from rldm.readers.results.table import Question, ResultsTable
 from rldm.words import counted, listed
 

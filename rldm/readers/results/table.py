@@ -62,11 +62,6 @@ class ResultsTable:
         return replace(self, aside=[*self.aside, *aside], **parts)
 
 
-def across(header: Header, rows: Ints, columns: Sequence[int]) -> Ints:
-    """The positions of a wide table: a row for each sitting, and a column for each question."""
-    return rows[:, None] * header.grid.width + np.array(columns, dtype=np.intp)
-
-
 def spanning(columns: Sequence[int], before: int, after: int) -> frozenset[int]:
     return frozenset(column + step for column in columns for step in range(-before, after + 1))
 

@@ -188,7 +188,7 @@ def _keys(assessment: Assessment) -> bool:
     """
     bank, given = assessment.bank, assessment.responses.given if assessment.responses else {}
     unmarked = {
-        name: each for name, each in given.items() if name in bank.questions and not each.key
+        name: each for name, each in given.items() if name in bank.questions and not each.has_key
     }
     if not unmarked:
         return False
@@ -200,10 +200,12 @@ def _keys(assessment: Assessment) -> bool:
     ):
         for name, each in unmarked.items():
             item, box = bank.questions[name], state.key(f"key {name} {bank.questions[name].key}")
-            common = np.argsort(-np.bincount(each.choice[each.choice >= 0]), kind="stable")
+            common = np.argsort(-each.counts(), kind="stable")
             seen = [
                 *dict.fromkeys(
-                    filter(None, [item.key, *(each.texts[at] for at in common[:LISTED_ANSWERS])])
+                    filter(
+                        None, [item.key, *(each.answers[at].text for at in common[:LISTED_ANSWERS])]
+                    )
                 )
             ]
             st.selectbox(

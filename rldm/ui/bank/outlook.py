@@ -3,9 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.bank import planning
+from rldm.analysis.bank import coverage as counts
 from rldm.charts import screen
 from rldm.model.bank import ItemBank
+from rldm.sentences import bank as worded
 from rldm.ui import widgets
 from rldm.ui.session import state
 from rldm.words import counted
@@ -22,7 +23,7 @@ def _tagged(name: str) -> ItemBank:
         label = f"Only the {counted(int(sat.sum()), 'item')} that the test used"
         if 0 < sat.sum() < used.sum() and st.toggle(label, key=state.key(f"used {name}")):
             used = sat
-    return bank.only(used)
+    return state.remember(ItemBank.only, bank, used)
 
 
 def coverage() -> None:
@@ -32,7 +33,7 @@ def coverage() -> None:
         screen.heat_map(bank), "Heat map of the level that each item needs on each concept"
     )
     st.subheader("Items at each level")
-    table = planning.coverage(bank)
+    table = counts.coverage(bank)
     widgets.table(table.replace(0, None), "Coverage")
     widgets.download_table("Coverage (CSV)", "coverage.csv", table)
 
@@ -49,17 +50,13 @@ def outlook() -> None:
             )
         )
         width = widgets.step_width()
-    found = state.remember(
-        "outlook",
-        (bank.digest, highest, width),
-        lambda _: planning.outlook(bank, highest, width=width),
-    )
+    found = state.remember(worded.outlook, bank, highest, width=width)
     st.subheader("What can this test tell?")
     st.caption(
         "By simulation, for a class spread over all the levels and items that are typical of "
         "their tags. No answer can tell two levels in one band apart."
     )
-    widgets.notes(planning.entangled(bank))
+    widgets.notes(worded.entangled(bank))
     shown = found.concepts.set_axis(
         ["Concept", "Items", "Bands", "Right band", "Right level"], axis=1
     )
@@ -76,7 +73,7 @@ def outlook() -> None:
     )
     st.subheader("Gates between levels")
     st.caption("Strong with at least two items at each of the two levels.")
-    widgets.table(gates := planning.gates(bank), "Gates")
+    widgets.table(gates := counts.gates(bank), "Gates")
     with st.container(horizontal=True):
         for name, table in (
             ("Accuracy", found.concepts),

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.teaching.cautions import cautions
-from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
+from rldm.sentences.cohort import cautions, headlines
+from rldm.sentences.learner import quiz_sentence
 from rldm.ui import pickers, widgets
 from rldm.ui.cohort import worksheets
 from rldm.ui.session import state
@@ -35,7 +35,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 def summary(view: TeacherView, rows: Ints) -> None:
     widgets.part("headlines", headlines(view, rows))
-    widgets.notes(state.about_fit(view, cautions))
+    widgets.notes(cautions(view.diagnosis))
 
 
 def grid(view: TeacherView, rows: Ints) -> None:
@@ -155,10 +155,7 @@ def groups(view: TeacherView, rows: Ints) -> None:
 
 
 def check_again(view: TeacherView, rows: Ints) -> None:
-    depends_on = view, rows.tobytes()
-    if sections := state.remember(
-        "check again", depends_on, lambda _: cohort.check_cards(view, rows)
-    ):
+    if sections := cohort.check_cards(view, rows):
         st.caption(
             "The quiz leaves these cases open. Ask a little more, or set the level yourself on "
             "the Learner page."
@@ -181,7 +178,7 @@ def truth(view: TeacherView, rows: Ints) -> None:
                     (
                         view.labels[row],
                         concept,
-                        view.claims.sentence(row, at),
+                        quiz_sentence(view, row, at),
                         view.scale.name(true),
                         inside,
                     )

@@ -1,66 +1,55 @@
-"""Progress between tests, on the Class and Learner pages."""
-
-from dataclasses import replace
+"""Progress between tests, and the earlier tests that it is measured from."""
 
 import streamlit as st
 
-from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.teaching.growth import since
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
-from rldm.model.diagnosis import diagnose
+from rldm.model.changes.earlier import moved_earlier, with_earlier, without_earlier
 from rldm.readers.files.source import Source
 from rldm.readers.reading import read
 from rldm.reports.cohort import movers
-from rldm.reports.learner import over_time
 from rldm.reports.table_files import csv_bytes
+from rldm.reports.tables import progress_table
+from rldm.sentences.cohort import change_sentence, unmatched
 from rldm.server import hosting
 from rldm.storage import format
 from rldm.ui import widgets
-from rldm.ui.session import jobs, state
+from rldm.ui.session import state
 
 MOST_EARLIER = 8
 
 
-def for_cohort(view: TeacherView, rows: Ints) -> None:
+def show(view: TeacherView, rows: Ints) -> None:
     if view.earlier:
         tests = range(len(view.earlier))
-        since = (
+        at = (
             tests[-1]
             if len(tests) == 1
             else st.selectbox(
                 "Since", tests, tests[-1], lambda at: view.earlier[at].assessment.title, width=400
             )
         )
-        growth = state.remember(
-            "growth", (view, since), lambda _: Growth(view.earlier[since], view)
-        )
-        widgets.part("title", f"The class since “{view.earlier[since].assessment.title}”")
+        growth = since(view, at)
+        widgets.part("title", f"The class since “{growth.before.assessment.title}”")
         widgets.part(
-            "headlines", [growth.for_cohort(rows, at).sentence for at in range(len(view.concepts))]
+            "headlines", [change_sentence(growth, rows, each) for each in range(len(view.concepts))]
         )
         st.caption(
             "The range in brackets is where the true share could lie. Only levels that both "
             "tests asked about are compared, and only from the quizzes' answers."
         )
-        widgets.notes(growth.doubts()[:12])
+        widgets.notes(unmatched(growth)[:12])
         widgets.part("sections", [movers(growth, rows)])
         if not view.hide_names:
             widgets.download(
                 "Every learner's change (CSV)",
                 "progress.csv",
-                lambda: csv_bytes(growth.table(), True),
+                lambda: csv_bytes(progress_table(growth), True),
             )
     with st.expander("Earlier tests of this class", expanded=not view.earlier):
         _earlier_tests(view)
-
-
-def for_learner(view: TeacherView, learner: int) -> None:
-    for concept, tests in over_time(view, learner):
-        widgets.part("title", concept)
-        with st.container(width=900):
-            widgets.part("ladder", view.scale.names, tests, key=False)
 
 
 def _earlier_tests(view: TeacherView) -> None:
@@ -68,17 +57,15 @@ def _earlier_tests(view: TeacherView) -> None:
     for at, earlier in enumerate(test.earlier):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(widgets.plain(f"{at + 1}. {earlier.title}"), width="stretch")
-            others = test.earlier[:at] + test.earlier[at + 1 :]
             if at:
-                moved = (*others[: at - 1], earlier, *others[at - 1 :])
                 st.button(
                     "Move earlier",
                     key=state.key(f"move {at}"),
                     on_click=state.update,
-                    args=[replace(test, earlier=moved)],
+                    args=[moved_earlier(test, at)],
                 )
             if st.button("Remove", key=state.key(f"remove {at}")):
-                state.update_and_forget(replace(test, earlier=others))
+                state.update_and_forget(without_earlier(test, at))
                 st.rerun()
     if len(test.earlier) >= MOST_EARLIER:
         return
@@ -115,12 +102,5 @@ def _earlier_tests(view: TeacherView) -> None:
 
 
 def _add(view: TeacherView, earlier: Assessment) -> None:
-    with jobs.working() as progress:
-        growth = Growth(TeacherView(earlier, diagnose(earlier, progress)), view)
-    if not (growth.rows >= 0).any():
-        raise RldmError(
-            "No learner's id is in both tests, so there is nothing to compare. "
-            f"{' '.join(growth.doubts()[:2])}"
-        )
-    state.update(view.assessment.after(earlier))
+    state.update(with_earlier(view.assessment, earlier))
     st.rerun()

@@ -24,10 +24,7 @@ def show(view: TeacherView, rows: Ints) -> None:
             == KINDS[1]
         )
         count = int(st.number_input("Questions", 1, 10, 3, width=130))
-    depends_on = view, rows.tobytes(), count, together
-    picks = state.on_request(
-        "Choose the questions", depends_on, lambda _: follow_up(view, rows, count, together)
-    )
+    picks = state.on_request("Choose the questions", follow_up, view, rows, count, together)
     if picks is None:
         return
     if not picks:

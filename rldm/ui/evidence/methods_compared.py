@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rldm.analysis.fit.comparison import compare
+from rldm.sentences.fit import compare
 from rldm.ui import pickers, widgets
 from rldm.ui.session import state
 
@@ -15,11 +15,8 @@ def show() -> None:
         "All five methods, on the same items and answers. Lower is better, except for the "
         "log-likelihood."
     )
-    found = state.on_request(
-        "Compare the methods",
-        view.assessment.fit_key,
-        lambda progress: compare(view.assessment, progress),
-    )
+    test = view.assessment
+    found = state.on_request("Compare the methods", compare, test, fit_of=test)
     if found is None:
         return
     st.info(found.verdict)

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
+from rldm.analysis.fit.likelihood import fit_figures
 from rldm.engine.methods import METHODS
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.calibration import Calibration
-from rldm.reports.tables import fit_figures
 from rldm.ui import widgets
 from rldm.ui.session import state
 from rldm.words import counted
 
 
 def _try(changed: Assessment) -> None:
-    """A setting that cannot run leaves the test as it was."""
+    """Apply a changed setting if the test can be fitted under it, and else show why not."""
     try:
         if changed.responses is not None:
             state.diagnosis_of(changed)
@@ -26,7 +26,7 @@ def _try(changed: Assessment) -> None:
     st.rerun()
 
 
-def settings() -> None:
+def show() -> None:
     assessment = state.require_assessment()
     method, calibration = st.columns(2, gap="large")
     with method:

@@ -3,32 +3,19 @@
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.fit import separability as analysis
 from rldm.analysis.fit.accuracy import expected_accuracy
-from rldm.analysis.fit.sharpness import has_width, sharpness
-from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.fit.sharpness import has_width
+from rldm.sentences.fit import separability, steps
 from rldm.ui import widgets
 from rldm.ui.session import state
-from rldm.words import listed, say
-
-MOST_LISTED = 10
 
 
-def _steps(view: TeacherView) -> None:
-    found = state.about_fit(view, sharpness)
-    lines = [say(f"steps.{found.kind}") + say("steps.figures", **found._asdict())]
-    for side, sign in ("harder", 1), ("easier", -1):
-        if items := found.items["item"][found.items["offset"] * sign > 0].tolist()[::sign]:
-            lines.append(say(f"steps.{side}", count=len(items), items=listed(items, MOST_LISTED)))
-    widgets.part("headlines", lines + [say("steps.none_far")] * found.items.empty)
-
-
-def separability() -> None:
+def show() -> None:
     view = state.require_view()
-    found, scale = state.about_fit(view, analysis.separability), view.scale
+    found, scale = separability(view.diagnosis), view.scale
     accuracy = pd.Series(expected_accuracy(view.diagnosis), view.concepts)
     if has_width(view.diagnosis):
-        _steps(view)
+        widgets.part("headlines", steps(view.diagnosis))
     st.write("For each concept, whether the answers tell each level from the next.")
     with st.expander("What the columns mean"):
         st.markdown(

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.adaptive.live_check import LiveCheck
+from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.changes.merging import extended
+from rldm.model.changes.results import extended
 from rldm.model.keys import is_right
 from rldm.ui import widgets
 from rldm.ui.cohort.worksheets import NO_SPARES
@@ -26,15 +26,8 @@ GRADED = (
 )
 
 
-def _selector(view: TeacherView) -> ItemSelector:
-    depends_on = view.assessment.fit_key, view.assessment.bank
-    return state.remember(
-        "selector", depends_on, lambda _: ItemSelector.after(view.assessment, view.diagnosis)
-    )
-
-
 def live_check(view: TeacherView, learner: int) -> None:
-    selector, key = _selector(view), state.key("live check")
+    selector, key = ItemSelector.after(view.assessment, view.diagnosis), state.key("live check")
     whose = view.roster.ids[learner], selector
     owner, check = st.session_state.get(key, (None, None))
 
@@ -47,9 +40,9 @@ def live_check(view: TeacherView, learner: int) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             sure = st.number_input(
-                "Stop when this sure of every level (%)", 50, 99, 90, 5, width=260
+                "Stop when this sure of every level (%)", 50, 99, round(100 * SURE), 5, width=260
             )
-            length = st.number_input("Or after this many questions", 1, 100, 8, width=220)
+            length = st.number_input("Or after this many questions", 1, 100, LENGTH, width=220)
             before = selector.shares_in(view.diagnosis, np.array([learner]))[0]
             st.button(
                 "Start the check",
@@ -100,7 +93,7 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
     item, number = bank.items[row], len(check.asked) + 1
     st.caption(
         widgets.plain(
-            f"Question {number} of at most {check.length} · {item.id} · {bank.needs(row)}"
+            f"Question {number} of at most {check.most_questions} · {item.id} · {bank.needs(row)}"
         )
     )
     widgets.part("title", item.text or f"Ask question {item.id}.")

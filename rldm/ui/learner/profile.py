@@ -6,8 +6,8 @@ import streamlit as st
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
 from rldm.model.assessment import Judgement
+from rldm.reports.files import file_names
 from rldm.reports.learner import answers_behind, concept_report, learner_report
-from rldm.reports.writer import file_names
 from rldm.ui import reports, widgets
 from rldm.ui.session import state
 from rldm.words import say

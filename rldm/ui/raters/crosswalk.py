@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from rldm.analysis.bank.validity import TIMSS, Crosswalk, validity
+from rldm.analysis.bank.validity import TIMSS, Crosswalk
 from rldm.model.bank import ItemBank
 from rldm.model.scoring import score
 from rldm.model.text import folded
+from rldm.sentences.bank import validity
 from rldm.ui import widgets
 from rldm.ui.session import state
 
@@ -20,11 +21,7 @@ def show() -> None:
             'item bank\'s "category" column.'
         )
         return
-    correct = None
-    if responses is not None:
-        correct = state.remember(
-            "correct", assessment.fit_key, lambda _: score(bank, responses).share_correct()
-        )
+    correct = None if responses is None else state.remember(score, bank, responses).share_correct()
     found = validity(bank, _crosswalk(bank), correct)
     st.info(found.verdict)
     st.subheader("Each item's highest level, by category")

@@ -6,7 +6,6 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.bank import adjudication
-from rldm.analysis.bank.agreement import agreement
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.ratings import Decision, Ratings
@@ -14,6 +13,7 @@ from rldm.readers.files.source import Source
 from rldm.readers.ratings import read_ratings
 from rldm.reports import blank_forms
 from rldm.reports.table_files import bank_csv, json_bytes
+from rldm.sentences.bank import agreement, disagreements
 from rldm.ui import widgets
 from rldm.ui.session import edits, state
 from rldm.words import counted, listed
@@ -63,9 +63,7 @@ def _take(assessment: Assessment | None, files: list[Source]) -> None:
 
 
 def _agreement(found: Ratings) -> None:
-    figures = state.remember(
-        "agreement", (found.units, found.levels.tobytes()), lambda _: agreement(found)
-    )
+    figures = agreement(found)
     st.subheader("Agreement")
     st.write(
         widgets.plain(
@@ -111,7 +109,7 @@ def decisions() -> None:
     if not assessment or not (found := assessment.ratings):
         st.info("Bring the ratings in first, on the Agreement tab.")
         return
-    table = adjudication.disagreements(found)
+    table = disagreements(found)
     open_ = table[table["decision"].isna()]
     st.write(
         f"{counted(len(table), 'difference')}, the widest first. Still to decide: {len(open_):,}."
@@ -124,7 +122,7 @@ def decisions() -> None:
             assessment.bank, found, row["item"], row["concept"], row["ratings"], row["proposal"]
         )
     bank = None if len(open_) else adjudication.adjudicated(found, assessment.bank)
-    if bank is not None and len(changes := adjudication.changes(assessment.bank, bank)):
+    if bank is not None and len(changes := _changes(assessment.bank, bank)):
         st.write("The raters' levels would change these items in the bank:")
         widgets.table(changes, "Changes to the bank")
     with st.container(horizontal=True):
@@ -145,6 +143,20 @@ def decisions() -> None:
             )
             widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(bank, True))
         widgets.download_table("Record of decisions (CSV)", "decisions.csv", table)
+
+
+def _changes(old: ItemBank, new: ItemBank) -> pd.DataFrame:
+    """What each item that differs needs in the two banks. `new` has the old items first."""
+    needs = [
+        (item, old.needs(row) if row < len(old) else "", new.needs(row))
+        for row, item in enumerate(new.ids)
+    ]
+    rows = [
+        (item, before, after or "nothing, so it will not count")
+        for item, before, after in needs
+        if before != after
+    ]
+    return pd.DataFrame(rows, columns=["Item", "Needs now", "Would need"])
 
 
 def _decide(decided: dict[tuple[str, str], Decision]) -> None:

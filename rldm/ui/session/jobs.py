@@ -1,14 +1,18 @@
 """Work that may take long: its progress bar, and its turn among the other users' work."""
 
+import inspect
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import BoundedSemaphore
+from typing import TypeVar
 
 import streamlit as st
 
 from rldm.progress import Progress
 from rldm.server import internals
+
+Value = TypeVar("Value")
 
 PATIENCE = 0.4  # seconds before a bar appears
 REDRAW = 0.15
@@ -49,3 +53,11 @@ def working() -> Iterator[Progress]:
             TURNS.release()
         if bar is not None:
             bar.empty()
+
+
+def run(compute: Callable[..., Value], *arguments: object) -> Value:
+    """`compute(*arguments)`, with a progress bar if it takes `progress`."""
+    if "progress" not in inspect.signature(compute).parameters:
+        return compute(*arguments)
+    with working() as progress:
+        return compute(*arguments, progress=progress)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
-from rldm.reports.writer import file_names
+from rldm.reports.files import file_names
 from rldm.server import hosting
 from rldm.storage import format
 from rldm.storage.copies import with_codes

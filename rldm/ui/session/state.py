@@ -4,17 +4,18 @@ Everything is kept in the session's own state, so nothing is shared between user
 with the session.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.errors import RldmError
+from rldm.memory import Memory
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import Diagnosis, diagnose
-from rldm.progress import Progress
 from rldm.server import hosting
 from rldm.storage.library import new_name
 from rldm.ui import widgets
@@ -31,7 +32,7 @@ class Work:
     name: str = field(default_factory=new_name)  # in the library
     revision: str | None = None  # as last saved or opened
     unsaved: RldmError | None = None  # why the last change is not on the disk
-    memory: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
 
 
 def work() -> Work:
@@ -81,7 +82,7 @@ def open_saved(name: str) -> None:
 
 
 def update(assessment: Assessment) -> None:
-    """A change that cannot be saved stays on screen, and every page says so."""
+    """Replace the open test and save it. If saving fails, it stays open and every page says so."""
     now = work()
     now.assessment = assessment
     if library := hosting.library():
@@ -101,42 +102,42 @@ def names_hidden() -> bool:
     return bool(st.session_state.get("hide"))
 
 
-def remember(name: str, depends_on: Hashable, compute: Callable[[Progress], Value]) -> Value:
-    """The last value of each name is kept while `depends_on` stays the same."""
-    memory = work().memory
-    if not remembered(name, depends_on):
-        memory.pop(name, None)
-        with jobs.working() as progress:
-            memory[name] = depends_on, compute(progress)
-    return memory[name][1]
-
-
-def remembered(name: str, depends_on: Hashable) -> bool:
-    return name in work().memory and work().memory[name][0] == depends_on
+def remember(compute: Callable[..., Value], *arguments: object, **named: object) -> Value:
+    """The result of this call, kept until `compute` is called with other arguments."""
+    run = partial(jobs.run, partial(compute, *arguments, **named))
+    return work().memory.recall(compute, (*arguments, *named, *named.values()), run)
 
 
 def on_request(
-    label: str, depends_on: Hashable, compute: Callable[[Progress], Value]
+    label: str,
+    compute: Callable[..., Value],
+    *arguments: object,
+    fit_of: Assessment | None = None,
+    slot: str = "",
+    **style: Any,
 ) -> Value | None:
-    """Long work waits for a click on its button."""
-    slot = st.empty()
-    if not remembered(label, depends_on) and not slot.button(label, type="primary"):
+    """As `remember`, for long work that waits for a click on its button.
+
+    Work that reads only what the fit does, `fit_of` a test, is kept for as long as that fit is.
+    Large results share a `slot`, so that only the last of them is held.
+    """
+    memory, slot, button = work().memory, slot or label, st.empty()
+    reads = (compute, fit_of.fit_key) if fit_of else (compute, *arguments)
+    style.setdefault("type", "primary")
+    if not memory.has(slot, reads) and not button.button(label, **style):
         return None
-    slot.empty()
-    return remember(label, depends_on, compute)
+    button.empty()
+    return memory.recall(slot, reads, partial(jobs.run, compute, *arguments))
 
 
-def forget(name: str) -> None:
-    work().memory.pop(name, None)
+def forget(compute: Callable[..., object]) -> None:
+    work().memory.forget(compute)
 
 
-def diagnosis_of(assessment: Assessment, name: str = "diagnosis") -> Diagnosis:
-    return remember(name, assessment.fit_key, lambda progress: diagnose(assessment, progress))
-
-
-def about_fit(view: TeacherView, compute: Callable[[Diagnosis], Value]) -> Value:
-    """What a named function of the diagnosis gives, computed once for each fit."""
-    return remember(compute.__name__, view.assessment.fit_key, lambda _: compute(view.diagnosis))
+def diagnosis_of(assessment: Assessment, slot: int = 0) -> Diagnosis:
+    """A test's diagnosis, kept in `slot` for as long as its `fit_key` stays the same."""
+    compute = partial(jobs.run, diagnose, assessment)
+    return work().memory.recall((diagnose, slot), (assessment.fit_key,), compute)
 
 
 def _empty(message: str, page: str, action: str) -> NoReturn:
@@ -157,11 +158,9 @@ def require_view() -> TeacherView:
         _empty("This item bank has no results yet.", "start", "Add the results")
     if not assessment.bank.tagged.any():
         _empty("rldm needs to know what each question tests.", "bank", "Tag the questions")
-    slots = {test: f"diagnosis {at}" for at, test in enumerate(assessment.earlier_alike)}
     try:
-        found = {
-            test: diagnosis_of(test, slots.get(test, "diagnosis")) for test in (assessment, *slots)
-        }
+        tests = enumerate((assessment, *assessment.earlier_alike))
+        diagnoses = [diagnosis_of(test, slot) for slot, test in tests]
     except RldmError as error:
         widgets.problem(error)
         st.page_link(widgets.page_file("bank"), label="Edit the item bank", icon=":material/edit:")
@@ -172,9 +171,4 @@ def require_view() -> TeacherView:
                 args=[assessment.with_standard_method()],
             )
         st.stop()
-    hidden = names_hidden()
-    return remember(
-        "view",
-        (assessment, hidden),
-        lambda _: TeacherView.of(assessment, found.__getitem__, hidden),
-    )
+    return remember(TeacherView.of, assessment, diagnoses, names_hidden())

@@ -1,14 +1,11 @@
 """Bringing files in: the upload form, and the step from a reading to an open test."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
-from rldm.model.changes.merging import extended
-from rldm.model.identity import match_learners
+from rldm.model.changes.results import added, losses, replaced
 from rldm.model.responses import Scoring
 from rldm.model.text import digest
 from rldm.readers.files.source import Source
@@ -55,11 +52,8 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
     reading, error = None, None
     try:
         choices, scoring = reading_choices.chosen(files, usual)
-        settings = files, digest(choices), scoring, isinstance(items, ItemBank) and items
         with st.spinner("Reading…"):
-            reading = state.remember(
-                "reading", settings, lambda _: read(items, results, choices, scoring)
-            )
+            reading = state.remember(read, items, results, choices, scoring)
         preview.show(reading)
         reading.assessment()
         if reading.bank.tagged.any() and reading.responses is not None:
@@ -74,7 +68,7 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
 
 
 def _open_saved(file: Source) -> None:
-    assessment = state.remember("reading", digest(file.content), lambda _: from_source(file))
+    assessment = state.remember(from_source, file)
     if st.button(f"Open “{widgets.plain(assessment.title or file.name)}”", type="primary"):
         opening.open_test(assessment)
 
@@ -147,7 +141,7 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
     ):
         return
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    state.forget("reading")
+    state.forget(read)
     if purpose == NEW:
         state.open_new(assessment)
     else:
@@ -158,25 +152,19 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
 
 
 def _joined(old: Assessment, new: Assessment, purpose: str) -> Assessment:
+    """The open test with the new results, after a line on what that changes."""
     responses = new.require_responses()
-    if old.responses is None:
-        return replace(old, responses=responses, reading=new.reading)
     if purpose == ADD:
-        joined = extended(old, responses)
-        added = len(joined.require_responses().roster) - len(old.responses.roster)
+        joined = added(old, new)
+        more = len(joined.require_responses().roster) - len(old.require_responses().roster)
         st.info(
-            f"New to this test: {counted(added, 'learner')}. Already in it: "
-            f"{len(responses.roster) - added:,}."
+            f"New to this test: {counted(more, 'learner')}. Already in it: "
+            f"{len(responses.roster) - more:,}."
         )
-        return replace(joined, reading=old.reading + new.reading)
-    staying = int((match_learners(old.responses.roster, responses.roster, False).rows >= 0).sum())
-    lost = (
-        [f"{counted(gone, 'learner')}, with your comments on them"]
-        if (gone := len(old.responses.roster) - staying)
-        else []
-    )
-    if questions := [each for each in old.responses.questions if each not in responses.column]:
-        lost.append(f"all answers to {listed(questions)}")
+        return joined
+    learners, questions = losses(old, responses)
+    lost = [f"{counted(learners, 'learner')}, with your comments on them"] * bool(learners)
+    lost += [f"all answers to {listed(questions)}"] * bool(questions)
     if lost:
         widgets.notes([f"This removes {'; and '.join(lost)}. To keep them, choose “{ADD}” above."])
-    return replace(old.with_responses(responses), reading=new.reading)
+    return replaced(old, new)

@@ -7,7 +7,7 @@ import rldm
 from rldm.analysis.adaptive.follow_up import follow_up
 from rldm.analysis.teaching.claims import Verdict
 from rldm.model.assumed import assumed
-from rldm.model.changes.merging import extended
+from rldm.model.changes.results import extended
 from rldm.model.diagnosis import diagnose
 from rldm.reports.worksheets import marking_sheet
 from tests.support import bank, simulated, text

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rldm.analysis.items.flags import flags
+from rldm.sentences.items import flags
 from tests.support import simulated, view_of
 
 

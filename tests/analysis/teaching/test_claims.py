@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rldm.analysis.fit.separability import separability
-from rldm.analysis.teaching.claims import Claims, Verdict, verdicts
+from rldm.analysis.teaching.claims import Verdict, verdicts
 from rldm.reports.learner import learner_report
+from rldm.sentences.fit import separability
+from rldm.sentences.learner import level_sentence, level_word
 from tests.support import bank, simulated, text, view_of
 
 
@@ -17,7 +18,7 @@ def test_one_learners_harder_question_changes_nobody_elses_claim():
         for number in range(20)
     )
     view = view_of(bank("item,A\nQ1,3\nQ2,3\nQ3,3\nQ4,6"), text("learner,Q1,Q2,Q3,Q4\n" + rows))
-    assert (view.sentence(3, 0), view.word(3, 0)) == (
+    assert (level_sentence(view, 3, 0), level_word(view, 3, 0)) == (
         "At least Apply; no harder question was answered",
         "Apply+",
     )
@@ -26,16 +27,16 @@ def test_one_learners_harder_question_changes_nobody_elses_claim():
     ] * 3
 
 
-def diagnosis_with(asked, answers, by_floor):
+def view_with(asked, answers, by_floor):
     """One learner on one concept, with the band probabilities set by hand."""
     items = "Scale: Bloom\nitem,A\n" + "".join(f"Q{at},{level}\n" for at, level in enumerate(asked))
     heading = ",".join(f"Q{at}" for at in range(len(asked)))
     rows = f"learner,{heading}\na,{','.join(answers).replace('.', '')}\nb{',1' * len(asked)}"
-    diagnosis = view_of(bank(items), text(rows)).diagnosis
-    fit, own = diagnosis.fit, diagnosis.fit.pattern_of[0]
+    view = view_of(bank(items), text(rows))
+    fit, own = view.diagnosis.fit, view.diagnosis.fit.pattern_of[0]
     fit.posterior[own] = by_floor
     fit.own_levels[own] = fit.bands.floor[np.argmax(by_floor)]
-    return replace(diagnosis)
+    return replace(view, diagnosis=replace(view.diagnosis))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def diagnosis_with(asked, answers, by_floor):
     ],
 )
 def test_wording_follows_the_evidence(asked, answers, by_floor, sentence):
-    assert Claims.of(diagnosis_with(asked, answers, by_floor)).sentence(0, 0) == sentence
+    assert level_sentence(view_with(asked, answers, by_floor), 0, 0) == sentence
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_wording_follows_the_evidence(asked, answers, by_floor, sentence):
     ],
 )
 def test_a_verdict_needs_the_probability_and_an_answer(answers, reached, verdict):
-    diagnosis = diagnosis_with([2, 3], answers, [0, 1 - reached, reached])
+    diagnosis = view_with([2, 3], answers, [0, 1 - reached, reached]).diagnosis
     assert verdicts(diagnosis, np.array([3]))[0, 0] == Verdict[verdict]
 
 
@@ -95,7 +96,7 @@ def test_verdicts_never_contradict_a_learners_own_answers(seed):
 
 
 def test_separability_has_the_papers_statistics():
-    diagnosis = diagnosis_with([1, 1, 2, 2, 3], "11100", [0, 0.3, 0.6, 0.1])
+    diagnosis = view_with([1, 1, 2, 2, 3], "11100", [0, 0.3, 0.6, 0.1]).diagnosis
     table = separability(diagnosis).set_index("lower")
     assert table["gate"].tolist() == ["Strong", "Strong", "Weak", *["not tested"] * 3]
     row = table.loc[1]
@@ -112,6 +113,6 @@ def test_separability_has_the_papers_statistics():
 def test_a_plain_q_matrix_is_never_worded_as_remember():
     items, responses = simulated(levels=(1,))
     view = view_of(items, responses)
-    said = {view.sentence(row, at) for row in range(28) for at in range(4)}
+    said = {level_sentence(view, row, at) for row in range(28) for at in range(4)}
     assert {"Shown", "Not shown yet"} <= said
     assert not any("Remember" in sentence or "At least" in sentence for sentence in said)

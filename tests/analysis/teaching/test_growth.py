@@ -4,6 +4,7 @@ import pytest
 import rldm
 from rldm.analysis.teaching.growth import Growth
 from rldm.reports.learner import learner_report
+from rldm.sentences.cohort import change_sentence, unmatched
 from tests.support import ROOT, SAMPLE, bank, text, view_of
 
 SPRING = ROOT / "sample_data" / "maths_class_spring.csv"
@@ -28,9 +29,12 @@ def test_moved_up_follows_the_stated_rule(spring):
 
 def test_the_class_moved_where_it_was_retaught(spring):
     growth = Growth(spring.view.earlier[0], spring.view)
-    assert [
-        "moved up" in growth.for_cohort(spring.view.by_name, at).sentence for at in range(4)
-    ] == [False, False, True, False]
+    assert ["moved up" in change_sentence(growth, spring.view.by_name, at) for at in range(4)] == [
+        False,
+        False,
+        True,
+        False,
+    ]
 
 
 def test_a_harder_test_is_not_growth():
@@ -42,7 +46,7 @@ def test_a_harder_test_is_not_growth():
     )
     for growth in Growth(easy, hard), Growth(hard, easy):
         assert not growth.moves.any()
-        assert "no level" in growth.for_cohort(easy.by_name, 0).sentence
+        assert "no level" in change_sentence(growth, easy.by_name, 0)
 
 
 def test_doubtful_matches_are_shown_and_not_made():
@@ -50,7 +54,7 @@ def test_doubtful_matches_are_shown_and_not_made():
     now = view_of(bank(), text("id,name,Q1\n1,Ana Elm,1\n2,Di Reed,0\n9,Cy Moss,1"))
     growth = Growth(before, now)
     assert growth.rows.tolist() == [0, -1, -1]
-    assert [doubt[:12] for doubt in growth.doubts()] == ["The id 2 is ", "Cy Moss has "]
+    assert [doubt[:12] for doubt in unmatched(growth)] == ["The id 2 is ", "Cy Moss has "]
 
 
 def test_rows_without_ids_are_never_matched_between_tests():

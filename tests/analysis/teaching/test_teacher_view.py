@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from rldm.analysis.teaching.claims import Verdict
-from rldm.analysis.teaching.headlines import headlines
 from rldm.analysis.teaching.next_steps import groups
 from rldm.model.assessment import Judgement
+from rldm.sentences.cohort import headlines
+from rldm.sentences.learner import level_sentence, quiz_sentence
 from tests.support import simulated, view_of
 
 
@@ -44,11 +45,11 @@ def test_the_teacher_has_the_last_word_and_the_model_stays_beside_it(sample):
         sample,
         assessment=sample.assessment.judged(sample.roster.ids[row], "Fractions", Judgement(4)),
     )
-    assert (view.verdict[row, 2], view.sentence(row, 2)) == (
+    assert (view.verdict[row, 2], level_sentence(view, row, 2)) == (
         Verdict.REACHED,
         "Analyze (teacher's judgement)",
     )
-    assert view.claims.sentence(row, 2) == sample.sentence(row, 2)
+    assert quiz_sentence(view, row, 2) == level_sentence(sample, row, 2)
     assert row in groups(view, view.by_name, 2)[-1].learners
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rldm
-from rldm.model.changes.merging import extended
+from rldm.model.changes.results import extended
 from rldm.model.diagnosis import diagnose
 from rldm.model.scoring import score
 from tests.support import (

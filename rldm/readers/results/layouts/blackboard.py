@@ -6,8 +6,8 @@ the id is only a position for that learner, and the wording is what names the qu
 
 import numpy as np
 
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across, pivot, who_columns
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable, pivot, who_columns
 
 _PARTS = "questionid", "answer", "possiblepoints", "autoscore", "manualscore"
 

@@ -1,8 +1,8 @@
 """Canvas: the Student Analysis report of a classic quiz, and of New Quizzes."""
 
 from rldm.model.keys import number
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across, pivot, spanning, who_columns
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable, pivot, spanning, who_columns
 
 
 def classic(header: Header) -> ResultsTable | None:

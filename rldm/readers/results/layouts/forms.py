@@ -2,8 +2,8 @@
 
 from rldm.model.text import bare
 from rldm.readers import headings
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable
 
 
 def form_table(layout: str, header: Header, marks_heading: str) -> ResultsTable | None:

@@ -1,8 +1,8 @@
 """Gradescope: Download Grades, with headings such as "7: title (2.0 pts)"."""
 
 from rldm.model.keys import number
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable
 
 
 def recognise(header: Header) -> ResultsTable | None:

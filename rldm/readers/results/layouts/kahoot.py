@@ -2,8 +2,8 @@
 
 import re
 
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across, pivot
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable, pivot
 
 _NEEDED = "questionnumber", "question", "player", "answer", "correct", "correctanswers"
 

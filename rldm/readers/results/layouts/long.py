@@ -2,8 +2,8 @@
 
 from rldm.errors import RldmError
 from rldm.readers import headings
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across, pivot, who_columns
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable, pivot, who_columns
 
 _MARKS = (
     "correct",

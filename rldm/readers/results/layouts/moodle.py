@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from rldm.model.keys import number
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable
 
 _OUT_OF = r"\s*/\s*(\d+(?:[.,]\d+)?)"
 _RESPONSE = "response|antwort|réponse|respuesta"

@@ -11,9 +11,9 @@ import numpy as np
 
 from rldm.model.keys import number
 from rldm.readers import headings
-from rldm.readers.files.grid import Grid, Header
+from rldm.readers.files.grid import Grid, Header, across
 from rldm.readers.results.special_rows import FULL_MARKS, KEY, special_rows
-from rldm.readers.results.table import Question, ResultsTable, across
+from rldm.readers.results.table import Question, ResultsTable
 
 _OUT_OF = re.compile(
     r"(?:(.*\S)\s*[(\[]\s*(?:/|out of|max\.?)\s*([\d.,]+)\s*[)\]]"

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rldm.readers.files.grid import Header
-from rldm.readers.results.table import Question, ResultsTable, across
+from rldm.readers.files.grid import Header, across
+from rldm.readers.results.table import Question, ResultsTable
 
 
 def _numbered(header: Header, word: str) -> dict[int, int]:

@@ -1,0 +1,27 @@
+"""Whose levels rest on one item."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rldm.errors import RldmError
+from rldm.model.assessment import Assessment
+from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.progress import Progress, silent
+
+
+def leave_out(
+    assessment: Assessment, diagnosis: Diagnosis, item: str, progress: Progress = silent
+) -> pd.DataFrame:
+    """The learners and concepts whose level changes without `item`."""
+    if item not in diagnosis.bank.ids:
+        raise RldmError(f'The test has no item "{item}".')
+    without = diagnose(replace(assessment, left_out=assessment.left_out | {item}), progress)
+    rows, columns = np.nonzero(without.level != diagnosis.level)
+    before, after = (
+        pd.arrays.IntegerArray(each[rows, columns], each[rows, columns] < 0)
+        for each in (diagnosis.level, without.level)
+    )
+    who, what = np.array(diagnosis.learners)[rows], np.array(diagnosis.concepts)[columns]
+    return pd.DataFrame({"learner": who, "concept": what, "level": before, "without": after})

@@ -1,0 +1,1 @@
+"""The analyses' values and codes, put into the sentences that `words/` holds."""

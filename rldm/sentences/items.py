@@ -1,0 +1,61 @@
+"""What is said of single items: their flags, and the tag check's suggestions."""
+
+from dataclasses import dataclass
+
+from rldm.analysis.items.flags import Flag, find_flags
+from rldm.analysis.items.tag_check import Suggestion, suggest_tags
+from rldm.model.bank import ItemBank
+from rldm.model.diagnosis import Diagnosis
+from rldm.progress import Progress, silent
+from rldm.words import say
+
+
+@dataclass(frozen=True)
+class WordedFlag(Flag):
+    flag: str
+    evidence: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class WordedSuggestion(Suggestion):
+    change: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.item}: {self.change}"
+
+
+def flags(diagnosis: Diagnosis) -> list[WordedFlag]:
+    """Items that behave badly, with the evidence and what to do."""
+    return [
+        WordedFlag(
+            **vars(each),
+            flag=say(f"fault.{each.fault}"),
+            evidence=_evidence(each),
+            advice=say(f"advice.{each.fault}"),
+        )
+        for each in find_flags(diagnosis)
+    ]
+
+
+def _evidence(flag: Flag) -> str:
+    if everyone := flag.successes.get("everyone"):
+        return say(f"evidence.{flag.fault}", answered=everyone.answered)
+    parts = (say(f"evidence.{who}", **each._asdict()) for who, each in flag.successes.items())
+    return say("evidence.by_others", parts=say("evidence.joint").join(parts))
+
+
+def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[WordedSuggestion]:
+    """Other tags that would fit clearly better, best first."""
+    return [
+        WordedSuggestion(**vars(each), change=_change(diagnosis.bank, each))
+        for each in suggest_tags(diagnosis, progress)
+    ]
+
+
+def _change(bank: ItemBank, suggestion: Suggestion) -> str:
+    (item, concept, level), scale = suggestion.tag, bank.scale
+    now = bank.tags(bank.ids.index(item)).get(concept, 0)
+    form = "drop" if not level else "move" if now else "add_binary" if scale.is_binary else "add"
+    return say(f"retag.{form}", concept=concept, level=scale.name(level), now=scale.name(now))

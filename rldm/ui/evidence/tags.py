@@ -1,0 +1,78 @@
+"""The tab Tag check: other tags to accept or dismiss."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from rldm.model.assessment import Assessment
+from rldm.model.bank import ItemBank
+from rldm.sentences.items import WordedSuggestion, tag_check
+from rldm.ui import widgets
+from rldm.ui.session import edits, state
+from rldm.words import counted
+
+ENOUGH_FOR_TAGS = 300
+STRONG_GAIN = 10
+
+
+def show() -> None:
+    view = state.require_view()
+    assessment, learners = view.assessment, int(view.diagnosis.present.sum())
+    st.write(
+        "Would an item fit clearly better a level up or down, or with a concept more or less? "
+        "Answers show difficulty and not thinking, so read the item before you accept."
+    )
+    if learners < ENOUGH_FOR_TAGS:
+        st.caption(
+            f"With {counted(learners, 'learner')}, only a glaring fault can show. It takes about "
+            "1,000 to find most."
+        )
+    if (found := state.on_request("Check the tags", tag_check, view.diagnosis)) is not None:
+        _suggestions(assessment, found)
+    if edits.history():
+        st.button("Undo the last change to the bank", on_click=edits.undo)
+
+
+def _suggestions(assessment: Assessment, found: list[WordedSuggestion]) -> None:
+    open_ = [each for each in found if each.tag not in assessment.dismissed]
+    for each in open_:
+        _suggestion(assessment, each)
+    if open_:
+        st.caption("Accepting one changes the evidence on the others, so check again afterwards.")
+    else:
+        st.success("Nothing is left to decide." if found else "No other tag fits clearly better.")
+    if found:
+        table = pd.DataFrame(found)[["item", "change", "gain"]]
+        widgets.download_table("Suggestions (CSV)", "tag check.csv", table)
+
+
+def _suggestion(assessment: Assessment, each: WordedSuggestion) -> None:
+    item = assessment.bank.items[assessment.bank.ids.index(each.item)]
+
+    def accepted(now: Assessment) -> ItemBank:
+        return each.applied_to(now.bank)
+
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        strength = "Strong evidence" if each.gain > STRONG_GAIN else "Modest evidence"
+        now = f"It now needs {assessment.bank.needs(assessment.bank.ids.index(each.item))}."
+        said = f"**{widgets.plain(each.name)}**  \n" + "  \n".join(
+            map(
+                widgets.plain,
+                filter(
+                    None,
+                    [item.text, f"{now} {strength}: a gain of {each.gain:.0f} in log-likelihood."],
+                ),
+            )
+        )
+        st.markdown(said, width="stretch")
+        st.button(
+            "Accept", key=state.key(f"accept {each.name}"), on_click=edits.change, args=[accepted]
+        )
+        dismissed = replace(assessment, dismissed=assessment.dismissed | {each.tag})
+        st.button(
+            "Dismiss",
+            key=state.key(f"dismiss {each.name}"),
+            on_click=state.update,
+            args=[dismissed],
+        )
