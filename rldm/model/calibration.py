@@ -70,7 +70,7 @@ class Calibration:
                 )
 
     def require_pass_mark(self, pass_mark: float | None) -> None:
-        """Refuse another pass mark than the calibration's, as it changes every item's difficulty."""
+        """Refuse a pass mark other than the calibration's, which changes every difficulty."""
         graded = isinstance(self.parameters, Ladder) and (self.parameters.worth > 1).any()
         if pass_mark != self.pass_mark and (graded or self.pass_mark):
             then = f"a pass mark of {self.pass_mark:.0%}" if self.pass_mark else "no pass mark"

@@ -11,7 +11,7 @@ from rldm.engine.inference.marginals import over_chunks, own_level
 from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.engine.patterns import Patterns
 from rldm.errors import RldmError
-from rldm.model.assumed import USUAL_WIDTH, assumed
+from rldm.model.assumed import assumed
 from rldm.model.bank import Item, ItemBank
 
 LEARNERS = 3000
@@ -92,11 +92,7 @@ def _simulated(rng: np.random.Generator, ladder: Ladder, highest: int) -> list[_
 
 
 def forecast(
-    bank: ItemBank,
-    highest: int | None = None,
-    additions: int = 5,
-    seed: int = 0,
-    width: float = USUAL_WIDTH,
+    bank: ItemBank, highest: int | None, additions: int, seed: int, width: float
 ) -> Outlook:
     """How often a test would report the right level, and which items would raise that most.
 
