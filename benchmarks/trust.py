@@ -34,7 +34,7 @@ def brier(world: World, found: Fit) -> float:
     return float(((chance - truth) ** 2).mean())
 
 
-def one_class(world: World) -> dict[str, float]:
+def one_cohort(world: World) -> dict[str, float]:
     result = rldm.diagnose(*frames(world), scale="Bloom")
     diagnosis, problem = result.diagnosis, Problem(world.required, world.answers)
     chance, truth = claims(world, diagnosis.on_floors, diagnosis.bands.is_floor)

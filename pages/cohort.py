@@ -1,7 +1,7 @@
 import streamlit as st
 
 from rldm.ui import pickers, widgets
-from rldm.ui.cohort import overview, progress
+from rldm.ui.cohort import change, overview
 from rldm.ui.session import state
 
 st.title("Class")
@@ -13,7 +13,7 @@ tabs = {
     "Spread of levels": lambda: overview.spread(view, rows),
     "Groups for tomorrow": lambda: overview.groups(view, rows),
     "Check again": lambda: overview.check_again(view, rows),
-    "Progress": lambda: progress.show(view, rows),
+    "Progress": lambda: change.show(view, rows),
 }
 if view.assessment.truth:
     tabs["Reveal the true levels"] = lambda: overview.truth(view, rows)

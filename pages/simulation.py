@@ -11,4 +11,4 @@ protocol = simulation.protocol()
 if study := simulation.run(protocol):
     simulation.summary(protocol, study)
     simulation.charts(study)
-    simulation.one_class(protocol)
+    simulation.one_cohort(protocol)

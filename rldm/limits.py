@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import NamedTuple
 
 from rldm.errors import TooLargeError
@@ -36,21 +35,21 @@ SHARED = Limits(
     text_cells=5_000_000,
 )
 
-_IN_FORCE = ContextVar("limits", default=OWN_COMPUTER)
+_APPLIED = [OWN_COMPUTER]
 
 
 def in_force() -> Limits:
-    return _IN_FORCE.get()
+    return _APPLIED[-1]
 
 
 @contextmanager
 def applied(limits: Limits) -> Iterator[None]:
-    """Put `limits` in force for this thread, until the block ends."""
-    token = _IN_FORCE.set(limits)
+    """Put `limits` in force until the block ends, for every thread of the process."""
+    _APPLIED.append(limits)
     try:
         yield
     finally:
-        _IN_FORCE.reset(token)
+        _APPLIED.pop()
 
 
 def require_within(count: float, limit: int, what: str, where: str) -> None:

@@ -30,6 +30,10 @@ class Memory:
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
 
+    def __reduce__(self) -> tuple[type["Memory"], tuple[()]]:
+        """A value is pickled without what it remembers."""
+        return Memory, ()
+
     def has(self, slot: Hashable, arguments: tuple[Any, ...]) -> bool:
         return slot in self._kept and self._kept[slot][0] == _comparable(arguments)
 

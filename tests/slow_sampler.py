@@ -26,8 +26,8 @@ class Sampler:
         self.centre = np.tile(priors.SPREAD * (even - even[0] * (required.max() == 1)), concepts)
         concept, level = np.divmod(np.arange(concepts * top), top)
         self.precision = np.linalg.inv(
-            priors.CLASS_SHIFT**2
-            + priors.CLASS_STRETCH**2 * np.outer(self.centre, self.centre)
+            priors.COHORT_SHIFT**2
+            + priors.COHORT_STRETCH**2 * np.outer(self.centre, self.centre)
             + priors.LEVEL_SHIFT**2 * np.equal.outer(level, level)
             + priors.CONCEPT_SHIFT**2 * np.equal.outer(concept, concept)
             + priors.OWN_SHIFT**2 * np.eye(len(level))

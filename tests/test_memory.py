@@ -1,10 +1,13 @@
 import gc
+import pickle
 import weakref
 from dataclasses import dataclass
 
 import numpy as np
 
+import rldm
 from rldm.memory import remembered
+from tests.support import SAMPLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +36,8 @@ def test_a_result_ends_with_its_owner_and_needs_no_collector():
         assert result() is None
     finally:
         gc.enable()
+
+
+def test_a_result_can_be_pickled_after_use():
+    result = rldm.diagnose(*SAMPLE)
+    assert result.items.equals(pickle.loads(pickle.dumps(result)).items)

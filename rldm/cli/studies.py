@@ -65,7 +65,7 @@ def simulate(
     keep: Annotated[int, Option(min=1, help="The repetition whose class is written out.")] = 1,
 ) -> None:
     """Rerun the paper's simulation study."""
-    from rldm.reports.study import simulated_class_files, study_files
+    from rldm.reports.study import simulated_cohort_files, study_files
 
     protocol = rldm.Protocol(
         learners, items, concepts, noise_low, noise_high, correlation, repetitions, seed
@@ -78,6 +78,6 @@ def simulate(
     )
     kept = {
         f"class/{name}": content
-        for name, content in simulated_class_files(protocol.world(keep - 1)).items()
+        for name, content in simulated_cohort_files(protocol.world(keep - 1)).items()
     }
     write(out, study_files(study) | kept, [])

@@ -65,9 +65,9 @@ def match_learners(old: Roster, new: Roster, same_test: bool) -> Matching:
     return Matching(rows, doubts)
 
 
-def _is_sure(old: Roster, new: Roster, id_: str, name: str, other_class: bool) -> bool:
+def _is_sure(old: Roster, new: Roster, id_: str, name: str, other_cohort: bool) -> bool:
     if name and id_.startswith(name):  # the name stands in for an id
         has_namesake = f"{name} (2)" in old.row or f"{name} (2)" in new.row
-        return not (has_namesake or other_class)
+        return not (has_namesake or other_cohort)
     # Classes often number their own learners from 1.
-    return not _PLACE.fullmatch(id_) and not (other_class and not name and len(id_) < 3)
+    return not _PLACE.fullmatch(id_) and not (other_cohort and not name and len(id_) < 3)

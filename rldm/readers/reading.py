@@ -18,7 +18,7 @@ from rldm.readers.account import FileAccount
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
 from rldm.readers.files.source import Input, as_source
-from rldm.readers.results.class_list import with_classes
+from rldm.readers.results.class_list import with_cohorts
 from rldm.readers.results.read import Part, read_results_file
 from rldm.words import counted, listed
 
@@ -148,7 +148,7 @@ def _joined(
         numbered = labels.where(~labels.duplicated(), labels + " " + (labels.index + 1).astype(str))
         responses, remarks = merge(found, numbered.tolist(), bank, choices.attempt)
     if choices.class_list is not None:
-        roster, notes = with_classes(
+        roster, notes = with_cohorts(
             responses.roster, as_source(choices.class_list, "The class list")
         )
         responses, remarks = replace(responses, roster=roster), remarks + notes

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rldm.analysis.items.flags import find_flags
 from rldm.analysis.teaching.check_again import misfits, open_cases
 from rldm.analysis.teaching.growth import Growth
 from rldm.analysis.teaching.next_steps import groups
@@ -14,7 +15,7 @@ from rldm.model.bank import Item
 from rldm.model.marking import key_in_use
 from rldm.progress import Progress, silent
 from rldm.sentences.cohort import cautions, group_activity, group_title, headlines, misfit_sentence
-from rldm.sentences.items import flags
+from rldm.sentences.items import worded
 from rldm.sentences.learner import (
     band_name,
     level_sentence,
@@ -43,7 +44,7 @@ class GridRow(NamedTuple):
     cells: list[Cell]
 
 
-class Grid(NamedTuple):
+class LevelGrid(NamedTuple):
     concepts: list[tuple[str, str]]  # each with its target
     rows: list[GridRow]
 
@@ -77,7 +78,7 @@ class CohortReport(NamedTuple):
     subtitle: str
     headlines: list[str]
     cautions: list[str]
-    grid: Grid
+    grid: LevelGrid
     spread: list[Bar]
     groups: list[Section]
     check: list[Section]
@@ -103,7 +104,7 @@ def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cel
 
 def grid(
     view: TeacherView, rows: Ints, by_target: bool = False, progress: Progress = silent
-) -> Grid:
+) -> LevelGrid:
     concepts = range(len(view.concepts))
     targets = [
         ""
@@ -117,7 +118,7 @@ def grid(
         lines.append(
             GridRow(row, view.labels[row], [_cell(view, row, at, by_target) for at in concepts])
         )
-    return Grid(list(zip(view.concepts, targets, strict=True)), lines)
+    return LevelGrid(list(zip(view.concepts, targets, strict=True)), lines)
 
 
 def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
@@ -201,9 +202,10 @@ def movers(growth: Growth, rows: Ints) -> Section:
 
 def flag_cards(view: TeacherView) -> list[Card]:
     cards = []
-    for each in flags(view.diagnosis):
+    for flag in find_flags(view.diagnosis):
+        each = worded(flag)
         item = view.item(view.diagnosis.bank.ids.index(each.item))
-        lines = [item.text, _chosen(view, item) if each.fault.doubts_key else "", each.evidence]
+        lines = [item.text, _chosen(view, item) if flag.fault.doubts_key else "", each.evidence]
         cards.append(Card(f"{each.item}: {each.flag}", each.advice, list(filter(None, lines))))
     return cards
 

@@ -16,7 +16,7 @@ Audience = Literal["learner", "family"]
 LISTED_UNANSWERED = 6  # at a level with more items than this, only the answered ones are listed
 
 
-class Answer(NamedTuple):
+class AnswerLine(NamedTuple):
     item: str
     text: str
     sign: str
@@ -81,7 +81,9 @@ def _sign(share: float) -> tuple[str, str]:
     return ("✓", "right") if share else ("✗", "wrong")
 
 
-def answers_behind(view: TeacherView, learner: int, concept: int) -> list[tuple[str, list[Answer]]]:
+def answers_behind(
+    view: TeacherView, learner: int, concept: int
+) -> list[tuple[str, list[AnswerLine]]]:
     """The learner's answers on a concept, level by level."""
     diagnosis, found = view.diagnosis, []
     for level in view.tested(concept):
@@ -89,7 +91,7 @@ def answers_behind(view: TeacherView, learner: int, concept: int) -> list[tuple[
         given = diagnosis.answers[learner, items]
         shown = items if len(items) <= LISTED_UNANSWERED else items[given >= 0]
         answers = [
-            Answer(view.item(at).id, view.item(at).text, *_sign(diagnosis.shares[learner, at]))
+            AnswerLine(view.item(at).id, view.item(at).text, *_sign(diagnosis.shares[learner, at]))
             for at in shown.tolist()
         ]
         found += [(view.scale.name(level), answers)] if answers else []

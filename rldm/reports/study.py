@@ -9,7 +9,7 @@ from rldm.simulation.study import Study, as_assessment
 from rldm.simulation.worlds import World
 
 
-def simulated_class_files(world: World) -> dict[str, bytes]:
+def simulated_cohort_files(world: World) -> dict[str, bytes]:
     test = as_assessment(world, with_truth=False)
     responses = test.require_responses()
     levels = pd.DataFrame(

@@ -1,5 +1,6 @@
 """What is said of a fit: its steps, its agreement with the answers, and the other methods."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -52,7 +53,7 @@ def steps(diagnosis: Diagnosis) -> list[str]:
 
 def model_fit(diagnosis: Diagnosis) -> WordedFit:
     """Whether the model reproduces items' percent correct, and pairs' correlations."""
-    found = measure_fit(diagnosis)
+    found = deepcopy(measure_fit(diagnosis))  # the caller may change its tables
     figures = say("fit.figures", srmsr=found.srmsr, by_chance=found.by_chance)
     return WordedFit(**vars(found), verdict=say(f"fit.{found.finding}", figures=figures))
 

@@ -1,6 +1,7 @@
 """What is said of single items: their flags, and the tag check's suggestions."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rldm.analysis.items.flags import Flag, find_flags
 from rldm.analysis.items.tag_check import Suggestion, suggest_tags
@@ -10,8 +11,8 @@ from rldm.progress import Progress, silent
 from rldm.words import say
 
 
-@dataclass(frozen=True)
-class WordedFlag(Flag):
+class WordedFlag(NamedTuple):
+    item: str
     flag: str
     evidence: str
     advice: str
@@ -28,15 +29,12 @@ class WordedSuggestion(Suggestion):
 
 def flags(diagnosis: Diagnosis) -> list[WordedFlag]:
     """Items that behave badly, with the evidence and what to do."""
-    return [
-        WordedFlag(
-            **vars(each),
-            flag=say(f"fault.{each.fault}"),
-            evidence=_evidence(each),
-            advice=say(f"advice.{each.fault}"),
-        )
-        for each in find_flags(diagnosis)
-    ]
+    return [worded(each) for each in find_flags(diagnosis)]
+
+
+def worded(flag: Flag) -> WordedFlag:
+    name, advice = say(f"fault.{flag.fault}"), say(f"advice.{flag.fault}")
+    return WordedFlag(flag.item, name, _evidence(flag), advice)
 
 
 def _evidence(flag: Flag) -> str:

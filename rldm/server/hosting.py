@@ -8,21 +8,19 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from rldm.limits import OWN_COMPUTER, SHARED, Limits
+from rldm import limits
 from rldm.server import internals
 from rldm.storage.library import Library
 
-LOOPBACK = "127.0.0.1", "localhost", "::1"
+OWN_ADDRESSES = "127.0.0.1", "localhost", "::1"
 
 
 def library() -> Library | None:
     """Only `rldm app` asks for saving, and saved work is never served beyond this machine."""
-    saves = os.environ.get("RLDM_SAVING") == "1" and st.get_option("server.address") in LOOPBACK
+    saves = (
+        os.environ.get("RLDM_SAVING") == "1" and st.get_option("server.address") in OWN_ADDRESSES
+    )
     return Library.of_user() if saves else None
-
-
-def limits() -> Limits:
-    return OWN_COMPUTER if library() else SHARED
 
 
 def _without_messages(record: logging.LogRecord) -> bool:
@@ -44,4 +42,5 @@ async def lifespan(app: object) -> AsyncIterator[None]:
             is_ours = name.startswith(("streamlit", "uvicorn", "rldm"))
             if is_ours and isinstance(logger, logging.Logger):
                 logger.addFilter(_without_messages)
-    yield
+    with limits.applied(limits.OWN_COMPUTER if library() else limits.SHARED):
+        yield

@@ -1,5 +1,7 @@
 """All that rldm uses of Streamlit and Starlette beyond their documented interfaces.
 
+assets/style.css also names some of Streamlit's elements.
+
 requirements.txt caps both versions. Raise a cap once tests/server/test_internals.py passes with it.
 """
 

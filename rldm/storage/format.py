@@ -170,7 +170,7 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     if version > 2:
         dismissed = [Tag(*map(checked, row, (str, str, int))) for row in saved["dismissed"]]
     else:
-        dismissed = [tag_from_sentence(sentence, bank) for sentence in texts("dismissed")]
+        dismissed = [tag for each in texts("dismissed") if (tag := tag_from_sentence(each, bank))]
     return Assessment(
         bank,
         responses_from(read, version) if "responses.json" in parts else None,

@@ -4,10 +4,9 @@ import logging
 
 import streamlit as st
 
-from rldm import folders, limits
+from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
-from rldm.server import hosting
 from rldm.ui import widgets
 from rldm.ui.session import saving, state
 
@@ -38,8 +37,7 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     _sidebar()
     shown = state.work().unsaved
     try:
-        with limits.applied(hosting.limits()):
-            chosen.run()
+        chosen.run()
     except RldmError as error:
         widgets.problem(error)
     except Exception:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rldm.charts import screen
 from rldm.reports.files import zipped
-from rldm.reports.study import simulated_class_files
+from rldm.reports.study import simulated_cohort_files
 from rldm.simulation.study import Protocol, Study, as_assessment, run_study
 from rldm.ui import widgets
 from rldm.ui.session import opening, state
@@ -120,14 +120,14 @@ def charts(study: Study) -> None:
         widgets.download_table("Every item (CSV)", "items.csv", study.items)
 
 
-def one_class(chosen: Protocol) -> None:
+def one_cohort(chosen: Protocol) -> None:
     st.subheader("Look at one of the classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         repetition = int(st.number_input("Repetition", 1, chosen.repetitions, width=140)) - 1
         widgets.download(
             "Its files (zip)",
             "simulated class.zip",
-            lambda: zipped(simulated_class_files(chosen.world(repetition))),
+            lambda: zipped(simulated_cohort_files(chosen.world(repetition))),
         )
         if st.button("Open it in the dashboard"):
             opening.open_test(as_assessment(chosen.world(repetition)))

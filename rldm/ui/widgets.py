@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextvars import copy_context
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -92,8 +90,7 @@ def chart(figure: Figure, label: str) -> None:
 
 def download(label: str, name: str, content: Callable[[], bytes], **style: Any) -> None:
     """The file is made on the click, in another thread that cannot see the session's state."""
-    make = partial(copy_context().run, content)  # under this page's limits
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **style)
+    st.download_button(label, content, name, on_click="ignore", icon=":material/download:", **style)
 
 
 def download_table(label: str, name: str, frame: pd.DataFrame) -> None:

@@ -118,7 +118,7 @@ def test_a_name_without_a_font_is_reported(monkeypatch):
     assert "Noto" in warning
 
 
-def test_a_pack_holds_no_other_class():
+def test_a_pack_holds_no_other_cohort():
     test = SAMPLES["year"].open()
     view = TeacherView(test, diagnose(test))
     packs = ReportWriter(view).packs("html")

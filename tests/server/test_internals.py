@@ -1,6 +1,8 @@
 """Each test shows the library's own behaviour first, so that it fails if those insides move."""
 
 import asyncio
+import re
+from pathlib import Path
 
 import pytest
 from starlette.datastructures import Headers
@@ -10,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
+from rldm import folders
 from rldm.server import internals
 from rldm.server.launch import Launch
 
@@ -55,3 +58,10 @@ def test_streamlit_takes_every_setting_of_a_launch(monkeypatch):
         Launch("127.0.0.1", 8765, ("a.invalid", "localhost"), shared=True).run(open_browser=False)
     assert (given["server_port"], given["server_maxUploadSize"]) == (8765, 10)
     assert given["server_allowedHosts"] == ("a.invalid", "localhost")
+
+
+def test_the_style_sheet_names_only_elements_that_streamlit_has():
+    names = set(re.findall(r'testid="(\w+)"', (folders.ASSETS / "style.css").read_text()))
+    scripts = Path(net_util.__file__).parent.glob("static/static/js/*.js")
+    front_end = "".join(path.read_text(encoding="utf-8") for path in scripts)
+    assert {name for name in names if name in front_end} == names != set()

@@ -123,6 +123,7 @@ def test_format_1_could_not_tell_a_pass_mark_of_full_marks_from_none():
         ("Q1: does not need Speed: units", ("Q1", "Speed: units", 0)),
         ("Q1: also needs Looking at maps at Apply", ("Q1", "Looking at maps", 3)),
         ("Q2 (mark 1): needs Sums at Analyze, not Apply", ("Q2 (mark 1)", "Sums", 4)),
+        ("Q1: needs Sums at Strategic thinking, not Recall", None),
     ],
 )
 def test_a_dismissal_kept_as_a_sentence_is_still_that_dismissal(sentence, tag):

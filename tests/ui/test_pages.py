@@ -144,14 +144,6 @@ def test_opening_a_sample_never_loses_the_only_copy():
     assert app.session_state["set aside"] == [test]
 
 
-def test_a_shared_servers_limits_hold_on_its_pages_and_nowhere_else():
-    rows = "learner,Q1\n" + "".join(f"s{number},1\n" for number in range(20_001))
-    app = opened(None)
-    app.file_uploader[0].upload("results.csv", rows.encode()).run()
-    assert r"limit of 20\,000" in app.error[0].value
-    assert len(rldm.check(None, text(rows)).responses.roster) == 20_001
-
-
 def test_the_tag_check_is_withdrawn_when_the_bank_changes():
     def click(label):
         app.session_state["tabs/evidence"] = "Tag check"

@@ -9,7 +9,6 @@ from scipy.special import ndtr
 from rldm.engine.levels import Z
 from rldm.engine.models.ladder import Ladder
 from rldm.errors import RldmError
-from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 
 KINDS = {"sharp": 0.25, "middling": 0.6, "soft": np.inf}  # by the width below which each lies
@@ -36,7 +35,6 @@ def has_width(diagnosis: Diagnosis) -> bool:
     )
 
 
-@remembered
 def sharpness(diagnosis: Diagnosis) -> Sharpness:
     if not has_width(diagnosis):
         raise RldmError("This fit takes every step to be sharp. Use the standard method.")

@@ -36,7 +36,9 @@ class CohortShift:
 
     @cached_property
     def _precision(self) -> Floats:
-        shifts = priors.CLASS_SHIFT**2 + priors.CONCEPT_SHIFT**2 * np.eye(len(self.known.threshold))
+        shifts = priors.COHORT_SHIFT**2 + priors.CONCEPT_SHIFT**2 * np.eye(
+            len(self.known.threshold)
+        )
         rest = np.diag([LOG_SPREAD_SD**2, priors.LOG_SLOPE.sd**2])
         return np.linalg.inv(block_diag(shifts, rest))
 

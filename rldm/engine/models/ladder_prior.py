@@ -52,8 +52,8 @@ SLIP = Exchangeable(0.11, 0.55, 0.5)
 
 SPREAD = 1.1  # of the even thresholds: the scale's ends are a little rarer than its middle
 # Standard deviations of the ways in which thresholds depart from an even spread over the levels.
-CLASS_SHIFT = 1.0  # the whole class is stronger or weaker
-CLASS_STRETCH = 0.5  # its levels are closer together or further apart
+COHORT_SHIFT = 1.0  # the whole class is stronger or weaker
+COHORT_STRETCH = 0.5  # its levels are closer together or further apart
 LEVEL_SHIFT = 0.12  # one level is harder on every concept
 CONCEPT_SHIFT = 0.5  # one concept is harder at every level
 OWN_SHIFT = 0.25  # one level of one concept is harder
@@ -130,8 +130,8 @@ class LadderPrior:
     def _threshold_precision(self) -> Floats:
         concept, level = np.divmod(np.arange(self._thresholds), self.top)
         return np.linalg.inv(
-            CLASS_SHIFT**2
-            + CLASS_STRETCH**2 * np.outer(self._threshold_mean, self._threshold_mean)
+            COHORT_SHIFT**2
+            + COHORT_STRETCH**2 * np.outer(self._threshold_mean, self._threshold_mean)
             + LEVEL_SHIFT**2 * (level[:, None] == level)
             + CONCEPT_SHIFT**2 * (concept[:, None] == concept)
             + OWN_SHIFT**2 * np.eye(self._thresholds)

@@ -123,6 +123,9 @@ def with_concept_renamed(assessment: Assessment, old: str, new: str) -> Assessme
         assessment,
         bank=renamed(assessment.bank),
         calibration=calibration and replace(calibration, bank=renamed(calibration.bank)),
+        dismissed=frozenset(
+            tag._replace(concept=name(tag.concept)) for tag in assessment.dismissed
+        ),
         targets={name(concept): level for concept, level in assessment.targets.items()},
         judgements={
             (who, name(concept)): each for (who, concept), each in assessment.judgements.items()

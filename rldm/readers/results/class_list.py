@@ -13,7 +13,7 @@ from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
 
-def with_classes(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
+def with_cohorts(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
     """The roster with classes from the list, matched by id or else by a name that is unique."""
     headers = (header for grid in read_grids(source).values() for header in grid.headers())
     header = next((each for each in headers if each.find(headings.CLASSES) is not None), None)

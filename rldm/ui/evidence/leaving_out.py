@@ -39,7 +39,7 @@ def show() -> None:
     )
     if item is None:
         return
-    changes = state.remember(leave_out, assessment, view.diagnosis, item)
+    changes = state.remember(leave_out, state.fitted(), view.diagnosis, item)
     st.write(f"{len(changes):,} of {int(view.diagnosis.assessed.sum()):,} levels would change.")
     if len(changes):
         names = [

@@ -15,8 +15,7 @@ def show() -> None:
         "All five methods, on the same items and answers. Lower is better, except for the "
         "log-likelihood."
     )
-    test = view.assessment
-    found = state.on_request("Compare the methods", compare, test, fit_of=test)
+    found = state.on_request("Compare the methods", compare, state.fitted())
     if found is None:
         return
     st.info(found.verdict)

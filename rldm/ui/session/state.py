@@ -112,17 +112,15 @@ def on_request(
     label: str,
     compute: Callable[..., Value],
     *arguments: object,
-    fit_of: Assessment | None = None,
     slot: str = "",
     **style: Any,
 ) -> Value | None:
     """As `remember`, for long work that waits for a click on its button.
 
-    Work that reads only what the fit does, `fit_of` a test, is kept for as long as that fit is.
     Large results share a `slot`, so that only the last of them is held.
     """
     memory, slot, button = work().memory, slot or label, st.empty()
-    reads = (compute, fit_of.fit_key) if fit_of else (compute, *arguments)
+    reads = compute, *arguments
     style.setdefault("type", "primary")
     if not memory.has(slot, reads) and not button.button(label, **style):
         return None
@@ -138,6 +136,12 @@ def diagnosis_of(assessment: Assessment, slot: int = 0) -> Diagnosis:
     """A test's diagnosis, kept in `slot` for as long as its `fit_key` stays the same."""
     compute = partial(jobs.run, diagnose, assessment)
     return work().memory.recall((diagnose, slot), (assessment.fit_key,), compute)
+
+
+def fitted() -> Assessment:
+    """The open test as of its last fit, so that work on the fit's inputs outlasts a comment."""
+    test = require_assessment()
+    return work().memory.recall(fitted, (test.fit_key,), lambda: test)
 
 
 def _empty(message: str, page: str, action: str) -> NoReturn:

@@ -1,4 +1,5 @@
 import rldm
+from rldm.analysis.items.flags import find_flags
 from rldm.reports.cohort import flag_cards
 from rldm.samples import SAMPLES
 from tests.support import ROOT, simulated
@@ -9,7 +10,7 @@ def test_the_workshop_samples_three_faults_are_found():
     result = rldm.diagnose(
         ROOT / "sample_data" / science.bank, ROOT / "sample_data" / science.results
     )
-    assert [each.item for each in rldm.flags(result.diagnosis) if each.fault.doubts_key] == ["S14"]
+    assert [each.item for each in find_flags(result.diagnosis) if each.fault.doubts_key] == ["S14"]
     assert "marking of S14 is probably wrong" in result.summary["notes"][-1]
     assert "answered D" in flag_cards(result.view)[-1].lines[1]
     assert rldm.tag_check(result.diagnosis)[0].name == "S07: also needs Matter at Analyze"
