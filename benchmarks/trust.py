@@ -63,7 +63,7 @@ def classrooms() -> None:
 
     def row(name: str, setting: Setting) -> list[str]:
         drawn = (draw(setting, [SEED, len(means), number]) for number in range(CLASSES))
-        mean = means[name] = pd.DataFrame(map(one_class, drawn)).mean()
+        mean = means[name] = pd.DataFrame(map(one_cohort, drawn)).mean()
         return [
             name,
             f"{mean['held']:.1%}",

@@ -12,11 +12,14 @@ from rldm import limits
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.readers.files.grid import Grid, grid_of_frame, grid_of_rows
 from rldm.readers.files.source import Source
-from rldm.readers.files.workbook import is_workbook, read_workbook
+from rldm.readers.files.workbooks import is_workbook, read_workbook
 
 SEPARATORS = ",;\t|"
+# One "Renée" in a class list passes for Big5, Baltic, Vietnamese or Thai, so those must be named.
+MISTAKEN_FOR_WESTERN = "big5hkscs", "cp1257", "cp1258", "cp874", "tis-620"
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 30_000
+_SPACED_HEADINGS = re.compile(r'"[^"]*"(?: "[^"]*")+')  # as R's write.table has them
 
 
 def read_grids(
@@ -54,41 +57,62 @@ def _encoding(name: str, content: bytes) -> str:
         max_bytes=len(content) + 1,
         prefer_superset=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=MISTAKEN_FOR_WESTERN,
     )
     if found["encoding"] is None:
         raise RldmError(f"{name} is not a table. Save it as CSV, TSV, xlsx, xls or ods.")
     return found["encoding"]
 
 
-def _rows(name: str, text: str) -> Iterator[list[str]]:
+def _separator(text: str) -> str:
     from clevercsv import Detector  # slow to load, and not needed for workbooks or DataFrames
 
-    lines = io.StringIO(text, newline="")
     if stated := re.match(rf'"?sep=([{SEPARATORS}])"?\s', text, re.IGNORECASE):
-        separator = stated[1]
-    else:
-        sample = "\n".join(text[:SAMPLE_CHARACTERS].strip().splitlines()[:SAMPLE_LINES])
-        dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-        separator = (dialect and dialect.delimiter) or ","
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 0
+        return stated[1]
+    lines = text[:SAMPLE_CHARACTERS].strip().splitlines()[:SAMPLE_LINES]
+    if not lines or _SPACED_HEADINGS.fullmatch(lines[0]):
+        return " "
+    sample = "\n".join(lines)
+    if set(SEPARATORS).isdisjoint(sample) and len(lines[0].split()) > 2:
+        return " "
+    dialect = Detector().detect(sample, delimiters=SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def _rows(name: str, text: str) -> Iterator[list[str]]:
+    separator, stream = _separator(text), io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+    line = start = width = 0
     try:
         for row in reader:
-            if reader.line_num > line + 1:
-                _require_closed_quotes(name, row, line + 1, separator)
-            line = reader.line_num
+            end = stream.tell()
+            if reader.line_num > line + 1 and _swallows(text[start:end], row, width, separator):
+                raise _open_quote(name, line + 1)
+            line, start, width = reader.line_num, end, max(width, len(row))
             yield row
     except csv.Error as error:
         raise _open_quote(name, line + 1) from error
 
 
-def _require_closed_quotes(name: str, row: list[str], line: int, separator: str) -> None:
-    """A quote that never closes swallows the rows after it, and must not pass for one cell."""
+def _swallows(record: str, row: list[str], width: int, separator: str) -> bool:
+    """Whether a record of several lines is a quote left open, and the rows that it ran over.
+
+    Such a record is not valid CSV; or, where a second stray quote closes it, not `width` wide.
+    """
+    try:
+        lines = io.StringIO(record, newline="")
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        pass
+    else:
+        if len(row) >= width:
+            return False
     for cell in row:
         swallowed = cell.splitlines()[1:]
-        counts = {each.count(separator) for each in swallowed[:-1] or swallowed}
-        if len(counts) == 1 and counts.pop() >= max(len(row) - 1, 2):
-            raise _open_quote(name, line)
+        counts = [each.count(separator) for each in swallowed[:-1] or swallowed]
+        if counts and max(counts) >= max(len(row) - 1, 2):
+            return True
+    return False
 
 
 def _open_quote(name: str, line: int) -> RldmError:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -17,9 +17,12 @@ from numpy.typing import NDArray
 
 from rldm import limits
 from rldm.engine.arrays import Ints
+from rldm.errors import RldmError
 from rldm.model.text import bare
 
 HEADER_WITHIN = 40  # rows that are not empty
+NO_VALUE = "#NO VALUE!"  # stands for a formula that a workbook holds no value of
+_ERROR = re.compile(r"#[^\W\d][\w /]+[!?]|Err:\d{3}")  # such as #DIV/0! and #NAME?
 # What spreadsheets write to keep a cell as text: ="007", and '=1+1.
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([=+\-@].*)""", re.DOTALL)
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
@@ -48,6 +51,7 @@ class Grid:
     words: NDArray[np.object_]
     encoding: str = ""
     turned: bool = False
+    short_headings: bool = False  # the first line has one cell fewer than the others
 
     @property
     def width(self) -> int:
@@ -92,6 +96,27 @@ class Grid:
     def column_label(self, column: int) -> str:
         return f"row {column + 1}" if self.turned else f"column {column_letters(column)}"
 
+    def with_cells(self, positions: Ints, texts: Iterable[str]) -> "Grid":
+        """With these cells' texts changed."""
+        code_of = defaultdict(count(len(self.words)).__next__, zip(self.words, count()))
+        codes = self.codes.copy()
+        np.put(codes, positions, [code_of[text] for text in texts])
+        return replace(self, codes=codes, words=np.array(list(code_of), dtype=object))
+
+    def require_values(self, positions: Ints) -> None:
+        """Refuse cells that hold a spreadsheet's error, or a formula that was never worked out."""
+        errors = [code for code, word in enumerate(self.words) if _ERROR.fullmatch(word)]
+        if errors and len(found := positions[np.isin(self.at(positions), errors)]):
+            row, column = divmod(int(found[0]), self.width)
+            text = self.words[self.codes[row, column]]
+            raise RldmError(
+                f"{self.cell(row, column)} is a formula with no stored value. Open the workbook "
+                "in a spreadsheet program and save it again."
+                if text == NO_VALUE
+                else f"{self.cell(row, column)} shows the error {text}. Mend its formula, or "
+                "empty the cell."
+            )
+
     def transposed(self) -> "Grid":
         return replace(self, codes=np.ascontiguousarray(self.codes.T), turned=not self.turned)
 
@@ -125,6 +150,13 @@ class Header(NamedTuple):
         suspects = rows[codes[rows, first] == codes[self.row, first]]
         repeats = suspects[(codes[suspects] == codes[self.row]).all(axis=1)]
         return np.setdiff1d(rows, repeats) if len(repeats) else rows
+
+    def renamed(self, names: Mapping[int, str]) -> "Header":
+        """With these columns known by other bare names, whatever their headings say."""
+        return self._replace(names=[names.get(at, name) for at, name in enumerate(self.names)])
+
+    def with_cells(self, positions: Ints, texts: Iterable[str]) -> "Header":
+        return self._replace(grid=self.grid.with_cells(positions, texts))
 
     def find(self, names: Iterable[str]) -> int | None:
         """The column of the first of these bare names that is a heading."""
@@ -177,7 +209,8 @@ def grid_of_rows(name: str, rows: Iterable[Sequence[object]], encoding: str = ""
             limits.require_within(len(lengths) * width, limits.in_force().text_cells, "cells", name)
     codes = np.zeros((len(lengths), width), dtype=np.int32)
     codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.intc)[1:]
-    return _grid(name, codes, code_of, encoding)
+    short = len(lengths) > 1 and lengths[0] == width - 1 and lengths[1] == width
+    return replace(_grid(name, codes, code_of, encoding), short_headings=short)
 
 
 def grid_of_frame(name: str, frame: pd.DataFrame) -> Grid:

@@ -12,7 +12,7 @@ from rldm.readers.choices import ALL_SHEETS, Choices
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.grid import Grid, Header, quoted
 from rldm.readers.files.source import Source
-from rldm.readers.files.workbook import is_workbook
+from rldm.readers.files.workbooks import is_workbook
 from rldm.readers.results import layouts
 from rldm.readers.results.layouts import plain
 from rldm.readers.results.learners import named_column

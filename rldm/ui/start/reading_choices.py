@@ -22,7 +22,7 @@ FILE_NAME = "The file's name"
 LEAVE_OUT = "Leave out"
 ENCODINGS = (
     "utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "mac-roman", "utf-16",
-    "gb18030", "cp932", "cp949",
+    "cp1255", "cp1257", "cp1258", "cp874", "gb18030", "big5", "cp932", "cp949",
 )  # fmt: skip
 _PLAIN = (
     "encoding",
