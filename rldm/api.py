@@ -1,6 +1,7 @@
 """The Python interface: from files or DataFrames to a reading, a diagnosis or a comparison."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -14,7 +15,9 @@ from rldm.model import diagnosis
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.changes.cells import taken_as
 from rldm.model.changes.earlier import with_earlier
+from rldm.model.changes.editing import with_accepted
 from rldm.model.changes.results import replaced
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
@@ -34,7 +37,7 @@ def _naming_the_argument() -> Iterator[None]:
     try:
         yield
     except ChoiceNeededError as error:
-        error.add_note(f"The argument `{error.choice}` settles this.")
+        error.add_note(f"The argument `{'` or `'.join(error.choices)}` settles this.")
         raise
 
 
@@ -55,19 +58,30 @@ def _read(
     scoring = replace(test.responses.scoring if test.responses else Scoring(), **rule)
     if results:
         return read(test.bank, results, how, scoring), test
-    if how.made():
+    if made := replace(how, accept={}, cells=None).made():
         raise RldmError(
-            f"{source.name} has been read already, so this cannot be chosen: {how.made()[0]}."
+            f"{source.name} has been read already, so this cannot be chosen: {made[0]}."
         )
-    return Reading(
-        test.bank,
-        test.responses and replace(test.responses, scoring=scoring),
-        (),
-        (),
-        None,
-        test.title,
-        how,
-    ), test
+    own = test.responses and replace(test.responses, scoring=scoring)
+    own = taken_as(how.cells, own) if own and how.cells else own
+    return Reading(with_accepted(test.bank, how.accept), own, (), (), None, test.title, how), test
+
+
+def files_read(*arguments: object) -> tuple[Path, ...]:
+    """The files among these arguments, and among the lists of them."""
+    every = (
+        one for each in arguments for one in (each if isinstance(each, list | tuple) else [each])
+    )
+    return tuple(Path(each).resolve() for each in every if isinstance(each, str | os.PathLike))
+
+
+def inputs_of(items: object, responses: object, options: Mapping[str, Any]) -> tuple[Path, ...]:
+    """Every file that a call with these arguments reads, and that its earlier results did."""
+    earlier = options.get("earlier", ())
+    inherited = (each.inputs for each in earlier if isinstance(each, Result))
+    paths = (each for each in (items, responses) if not isinstance(each, Source))
+    class_list = options.get("class_list")
+    return files_read(*paths, options.get("calibration"), [class_list], earlier, *inherited)
 
 
 def check(items: Input | ItemBank | None, responses: Results = None, **choices: Any) -> Reading:
@@ -93,9 +107,12 @@ def _opened(
     with _naming_the_argument():
         reading, test = _read(items, responses, choices)
         found = reading.assessment()
-    if test is not None and reading.files:
-        return replaced(test, found), reading
-    return (found if test is None else replace(test, responses=found.responses)), reading
+    if test is None:
+        return found, reading
+    test = replace(test, bank=found.bank)
+    return replaced(test, found) if reading.files else replace(
+        test, responses=found.responses
+    ), reading
 
 
 def load(
@@ -160,7 +177,9 @@ def diagnose(
     progress(0, "Reading the files")
     assessment, reading = load(items, responses, method, seed, **options)
     with _naming_the_argument():
-        return Result(assessment, diagnosis.diagnose(assessment, progress), reading)
+        found = diagnosis.diagnose(assessment, progress)
+    own = next((path for path in files_read([items]) if path.suffix.lower() == saved.SUFFIX), None)
+    return Result(assessment, found, reading, inputs_of(items, responses, options), own)
 
 
 def compare(

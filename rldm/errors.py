@@ -17,7 +17,10 @@ class ChoiceNeededError(RldmError):
     Each interface names its own control for `choice`: an option, an argument or a widget.
     """
 
-    def __init__(self, message: str, choice: str, options: Sequence[str] = ()) -> None:
+    def __init__(
+        self, message: str, choice: str, options: Sequence[str] = (), or_else: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
         self.choice = choice
         self.options = options
+        self.choices = choice, *or_else  # any of which would do

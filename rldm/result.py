@@ -21,7 +21,8 @@ from rldm.errors import RldmError
 from rldm.model import diagnosis
 from rldm.model.assessment import Assessment
 from rldm.model.calibration import Calibration
-from rldm.output import write_files
+from rldm.model.text import digest
+from rldm.output import Origin, write_file, write_folder
 from rldm.progress import Progress, silent
 from rldm.readers.reading import Reading
 from rldm.reports import tables
@@ -36,6 +37,23 @@ if TYPE_CHECKING:
 Folder = str | os.PathLike[str]
 
 
+def origin_of(command: str, test: Assessment) -> Origin:
+    """A change to the fit, or to the earlier tests, outdates a command's own files."""
+    responses = test.require_responses()
+    fits = [each.fit_key for each in (test, *test.earlier)]
+    return Origin(
+        command,
+        digest(
+            responses.roster,
+            responses.questions,
+            responses.marks,
+            responses.blank,
+            *(each.choice for each in responses.given.values()),
+        ),
+        digest(fits),
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """A diagnosis. Its tables are built on first use."""
@@ -43,6 +61,8 @@ class Result:
     assessment: Assessment
     diagnosis: diagnosis.Diagnosis
     reading: Reading | None = None
+    inputs: tuple[Path, ...] = ()  # the files that were read, which nothing is written over
+    saved_as: Path | None = None  # the one among them that holds this test
 
     def __repr__(self) -> str:
         shape = "{} learners × {} items".format(*self.diagnosis.answers.shape)
@@ -116,7 +136,8 @@ class Result:
     def save(self, path: Folder, codes: bool = False) -> None:
         """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
         content = saved.to_bytes(with_codes(self.assessment) if codes else self.assessment)
-        write_files(Path(path).parent, {Path(path).name: content})
+        inputs = [each for each in self.inputs if codes or each != self.saved_as]
+        write_file(Path(path), content, inputs)
 
     def files(self) -> dict[str, bytes]:
         """The files of `rldm diagnose`, by name."""
@@ -132,8 +153,14 @@ class Result:
             files["progress.csv"] = csv_bytes(self.growth)
         return files
 
-    def write(self, out: Folder) -> list[Path]:
-        return write_files(out, self.files())
+    def write(self, out: Folder, save: bool = False) -> list[Path]:
+        """Write the files of `rldm diagnose`; with `save`, the test itself too."""
+        files = self.files() | ({"test.rldm": saved.to_bytes(self.assessment)} if save else {})
+        self._write("diagnose", out, files)
+        return [Path(out, name) for name in files]
+
+    def _write(self, command: str, out: Folder, files: dict[str, bytes]) -> None:
+        write_folder(Path(out), files, origin_of(command, self.assessment), self.inputs)
 
     def write_reports(
         self,
@@ -155,5 +182,5 @@ class Result:
             files = writer.packs(format, separate, progress)
         else:
             files = writer.files(view.by_cohort, format, separate=separate, progress=progress)
-        write_files(out, files)
+        self._write("reports", out, files)
         return writer.warnings(view.by_name) if format == "pdf" else []

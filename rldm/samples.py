@@ -11,7 +11,7 @@ from rldm import folders
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes.earlier import with_earlier
-from rldm.output import write_files
+from rldm.output import write_file
 from rldm.readers.reading import read
 from rldm.reports.table_files import csv_bytes
 from rldm.simulation import worlds
@@ -198,4 +198,5 @@ def simulated_files() -> dict[str, bytes]:
 
 
 if __name__ == "__main__":
-    write_files(folders.SAMPLES, simulated_files())
+    for name, content in simulated_files().items():
+        write_file(folders.SAMPLES / name, content)

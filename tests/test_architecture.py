@@ -11,7 +11,7 @@ LAYERS = [
     "errors limits progress folders words output memory",
     "engine",
     "model model.changes",
-    "readers.files readers.headings readers.choices readers.account",
+    "readers.files readers.headings readers.row_names readers.choices readers.account",
     "readers.bank readers.results readers",
     "simulation",
     "analysis",

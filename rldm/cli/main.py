@@ -36,6 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
     except RldmError as error:
         message = str(error)
         if isinstance(error, ChoiceNeededError):
-            message += f" The option --{error.choice.replace('_', '-')} settles this."
+            options = " or ".join(f"--{each.replace('_', '-')}" for each in error.choices)
+            message += f" The option {options} settles this."
         console.warn([message], "Error")
         sys.exit(2)

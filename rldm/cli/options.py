@@ -1,7 +1,8 @@
 """The options that commands share. Each has the name of its argument in the Python interface."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,7 +11,8 @@ from typer import Argument, Option
 
 from rldm.cli import console
 from rldm.errors import RldmError
-from rldm.output import write_files
+from rldm.output import Origin, write_folder, written_in
+from rldm.words import listed
 
 Items = Annotated[
     Path, Argument(metavar="ITEMS", help="The item bank, or a .rldm file in place of both.")
@@ -63,6 +65,21 @@ def _reading(
     key_from: Annotated[
         Literal["file", "bank"] | None, Option(help="Whose key wins. Default: file.")
     ] = None,
+    remark: Annotated[
+        list[str] | None, Option(metavar="ITEM", help="Mark this question by the bank's key.")
+    ] = None,
+    accept: Annotated[
+        list[str] | None, Option(metavar="ITEM=ANSWER", help="Another right answer.")
+    ] = None,
+    close_answers: Annotated[
+        Literal["right", "wrong"] | None, Option(help="Answers that may or may not be the key.")
+    ] = None,
+    same_key: Annotated[
+        bool, Option("--same-key", help="Every version of the test has the same key.")
+    ] = False,
+    ignore_totals: Annotated[
+        bool, Option("--ignore-totals", help="Go on though the file's totals disagree.")
+    ] = False,
     cells: Annotated[
         Literal["marks", "answers"] | None, Option(help="What a plain table's cells hold.")
     ] = None,
@@ -88,16 +105,28 @@ def _reading(
     ] = None,
     sheet: Annotated[Text, Option(help='The sheet of results, or "all".')] = None,
     encoding: Annotated[Text, Option(help="Of the results, such as cp1252.")] = None,
+    concepts: Annotated[
+        list[str] | None, Option(metavar="HEADING", help="A column of the bank that is a concept.")
+    ] = None,
     bank_sheet: Annotated[Text, Option(help="The sheet with the item bank.")] = None,
     bank_encoding: Annotated[Text, Option(help="Of the item bank.")] = None,
     scale: Annotated[Text, Option(help='Bloom, DOK, SOLO, TIMSS, or "Low, Middle, High".')] = None,
 ) -> None: ...
 
 
-def _pairs(matches: list[str]) -> dict[str, str]:
-    if unpaired := [each for each in matches if "=" not in each]:
+def _matches(pairs: list[str]) -> dict[str, str]:
+    if unpaired := [each for each in pairs if "=" not in each]:
         raise RldmError(f'--match takes HEADING=ITEM, such as "Frage 1=Q01"; not "{unpaired[0]}".')
-    return {heading: item for heading, _, item in (each.rpartition("=") for each in matches)}
+    return {heading: item for heading, _, item in (each.rpartition("=") for each in pairs)}
+
+
+def _accepted(pairs: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for item, _, answer in (each.partition("=") for each in pairs):
+        if not answer:
+            raise RldmError(f'--accept takes ITEM=ANSWER, such as "Q01=six"; not "{item}".')
+        found.setdefault(item, []).append(answer)
+    return found
 
 
 def _sharing(*groups: Callable[..., None]) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -110,8 +139,9 @@ def _sharing(*groups: Callable[..., None]) -> Callable[[Callable[..., None]], Ca
             for each in shared:
                 if arguments[each.name] is each.default or arguments[each.name] == []:
                     del arguments[each.name]
-            if "match" in arguments:
-                arguments["match"] = _pairs(arguments["match"])
+            for name, parse in ("match", _matches), ("accept", _accepted):
+                if name in arguments:
+                    arguments[name] = parse(arguments[name])
             command(**arguments)
 
         *own, _ = inspect.signature(command).parameters.values()
@@ -123,14 +153,17 @@ def _sharing(*groups: Callable[..., None]) -> Callable[[Callable[..., None]], Ca
     return decorate
 
 
-def write(folder: Path, files: dict[str, bytes], inputs: list[Path]) -> None:
-    """A bank is often called items.csv, and so is one of the outputs."""
-    for path in (folder / name for name in files):
-        if path.exists() and any(path.samefile(each) for each in inputs):
-            raise RldmError(
-                f"Writing {path} would replace a file that was read. Choose another --out."
-            )
-    write_files(folder, files)
+@contextmanager
+def telling_removals(folder: Path) -> Iterator[None]:
+    before = written_in(folder)
+    yield
+    if gone := sorted(before - written_in(folder)):
+        console.warn([f"Removed from {folder}, as an earlier run's: {listed(gone, 5)}."])
+
+
+def write(folder: Path, files: dict[str, bytes], origin: Origin, inputs: Collection[Path]) -> None:
+    with telling_removals(folder):
+        write_folder(folder, files, origin, inputs)
     console.tell(f"Wrote {', '.join(files)} in {folder}.")
 
 

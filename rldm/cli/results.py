@@ -7,7 +7,8 @@ from typer import Option
 
 import rldm
 from rldm.cli import console
-from rldm.cli.options import Items, Out, Results, fits, reads, write
+from rldm.cli.options import Items, Out, Results, fits, reads, telling_removals
+from rldm.output import write_file
 
 PREVIEW_ROWS = 5
 
@@ -20,6 +21,7 @@ def check(
     **options: Any,
 ) -> None:
     """Show how the files are read, before any diagnosis."""
+    from rldm.api import inputs_of
     from rldm.reports.table_files import bank_csv, csv_bytes
     from rldm.reports.tables import answers_table
 
@@ -45,7 +47,8 @@ def check(
         console.show(table.head(PREVIEW_ROWS))
         content = csv_bytes(table) if out else b""
     if out:
-        write(out.parent, {out.name: content}, [items, *(responses or [])])
+        write_file(out, content, inputs_of(items, responses, options))
+        console.tell(f"Wrote {out}.")
 
 
 @fits
@@ -59,14 +62,12 @@ def diagnose(
     **options: Any,
 ) -> None:
     """Write each learner's levels, and how each item behaved."""
-    from rldm.storage.format import to_bytes
-
-    with console.progress_bar() as progress:
+    with telling_removals(out), console.progress_bar() as progress:
         result = rldm.diagnose(items, responses, progress=progress, **options)
         progress(1, "Writing the tables")
-        files = result.files() | ({"test.rldm": to_bytes(result.assessment)} if save else {})
+        written = result.write(out, save)
     _tell_reading(result)
-    write(out, files, [items, *(responses or [])])
+    console.tell(f"Wrote {', '.join(path.name for path in written)} in {out}.")
 
 
 @fits
@@ -82,7 +83,7 @@ def reports(
     **options: Any,
 ) -> None:
     """Write the learners' reports and the class report."""
-    with console.progress_bar() as progress:
+    with telling_removals(out), console.progress_bar() as progress:
         result = rldm.diagnose(items, responses, progress=progress, **options)
         warnings = result.write_reports(
             out,

@@ -8,6 +8,8 @@ from typer import Argument, Option
 import rldm
 from rldm.cli import console
 from rldm.cli.options import Items, Out, Results, compares, write
+from rldm.output import Origin
+from rldm.words import listed
 
 
 def agreement(
@@ -29,13 +31,14 @@ def agreement(
                 **figures
             )
         )
-    console.tell(figures["verdict"])
+    console.tell(f"The raters: {listed(found.raters, 50)}.", figures["verdict"])
     write(
         out,
         {
             "agreement.json": json_bytes(figures),
             "disagreements.csv": csv_bytes(rldm.disagreements(found)),
         },
+        Origin("agreement"),
         ratings,
     )
 
@@ -43,13 +46,22 @@ def agreement(
 @compares
 def compare(items: Items, out: Out, responses: Results = None, **options: Any) -> None:
     """Fit all five methods, and compare them."""
+    from rldm.api import inputs_of, load
     from rldm.reports.table_files import csv_bytes
+    from rldm.result import origin_of
+    from rldm.sentences import fit
 
     with console.progress_bar() as progress:
-        found = rldm.compare(items, responses, progress=progress, **options)
+        test, _ = load(items, responses, **options)
+        found = fit.compare(test, progress)
     console.show(found.table)
     console.tell(found.verdict)
-    write(out, {"comparison.csv": csv_bytes(found.table)}, [items, *(responses or [])])
+    write(
+        out,
+        {"comparison.csv": csv_bytes(found.table)},
+        origin_of("compare", test),
+        inputs_of(items, responses, options),
+    )
 
 
 def simulate(
@@ -80,4 +92,4 @@ def simulate(
         f"class/{name}": content
         for name, content in simulated_cohort_files(protocol.world(keep - 1)).items()
     }
-    write(out, study_files(study) | kept, [])
+    write(out, study_files(study) | kept, Origin("simulate"), [])

@@ -11,10 +11,9 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
+from rldm.model.keys import split_list
 from rldm.model.scale import BLOOM, Scale
 from rldm.model.text import digest, folded, repeated
-
-DETAILS = ("step", "text", "points", "key", "alias", "options", "category")
 
 
 class Item(NamedTuple):
@@ -26,14 +25,35 @@ class Item(NamedTuple):
     alias: str = ""
     options: int | None = None
     category: str = ""  # an outside classification, for construct validity
+    # Lists, as `split_list` reads them.
+    accept: str = ""  # other right answers
+    reject: str = ""  # answers close to the key that the user ruled wrong
+    version_keys: str = ""  # each as "version: key"
 
     @property
     def id(self) -> str:
         return self.question if self.step is None else f"{self.question} (mark {self.step:g})"
 
+    @property
+    def accepted(self) -> list[str]:
+        return split_list(self.accept)
+
+    @property
+    def rejected(self) -> list[str]:
+        return split_list(self.reject)
+
+    @property
+    def keys_by_version(self) -> dict[str, str]:
+        """By the version's `folded` name."""
+        pairs = (each.partition(":") for each in split_list(self.version_keys))
+        return {folded(version): key.strip() for version, _, key in pairs}
+
     def completed_by(self, other: "Item") -> "Item":
         details: list[Any] = [own or theirs for own, theirs in zip(self, other, strict=True)]
         return Item(*details)
+
+
+DETAILS = Item._fields[1:]
 
 
 class Tag(NamedTuple):
@@ -158,5 +178,7 @@ def _check(item: Item, has_steps: bool) -> None:
         raise RldmError(f'"{item.id}" needs points above 0, or none.')
     if item.step and item.points and item.step > item.points:
         raise RldmError(f'"{item.id}" is a step above the question\'s {item.points:g} points.')
+    if not all(item.keys_by_version.values()):
+        raise RldmError(f'"{item.id}" needs its versions\' keys written as "A: C | B: D".')
     if item.options is not None and item.options < 2:
         raise RldmError(f'"{item.id}" needs two or more options, or none if it is open.')

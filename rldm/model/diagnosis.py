@@ -275,7 +275,7 @@ def diagnose_scored(
         items,
         concepts,
         calibrated,
-        scored.notes,
+        scored.notes if credit is None else scored.remarks,
         scored.keys,
         responses.scoring.pass_mark,
     )

@@ -11,6 +11,7 @@ from rldm.errors import RldmError
 from rldm.model.scale import BLOOM, Scale
 
 GAP = -1
+UNNAMED = "Unnamed concept"  # of ratings that name none
 Unit = tuple[str, str]  # an item and a concept
 
 

@@ -1,6 +1,7 @@
 """Who answered, and their raw marks or answers."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -11,8 +12,10 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
-from rldm.model.text import digest, repeated
+from rldm.model.text import digest, folded, repeated
 from rldm.words import say
+
+_CODE = re.compile(r"(?<![^\W_])(?:[A-Za-z]?\d\d?[A-Za-z]?\d?|[A-Z])(?![^\W_])")
 
 TICK = np.inf
 """The mark of a tick: full marks, whatever those turn out to be."""
@@ -61,6 +64,20 @@ class Roster:
         return tuple(say("report.hidden", number=f"{number:0{width}}") for number in rank)
 
     @cached_property
+    def hidden_cohorts(self) -> tuple[str, ...]:
+        """Each learner's class, cut to its short codes: it may be a file's name, and so anyone's.
+
+        "Year 7 set B" becomes "7 B". Unless that tells all the classes apart, they are numbered.
+        """
+        named = sorted(set(self.cohorts) - {""})
+        codes = [" ".join(_CODE.findall(cohort)) for cohort in named]
+        if "" in codes or len(set(codes)) < len(codes) or not self.row.keys().isdisjoint(codes):
+            ranks = np.argsort(np.argsort([digest(cohort) for cohort in named])) + 1
+            codes = [say("report.hidden_class", number=rank) for rank in ranks]
+        hidden = dict(zip(named, codes, strict=True))
+        return tuple(hidden.get(cohort, "") for cohort in self.cohorts)
+
+    @cached_property
     def cohort_rows(self) -> dict[str, Ints]:
         """The rows of each cohort, in order of first appearance."""
         codes, cohorts = pd.factorize(np.array(self.cohorts, dtype=object))
@@ -85,8 +102,15 @@ class Scoring:
     blanks: Literal["unanswered", "wrong"] | None = None  # unanswered, unless that is in doubt
     key_from: Literal["file", "bank"] = "file"  # where both have one
     full_marks: float | None = None  # for questions whose full marks nothing else states
+    close_answers: Literal["right", "wrong"] | None = None  # those that may or may not be the key
+    same_key: bool = False  # every version of the test has it
+    remark: Collection[str] = ()  # questions that the bank's key marks, whatever the file says
 
     def __post_init__(self) -> None:
+        names = [self.remark] if isinstance(self.remark, str) else self.remark
+        object.__setattr__(self, "remark", tuple(sorted(set(names))))
+        if self.close_answers not in (None, "right", "wrong"):
+            raise RldmError(f'Close answers are "right" or "wrong", not "{self.close_answers}".')
         if self.pass_mark is not None and not 0 < self.pass_mark <= 1:
             raise RldmError(
                 f"The pass mark is a share of full marks, above 0 and at most 1, such as 0.5; "
@@ -105,10 +129,13 @@ class Answer(NamedTuple):
     text: str
     version: str = ""  # of the question, where learners were given different ones
     key: str = ""  # the file's own, where that is not the same for everyone
+    # "marked": the file gave it a mark, or withheld one. "blank": a sign for none, unless the key.
+    kind: Literal["", "marked", "blank"] = ""
 
 
-class Given(NamedTuple):
-    """The answers to a question that the file did not mark."""
+@dataclass(frozen=True, eq=False)
+class Given:
+    """The answers to one question."""
 
     choice: Ints  # (learners,) a position in `answers`, or -1
     answers: tuple[Answer, ...]  # each distinct one, once
@@ -119,9 +146,22 @@ class Given(NamedTuple):
         """Whether the file gave one."""
         return bool(self.key) or any(each.key for each in self.answers)
 
+    @property
+    def needs_key(self) -> bool:
+        """Whether the file left any answer unmarked."""
+        return any(not each.kind for each in self.answers)
+
+    @cached_property
+    def versions(self) -> set[str]:
+        """Their `folded` names."""
+        return {folded(each.version) for each in self.answers} - {""}
+
     def counts(self) -> Ints:
         """How many learners gave each of the `answers`."""
         return np.bincount(self.choice[self.choice >= 0], minlength=len(self.answers))
+
+    def givers_of(self, text: str) -> int:
+        return int(self.counts()[[each.text == text for each in self.answers]].sum())
 
     def only(self, rows: Ints) -> "Given":
         """These learners', with no trace of what the others wrote."""
@@ -167,7 +207,8 @@ class Responses:
     def answered(self) -> Bools:
         answered = ~np.isnan(self.marks)
         for question, given in self.given.items():
-            answered[:, self.column[question]] |= given.choice >= 0
+            to_mark = np.array([*(not each.kind for each in given.answers), False])
+            answered[:, self.column[question]] |= to_mark[given.choice]
         return answered
 
     @property
@@ -178,7 +219,11 @@ class Responses:
     @cached_property
     def digest(self) -> str:
         about = self.roster.ids, self.roster.names, self.source  # the scorer's notes name them
-        given = [part for question, each in self.given.items() for part in (question, *each)]
+        given = [
+            part
+            for question, each in self.given.items()
+            for part in (question, each.choice, each.answers, each.key)
+        ]
         return digest(
             *about, self.questions, self.marks, self.full, self.blank, self.scoring, *given
         )

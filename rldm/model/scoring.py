@@ -8,8 +8,9 @@ import numpy as np
 from rldm.engine.arrays import EMPTY, Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.marking import check_key, key_in_use, right_answers
-from rldm.model.responses import TICK, Responses
+from rldm.model.key_checks import key_notes, require_keys
+from rldm.model.marking import Marker, Ruling
+from rldm.model.responses import TICK, Given, Responses
 from rldm.words import counted, listed
 
 ROUNDING = 0.0051  # tools write marks to two decimals
@@ -19,10 +20,23 @@ FAR_ABOVE = 1.5  # times full marks
 class Scored(NamedTuple):
     bank: ItemBank  # the tagged items that the results cover, in the bank's order
     answers: Ints  # (learners, items): 1, 0 or EMPTY
-    notes: tuple[str, ...]  # what the user should know about the scoring
+    remarks: tuple[str, ...]  # on the marks and keys
     keys: Mapping[str, str]  # by item, where one is known
     # Shares of full marks, or NaN; only where some lie in between and there is no pass mark.
     credit: Floats | None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know of `answers`, in which only full marks are right."""
+        if self.credit is None:
+            return self.remarks
+        partial = counted(int(((self.credit > 0) & (self.answers == 0)).sum()), "mark")
+        return (
+            *self.remarks,
+            f"Partial credit ({partial}) counts as its share of full marks under the standard "
+            "method. Under the others, and in the scored matrix, it is wrong, unless a pass mark "
+            "is set.",
+        )
 
     def shares(self) -> Floats:
         return shares_of(self.answers) if self.credit is None else self.credit
@@ -62,14 +76,16 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
     full, notes = _full_marks(questions, marks, responses.full[columns], responses)
     if untagged := np.array(bank.ids)[covered & ~bank.tagged].tolist():
         notes.append(f"Left out, as the item bank gives no level yet: {listed(untagged)}.")
-    for position, item in enumerate(questions):
-        if given := responses.given.get(item.question):
-            right, answered = right_answers(item, responses), given.choice >= 0
-            notes += check_key(item, responses, right)
-            marks[answered, position] = right[given.choice[answered]] * full[position]
     if responses.scoring.blanks == "wrong":
         sat = responses.present[:, None]
         marks[responses.blank.take(columns, axis=1) & sat] = 0
+    marker = Marker(bank, responses)
+    rulings = _rulings(marker, questions)
+    for at, item in enumerate(questions):
+        if item in rulings:
+            notes += key_notes(marker, item, rulings[item])
+            _mark(marks[:, at], marker.given(item), rulings[item], full[at])
+
     needed = full * (responses.scoring.pass_mark or 1)
     steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
     for at, item in steps:
@@ -85,9 +101,31 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
     between, credit = (marks > 0) & ~passed & [not item.step for item in asked.items], None
     if responses.scoring.pass_mark is None and between.any():
         credit = np.where(between, marks / full.astype(np.float32), shares_of(answers))
-    keys = zip(asked.ids, (key_in_use(item, responses) for item in questions), strict=True)
+    keys = zip(asked.ids, (marker.key(item) for item in questions), strict=True)
     known = {item: key for item, key in keys if key}
     return Scored(asked, answers, tuple(dict.fromkeys(notes)), known, credit)
+
+
+def _rulings(marker: Marker, questions: Sequence[Item]) -> dict[Item, Ints]:
+    """On the answers of those `questions` that have any, once every ruling is sure."""
+    responses = marker.responses
+    for name in set(responses.scoring.remark) - {item.question for item in marker.answered}:
+        if name in responses.column or name not in marker.bank.questions:
+            raise ChoiceNeededError(
+                f'{responses.source} holds no answers to "{name}", so it cannot be remarked.',
+                "remark",
+            )
+    asked = (item for item in dict.fromkeys(questions) if item.question in responses.given)
+    rulings = {item: marker.rulings(item) for item in asked}
+    require_keys(marker, rulings)
+    return rulings
+
+
+def _mark(marks: Floats, given: Given, rulings: Ints, full: float) -> None:
+    """Put the ruled answers' marks into one question's `marks`."""
+    own = np.append(rulings, Ruling.NOT_MARKED)[given.choice]
+    marks[own > Ruling.NOT_MARKED] = 0
+    marks[own == Ruling.RIGHT] = full
 
 
 def _require_few_blanks(responses: Responses) -> None:
@@ -129,12 +167,13 @@ def _full_marks(
             f"{responses.source}: marks go above 1 in {listed([*dict.fromkeys(names[above])])} "
             f"({who} has {highest[at]:g} in {names[at]}), and neither the file nor the bank gives "
             'full marks. Mend the mark if it is a slip. Otherwise add a "points" column to the '
-            "bank, or say what the questions are out of.",
+            "bank, or say what the questions are out of; or that the cells are answers.",
             "full_marks",
+            or_else=["cells"],
         )
     notes = []
-    if unknown.any() and highest.max() > 1:
-        notes.append(f"No full marks are given for {listed(names[unknown].tolist())}: 1 is used.")
+    if (assumed := unknown & ~np.isnan(marks).all(axis=0)).any() and highest.max() > 1:
+        notes.append(f"No full marks are given for {listed(names[assumed].tolist())}: 1 is used.")
     full[unknown] = 1
     if (negative := (marks < 0).any(axis=0)).any():
         notes.append(
@@ -151,14 +190,18 @@ def _full_marks(
     return full, notes
 
 
+def earned(bank: ItemBank, responses: Responses) -> tuple[Floats, Floats]:
+    """(learners, questions) marks and (questions,) full marks, whatever is still unsettled."""
+    marker, items = Marker(bank, responses), [bank.questions[each] for each in responses.questions]
+    usual = [item.points or responses.scoring.full_marks or 1 for item in items]
+    full = np.where(np.isnan(responses.full), usual, responses.full)
+    marks = np.where(responses.marks == TICK, full, responses.marks)
+    for item in marker.answered:
+        at = responses.column[item.question]
+        _mark(marks[:, at], marker.given(item), marker.rulings(item), full[at])
+    return marks, full
+
+
 def total_marks(bank: ItemBank, responses: Responses) -> Floats:
     """(learners,) the sum by which attempts are compared; NaN for one without any answer."""
-    items = [bank.questions[question] for question in responses.questions]
-    points = np.where(
-        np.isnan(responses.full), [item.points or 1 for item in items], responses.full
-    )
-    totals = np.nansum(np.where(responses.marks == TICK, points, responses.marks), axis=1)
-    for question, given in responses.given.items():
-        right = np.append(right_answers(bank.questions[question], responses), False)
-        totals += right[given.choice] * points[responses.column[question]]
-    return np.where(responses.present, totals, np.nan)
+    return np.where(responses.present, np.nansum(earned(bank, responses)[0], axis=1), np.nan)

@@ -13,9 +13,14 @@ _TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|sub|sup|ul|ol|li|img)\b[
 _NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~‘’“”–—º°]+")
 
 
+def plain_width(text: str) -> str:
+    """With full-width forms, ligatures and the like as ordinary characters."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def folded(text: str) -> str:
     """Without letter case, typographic variants or uneven spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(plain_width(text).casefold().split())
 
 
 def bare(text: str) -> str:
@@ -28,6 +33,12 @@ def bare(text: str) -> str:
 def plain_text(text: str) -> str:
     """A question's wording without the HTML that some tools wrap it in."""
     return " ".join(html.unescape(_TAG.sub(" ", text)).split())
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message, on one line and cut short."""
+    text = " ".join(text.split())
+    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
 
 
 def repeated(things: Iterable[str]) -> list[str]:

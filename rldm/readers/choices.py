@@ -27,14 +27,18 @@ class Choices:
     ignore: Collection[str] = ()  # headings
     by_position: bool = False
     skip_unmatched: bool = False
+    ignore_totals: bool = False  # where the file's own disagree with its questions
+    accept: Mapping[str, str | Collection[str]] = field(default_factory=dict)  # answers, by item
+    concepts: Collection[str] = ()  # the bank's headings that are concepts, where that is in doubt
 
     def __post_init__(self) -> None:
         if self.attempt not in (None, "first", "last", "best"):
             raise RldmError(f'The attempt is "first", "last" or "best", not "{self.attempt}".')
         if self.cells not in (None, "marks", "answers"):
             raise RldmError(f'The cells hold "marks" or "answers", not "{self.cells}".')
-        if isinstance(self.ignore, str):
-            object.__setattr__(self, "ignore", (self.ignore,))
+        for name in "ignore", "concepts":
+            if isinstance(one := getattr(self, name), str):
+                object.__setattr__(self, name, (one,))
 
     def made(self) -> list[str]:
         """The choices that differ from the defaults, in words."""

@@ -11,7 +11,8 @@ IDS = _words(
     "learner, learner id, sis id, sis user id, id number, id-nummer, sid, external id, custom id,"
     "student id, student number, student no, pupil id, candidate number, candidate no,"
     "admission number, roll no, roll number, matrikelnummer, user id, person id, examinee id,"
-    "zipgrade id, id, username, login, player, person, examinee, subject id, respondent"
+    "org defined id, registration number, registration nr, zipgrade id, id, username, login, "
+    "player, person, examinee, subject id, respondent"
 )
 EMAILS = _words("email, email address, e-mail-adresse, adresse de courriel, correo electrónico")
 NAMES = _words(
@@ -40,21 +41,29 @@ UNFINISHED = _words(
     "never submitted, in progress, overdue, not started, abandoned, incomplete, nie abgegeben,"
     "in bearbeitung, überfällig, jamais remis, en cours, nunca presentó, en curso"
 )
-TOTALS = _words(
-    "total, total score, total marks, total points, sum, score, mark, marks, points, grade,"
-    "percent, percentage, pct, prop, proportion, average, mean, rank, result, raw score,"
-    "n correct, num correct, number correct, correct, incorrect, out of, summe, gesamt, note"
+SUMS = _words(
+    "total, total score, total marks, total points, overall score, earned points, earned pts, sum,"
+    "score, mark, marks, points, percent, percentage, percent correct, percent score, pct,"
+    "raw score, n correct, num correct, number correct, correct answers, summe, gesamt"
+)
+TOTALS = (
+    *SUMS,
+    *_words(
+        "subtotal, grade, prop, proportion, average, mean, rank, result, correct, incorrect, out "
+        "of, note"
+    ),
 )
 PERSONAL = _words(
     "comment, comments, notes, remarks, feedback, gender, sex, age, date of birth, dob, teacher,"
-    "school, year, version, key version, present, absent, attendance, duration, time taken"
+    "school, year, present, absent, attendance, duration, time taken"
 )
 NOT_QUESTIONS = frozenset(
     (*WHO, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES, *STATES, *TOTALS, *PERSONAL)
 )
 
 ITEMS = _words(
-    "item, item id, question id, problem id, exercise id, item name, item no, item number,"
+    "item, item id, question id, question identifier, problem id, exercise id, item name, item no, "
+    "item number,"
     "question no, question number, question, q, problem, exercise, task, frage, aufgabe"
 )
 CONCEPTS = _words("concept, skill, attribute, topic, kc, knowledge component, standard")
@@ -79,12 +88,24 @@ SUMMARY_ROWS = frozenset(
 FULL_MARKS_ROWS = frozenset({
     "points possible", "possible points", "points", "max points", "max marks", "max mark",
     "max score", "maximum", "maximum marks", "maximum points", "maximum score", "out of",
-    "full marks", "marks available", "marks", "possible", "max",
+    "full marks", "marks available", "weight", "pts", "marks", "possible", "max",
 })  # fmt: skip
 KEY_ROWS = frozenset({
     "key", "answer key", "answer", "answers", "correct answer", "correct answers", "right answer",
-    "mark scheme", "solution", "solutions", "correct",
+    "correct response", "mark scheme", "solution", "solutions", "correct",
 })  # fmt: skip
 ABOUT_ROWS = frozenset(
-    {"target", "topic", "concept", "skill", "standard", "objective", "level", "bloom"}
+    {
+        "target",
+        "topic",
+        "concept",
+        "skill",
+        "standard",
+        "objective",
+        "level",
+        "bloom",
+        "category",
+        "type",
+        "question type",
+    }
 )

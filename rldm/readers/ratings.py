@@ -11,21 +11,21 @@ import numpy as np
 from rldm import limits
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
-from rldm.model.ratings import GAP, Ratings, Unit
+from rldm.model.ratings import GAP, UNNAMED, Ratings, Unit
 from rldm.model.scale import Scale, scale_named
-from rldm.model.text import folded
+from rldm.model.text import folded, quoted
 from rldm.readers import headings
 from rldm.readers.bank.details import detail_columns
-from rldm.readers.bank.level_names import near_a_level, read_levels, scale_of
+from rldm.readers.bank.level_names import read_levels, scale_of
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
-from rldm.readers.files.grid import Grid, Header, across, quoted
+from rldm.readers.files.grid import Header, across
 from rldm.readers.files.source import Input, Source, as_source
+from rldm.readers.raters import rater_columns
 
 _RATERS = "rater", "ratername", "coder", "judge", "reviewer"
 _UNTAGGED = -2  # an empty cell of a bank: "not needed", wherever another rater gave a level
-_NOTES = "note", "notes", "comment", "comments", "row"
 
 
 class _Rating(NamedTuple):
@@ -45,7 +45,7 @@ def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> 
     unneeded = {}
     sources = [as_source(each, "The ratings") for each in files]
     for source, own in zip(sources, _raters_of(sources), strict=True):
-        found, scale = _read(source, own, scale)
+        found, scale = _read(source, own, scale, len(sources) == 1)
         for rating in found:
             item, concept, rater = (
                 spelling.setdefault((part, folded(name).rstrip(".")), name)
@@ -82,12 +82,10 @@ def _raters_of(sources: list[Source]) -> list[str]:
     return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]
 
 
-def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating], Scale]:
-    headers = (each for grid in read_grids(source).values() for each in grid.headers())
-    has_both = (
-        each for each in headers if None not in map(each.find, (headings.ITEMS, headings.CONCEPTS))
-    )
-    if (header := next(has_both, None)) is None:  # a rater may have filled in a bank
+def _read(
+    source: Source, own: str, scale: Scale | None, alone: bool
+) -> tuple[list[_Rating], Scale]:
+    if (header := _header(source, alone)) is None:  # a rater may have filled in a bank
         bank, _ = read_bank(source, Choices(scale=scale.key if scale else None))
         cells = np.ndindex(bank.required.shape)
         tags = [
@@ -104,22 +102,15 @@ def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating],
     grid, rows = header.grid, header.body
     item, details = detail_columns(header)
     concept, rater, level = map(header.find, (headings.CONCEPTS, _RATERS, headings.LEVELS))
-    assert concept is not None
     taken = item, concept, rater, *details.values()
-    columns = (
-        [level]
-        if level is not None
-        else [
-            at
-            for at, name in enumerate(header.names)
-            if at not in taken and name and name not in _NOTES and _has_levels(grid, rows, at)
-        ]
-    )
+    others = [at for at in range(grid.width) if at not in taken]
+    columns = [level] if level is not None else rater_columns(header, rows, others, scale)
     if not columns:
         raise RldmError(
             f'{grid.name}: expected the columns "item", "concept", "rater" and "level".'
         )
     positions = across(header, rows, columns)
+    grid.require_values(positions)
     scale = scale or scale_of(grid.words[np.unique(grid.at(positions))])
     levels = np.where(
         grid.parse(grid.at(positions), _is_gap, bool)[grid.at(positions)],
@@ -130,17 +121,29 @@ def _read(source: Source, own: str, scale: Scale | None) -> tuple[list[_Rating],
     return list(_ratings(header, (item, concept, rater), levels, names)), scale
 
 
+def _header(source: Source, alone: bool) -> Header | None:
+    """Of a sheet of ratings. A file that comes `alone` cannot be one rater's bank."""
+    headers = [each for grid in read_grids(source).values() for each in grid.headers()]
+    with_items = [each for each in headers if each.find(headings.ITEMS) is not None]
+    for names in headings.CONCEPTS, _RATERS:
+        if found := next((each for each in with_items if each.find(names) is not None), None):
+            return found
+    # Beside "level", other columns of levels would be the ticks of a Q-matrix.
+    only_levels = (
+        each
+        for each in with_items
+        if each.find(headings.LEVELS) is not None
+        and len(set(each.names) - {"", "row", "text"}) == 2
+    )
+    return next(iter(with_items) if alone else only_levels, None)
+
+
 def _is_gap(text: str) -> bool:
     return folded(text) in ("", "na", "n/a", "-", "–", ".")
 
 
-def _has_levels(grid: Grid, rows: Ints, column: int) -> bool:
-    words = set(grid.column(column, rows)) - {""}
-    return any(near_a_level(word, scale_of(words)) for word in list(words)[:10])
-
-
 def _ratings(
-    header: Header, columns: tuple[int, int, int | None], levels: Ints, names: list[str]
+    header: Header, columns: tuple[int, int | None, int | None], levels: Ints, names: list[str]
 ) -> Iterator[_Rating]:
     grid, rows = header.grid, header.body
     item, concept, rater = columns
@@ -155,5 +158,9 @@ def _ratings(
                 )
         who = names[column] if unnamed or rater is None else cells[rater]
         yield _Rating(
-            cells[item], cells[concept], who, levels[at, column], grid.cell(rows[at], item)
+            cells[item],
+            UNNAMED if concept is None else cells[concept],
+            who,
+            levels[at, column],
+            grid.cell(rows[at], item),
         )

@@ -11,9 +11,11 @@ import pandas as pd
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.changes.editing import with_accepted
 from rldm.model.changes.merging import merge
 from rldm.model.responses import Responses, Scoring
 from rldm.model.scoring import Scored, score
+from rldm.model.text import quoted
 from rldm.readers.account import FileAccount
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
@@ -51,6 +53,9 @@ class Reading:
         if len(cohorts := set(responses.roster.cohorts) - {""}) > 1:
             found += f", {counted(len(cohorts), 'class')}"
         lines.append(f"{found}.")
+        if not self.bank.concepts:
+            asked = (quoted(item.text or item.id) for item in self.bank.items)
+            lines.append(f"Taken for questions: {listed(list(asked), 5)}.")
         if names and not present.all():
             absent = [responses.roster.labels[row] for row in np.flatnonzero(~present)]
             lines.append(f"Absent, so not diagnosed: {listed(absent)}.")
@@ -104,6 +109,7 @@ def read(
             raise
         files.append(account)
         title = title if sources else PurePath(source.name).stem
+    bank = bank and with_accepted(bank, choices.accept)
     parts: list[Part] = []
     for source in sources:
         parts += read_results_file(source, bank, choices, scoring)

@@ -12,9 +12,16 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
-from rldm.model.marking import key_in_use
+from rldm.model.marking import Marker
 from rldm.progress import Progress, silent
-from rldm.sentences.cohort import cautions, group_activity, group_title, headlines, misfit_sentence
+from rldm.sentences.cohort import (
+    cautions,
+    group_activity,
+    group_title,
+    headlines,
+    misfit_sentence,
+    shown_title,
+)
 from rldm.sentences.items import worded
 from rldm.sentences.learner import (
     band_name,
@@ -221,8 +228,9 @@ def _chosen(view: TeacherView, item: Item) -> str:
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
     answer = given.answers[counts.argmax()]
-    key = key_in_use(item, view.assessment.require_responses(), answer)
-    return say("report.chosen", key=key, answer=answer.text)
+    key = Marker(view.assessment.bank, view.assessment.require_responses()).key(item, answer)
+    form = "chosen" if key and answer.kind != "marked" else "chosen_marked"
+    return say(f"report.{form}", key=key, answer=answer.text)
 
 
 def cohort_report(
@@ -231,7 +239,7 @@ def cohort_report(
     concepts = list(enumerate(view.concepts))
     return CohortReport(
         say("report.class_title"),
-        " · ".join(filter(None, [view.assessment.title, cohort, counted(len(rows), "learner")])),
+        " · ".join(filter(None, [shown_title(view), cohort, counted(len(rows), "learner")])),
         headlines(view, rows),
         cautions(view.diagnosis),
         grid(view, rows, progress=progress),

@@ -9,6 +9,7 @@ from rldm.analysis.teaching.next_steps import next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.charts.profile import Spoke, radar_spokes, spoke
+from rldm.sentences.cohort import earlier_title, shown_title
 from rldm.sentences.learner import level_sentence, move_sentence, quiz_sentence
 from rldm.words import say
 
@@ -155,11 +156,15 @@ def concept_report(
 def over_time(view: TeacherView, learner: int) -> list[tuple[str, list[ConceptReport]]]:
     """For each concept, a ladder for each test that has it, oldest first and named by the test."""
     growths, found = [Growth(each, view) for each in view.earlier], []
+    titles = [earlier_title(view, each.assessment, at) for at, each in enumerate(view.earlier)]
+    titles.append(shown_title(view))
     for at, concept in enumerate(view.concepts):
         places = [(each.before, int(each.rows[learner]), each.columns[at]) for each in growths]
         tests = [
-            concept_report(test, row, column, "family")._replace(concept=test.assessment.title)
-            for test, row, column in (*places, (view, learner, at))
+            concept_report(test, row, column, "family")._replace(concept=title)
+            for title, (test, row, column) in zip(
+                titles, (*places, (view, learner, at)), strict=True
+            )
             if row >= 0 and column is not None
         ]
         found.append((". ".join(filter(None, [concept, tests[-1].since])), tests))
@@ -174,7 +179,7 @@ def learner_report(
     return LearnerReport(
         name,
         say("report.learner_title", name=name),
-        " · ".join(filter(None, [view.assessment.title, view.roster.cohorts[learner]])),
+        " · ".join(filter(None, [shown_title(view), view.roster.cohorts[learner]])),
         scale.names,
         [concept_report(view, learner, at, audience) for at in range(len(view.concepts))],
         radar_spokes(view, learner),

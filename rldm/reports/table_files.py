@@ -8,6 +8,7 @@ import pandas as pd
 
 from rldm.model.bank import ItemBank
 from rldm.model.scale import BLOOM, SHOWN
+from rldm.readers.bank.columns import stands_out
 
 EXCEL_ROWS = 1_048_575
 _FORMULA = r"^(?=[=+\-@\t\r])(?![+-]?\d+(?:[.,]\d+)?$)"
@@ -32,11 +33,18 @@ def csv_bytes(table: pd.DataFrame, for_excel: bool = False) -> bytes:
 
 
 def bank_csv(bank: ItemBank, for_excel: bool = False) -> bytes:
-    """The clean layout, under a row that names the scale where the levels alone would not."""
+    """The clean layout, under a row that names the scale where the levels alone would not.
+
+    That row also vouches for a concept that every item needs, which the reader would else query.
+    """
     table = bank.table().convert_dtypes()
     implied = SHOWN if bank.required.max(initial=0) == 1 else BLOOM
     scale = pd.DataFrame(columns=["Scale", bank.scale.key])
-    above = b"" if bank.scale is implied else csv_bytes(scale, for_excel)
+    above = (
+        b""
+        if bank.scale is implied and not stands_out(bank.required).any()
+        else csv_bytes(scale, for_excel)
+    )
     return above + csv_bytes(table, for_excel and not above)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item
 from rldm.reports import pdf
+from rldm.sentences.cohort import shown_title
 from rldm.words import say
 
 Picks = Mapping[int, list[Item]]
@@ -27,7 +28,7 @@ def worksheets_pdf(
     ]
     name = say("follow_up.name") if together else ""
     return pdf.compiled(
-        "follow_up", page_size, sheets=sheets, subtitle=view.assessment.title, name=name
+        "follow_up", page_size, sheets=sheets, subtitle=shown_title(view), name=name
     )
 
 

@@ -19,6 +19,7 @@ from rldm.reports.files import file_names
 from rldm.reports.learner import Audience, LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
+from rldm.sentences.cohort import shown_title
 from rldm.storage import format as saved
 from rldm.storage.copies import for_cohort
 
@@ -72,9 +73,7 @@ class ReportWriter:
         return files
 
     def learners_html(self, rows: Ints, progress: Progress = silent) -> bytes:
-        return web.document(
-            self._reports(rows, progress), self.view.scale, self.view.assessment.title
-        )
+        return web.document(self._reports(rows, progress), self.view.scale, shown_title(self.view))
 
     def cohort_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
         report = cohort_report(self.view, rows, cohort, part_of(progress, 0, 0.5))
@@ -144,4 +143,4 @@ class ReportWriter:
             *map(view.comment, rows.tolist()),
             *view.concepts,
         ]
-        return pdf.font_warnings([*texts, view.assessment.title, *view.cohorts, *view.scale.names])
+        return pdf.font_warnings([*texts, shown_title(view), *view.cohorts, *view.scale.names])

@@ -7,6 +7,7 @@ from rldm.analysis.teaching.headlines import Headline, find_headlines
 from rldm.analysis.teaching.next_steps import Group
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
+from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.scale import Scale
 from rldm.sentences.learner import target_name
@@ -84,3 +85,12 @@ def unmatched(growth: Growth) -> list[str]:
     if lone := growth.lone_concepts:
         lines.append(say("growth.lone_concepts", concepts=listed(lone)))
     return lines
+
+
+def shown_title(view: TeacherView) -> str:
+    """The test's. It starts as a file's name, which may be anyone's, so it is hidden with names."""
+    return say("report.hidden_title") if view.hide_names else view.assessment.title
+
+
+def earlier_title(view: TeacherView, test: Assessment, at: int) -> str:
+    return say("report.hidden_earlier", number=at + 1) if view.hide_names else test.title

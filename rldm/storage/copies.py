@@ -7,15 +7,17 @@ import numpy as np
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.assessment import Assessment
-from rldm.model.bank import ItemBank
-from rldm.model.keys import is_right, letters
-from rldm.model.responses import Responses, Roster
+from rldm.model.bank import Item, ItemBank
+from rldm.model.keys import is_label, likeness
+from rldm.model.responses import Answer, Given, Responses, Roster
+
+_MASK = "another answer"
 
 
 def with_codes(assessment: Assessment) -> Assessment:
     """With random codes for ids, in a new order, and no names, comments, notes or titles."""
     if assessment.responses is None:
-        return replace(assessment, reading=())
+        return replace(assessment, reading=(), title="Item bank")
     ids = assessment.responses.roster.ids
     numbers = np.random.default_rng().permutation(len(ids)) + 1
     code = {
@@ -32,7 +34,7 @@ def _coded(test: Assessment, code: Mapping[str, str], title: str) -> Assessment:
         whole.only(np.argsort([code[id_] for id_ in whole.roster.ids])), test.bank
     )
     old = responses.roster
-    roster = Roster(tuple(code[id_] for id_ in old.ids), ("",) * len(old), old.cohorts)
+    roster = Roster(tuple(code[id_] for id_ in old.ids), ("",) * len(old), old.hidden_cohorts)
     judgements = {
         (code[who], concept): each._replace(note="")
         for (who, concept), each in test.judgements.items()
@@ -56,18 +58,20 @@ def _without_free_text(responses: Responses, bank: ItemBank) -> Responses:
     columns = [at for at, question in enumerate(responses.questions) if question in tagged]
     given = {}
     for question in tagged.keys() & responses.given.keys():
-        each, item = responses.given[question], tagged[question]
-        answers = (
-            answer
-            if letters(answer.text)
-            or any(is_right(answer.text, key) for key in (answer.key, each.key, item.key) if key)
-            else answer._replace(text="another answer")
-            for answer in each.answers
-        )
-        given[question] = each._replace(answers=tuple(answers))
+        given[question] = _masked(responses.given[question], tagged[question])
     questions = tuple(responses.questions[at] for at in columns)
     parts = responses.marks[:, columns], responses.full[columns], responses.blank[:, columns]
     return Responses(responses.roster, questions, *parts, given, responses.scoring)
+
+
+def _masked(given: Given, item: Item) -> Given:
+    def is_harmless(answer: Answer) -> bool:
+        keys = answer.key, given.key, item.key, *item.accepted, *item.keys_by_version.values()
+        is_near = (likeness(answer.text, key) for key in keys if key)
+        return answer.kind == "blank" or is_label(answer.text) or any(is_near)
+
+    answers = (each if is_harmless(each) else each._replace(text=_MASK) for each in given.answers)
+    return replace(given, answers=tuple(answers))
 
 
 def for_cohort(view: TeacherView, rows: Sequence[int]) -> Assessment:

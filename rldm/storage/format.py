@@ -166,7 +166,7 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     def earlier(at: int) -> Assessment:
         return _assessment(lambda member: read(f"earlier/{at}/{member}"), version)
 
-    bank = _bank(json.loads(read("bank.json")))
+    bank = _bank(json.loads(read("bank.json")), version)
     if version > 2:
         dismissed = [Tag(*map(checked, row, (str, str, int))) for row in saved["dismissed"]]
     else:
@@ -193,10 +193,11 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     )
 
 
-def _bank(saved: dict[str, Any]) -> ItemBank:
-    kinds = dict.fromkeys(("question", "text", "key", "alias", "category"), str)
+def _bank(saved: dict[str, Any], version: int) -> ItemBank:
+    kinds = dict.fromkeys(("step", "points", "options"), int | float | None)
+    fields = Item._fields if version > 2 else Item._fields[: Item._fields.index("accept")]
     items = tuple(
-        Item(*(checked(item[name], kinds.get(name, int | float | None)) for name in Item._fields))
+        Item(*(checked(item[name], kinds.get(name, str)) for name in fields))
         for item in saved["items"]
     )
     levels = np.array([item["levels"] for item in saved["items"]], dtype=np.int8)

@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 from rldm.errors import RldmError
 from rldm.model.assessment import Assessment
+from rldm.output import write_durably
 from rldm.storage import format
 
 PATIENCE = 20  # seconds to wait for another tab's save
@@ -103,10 +104,7 @@ class Library:
                 raise ConflictError(
                     f"This test was {'changed' if found is not None else 'deleted'} in another tab."
                 )
-            with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            write_durably(draft, content, 0o600)
             draft.replace(self._path(name))
             _sync_folder(self.folder)
         return revision

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -48,7 +48,7 @@ def responses_members(responses: Responses) -> dict[str, bytes]:
 def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
     about = json.loads(read("responses.json"))
 
-    def texts(values: list[Any]) -> tuple[str, ...]:
+    def texts(values: Iterable[Any]) -> tuple[str, ...]:
         return tuple(checked(value, str) for value in values)
 
     roster = Roster(*(texts(about[part]) for part in ("ids", "names", "cohorts")))
@@ -62,8 +62,8 @@ def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
                 each["texts"]
             ):
                 raise ValueError("an answer that is not listed")
-            listed = each["texts"] if version > 2 else [[text] for text in each["texts"]]
-            distinct = tuple(Answer(*texts(answer)) for answer in listed)
+            listed = each["texts"] if version > 2 else [Answer(text) for text in each["texts"]]
+            distinct = tuple(Answer._make(texts(answer)) for answer in listed)
             given[question] = Given(choice, distinct, checked(each["key"], str))
     blank, full = marks == np.float32(BLANK), np.array(about["full_marks"], dtype=float)
     marks[blank] = np.nan

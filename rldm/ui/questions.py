@@ -11,6 +11,7 @@ from rldm.model.changes.results import marked_again
 from rldm.reports.cohort import Section, flag_cards
 from rldm.reports.tables import items_table
 from rldm.ui import widgets
+from rldm.ui.bank import keys
 from rldm.ui.session import state
 from rldm.words import say
 
@@ -61,13 +62,15 @@ def rates(view: TeacherView) -> None:
 def marking(view: TeacherView) -> None:
     responses = view.assessment.require_responses()
     with st.expander("How the answers were marked"):
-        widgets.part("headlines", view.assessment.reading)
+        if not view.hide_names:
+            widgets.part("headlines", view.assessment.reading)
+        keys.marks_or_answers(view.assessment)
         scoring = responses.scoring
         share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
         if (used := view.diagnosis.pass_mark) != scoring.pass_mark:
             st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
-        has_keys = any(given.has_key for given in responses.given.values())
+        has_keys = any(given.needs_key and given.has_key for given in responses.given.values())
         own = has_keys and st.checkbox(
             "Use the bank's keys in place of the file's", scoring.key_from == "bank"
         )

@@ -53,5 +53,6 @@ def _sidebar() -> None:
     with st.sidebar:
         st.toggle("Hide names", key="hide", bind="query-params")
         if assessment := state.current():
-            st.markdown(f"**{widgets.plain(assessment.title or 'Untitled')}**")
+            if not state.names_hidden():  # a title starts as a file's name
+                st.markdown(f"**{widgets.plain(assessment.title or 'Untitled')}**")
             saving.status(assessment)

@@ -104,7 +104,7 @@ def test_output_never_replaces_an_input(run, tmp_path):
 )
 def test_reports_writes_its_files(run, tmp_path, options, files):
     assert run("reports", *SAMPLE, "--out", tmp_path, *options)[0] == 0
-    assert {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")} == files
+    assert {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("[!.]*.*")} == files
 
 
 def test_a_saved_test_stands_in_for_both_files(run, tmp_path):

@@ -1,7 +1,8 @@
 import pytest
 
 import rldm
-from rldm.model.keys import is_right
+from rldm.model.bank import Item
+from rldm.model.marking import is_right
 from tests.support import bank, scored, text
 
 HEAD = "learner,Q1,Q2,Q3\n"
@@ -56,12 +57,12 @@ def test_letter_keys_cannot_mark_words():
     ("answer", "key", "right"),
     [
         ("c, a", "AC", True), ("A", "AC", False), ("b) seven", "B", True), ("0,50", ".5", True),
-        ("x; y;", "y;x", True), ("None", "none.", True), ("dab", "bad", False), ("T", "true", True),
+        ("x; y;", "x;y", True), ("None", "none.", True), ("dab", "bad", False), ("T", "true", True),
         ("1/2", "0.5", False), ("-3", "3", False),
     ],
 )  # fmt: skip
 def test_answers_match_keys(answer, key, right):
-    assert is_right(answer, key) is right
+    assert is_right(Item("Q", key=key), answer) is right
 
 
 def test_a_step_is_attempted_only_after_the_one_before():

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rldm.errors import RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.ratings import GAP, Ratings
+from rldm.model.ratings import GAP, UNNAMED, Ratings
 from rldm.model.text import folded
 from rldm.words import counted
 
@@ -40,9 +40,20 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
         raise RldmError(f"Still to decide: {counted(undecided, 'difference')}.")
     base = into or ItemBank.empty()
     row, column = ({folded(name): name for name in names} for names in (base.ids, base.concepts))
+    # A rating that names no concept is of the item's own, if it has just one.
+    tags = {folded(item): [*base.tags(at)] for at, item in enumerate(base.ids)}
+    units = [
+        (
+            item,
+            own[0]
+            if concept == UNNAMED and len(own := tags.get(folded(item), [])) == 1
+            else concept,
+        )
+        for item, concept in ratings.units
+    ]
     cells = [
         (row.setdefault(folded(item), item), column.setdefault(folded(concept), concept))
-        for item, concept in ratings.units
+        for item, concept in units
     ]
     ids, concepts = list(row.values()), list(column.values())
     required = np.pad(

@@ -1,7 +1,7 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,9 +46,10 @@ class TeacherView:
     def concepts(self) -> tuple[str, ...]:
         return self.diagnosis.concepts
 
-    @property
+    @cached_property
     def roster(self) -> Roster:
-        return self.assessment.require_responses().roster
+        roster = self.assessment.require_responses().roster
+        return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

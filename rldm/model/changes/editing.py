@@ -1,21 +1,32 @@
 """A bank as a table to edit, and the changes that an editor makes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rldm.errors import RldmError
+from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.assessment import Assessment
 from rldm.model.bank import DETAILS, Item, ItemBank
+from rldm.model.keys import joined_list
 from rldm.model.scale import Scale
-from rldm.model.text import bare
+from rldm.model.text import bare, quoted
 
 FEWEST_ITEMS = 4  # on a concept, to say much
 _NUMBERS = "step", "points", "options"
-_RESERVED = {"item", "question", "concept", "level", "learner", "name", "marks", "answer", *DETAILS}
+_RESERVED = {
+    "item",
+    "question",
+    "concept",
+    "level",
+    "learner",
+    "name",
+    "marks",
+    "answer",
+    *map(bare, DETAILS),
+}
 
 
 def level_column(concept: int) -> str:
@@ -73,6 +84,10 @@ def with_bank(assessment: Assessment, bank: ItemBank, renamed: Mapping[str, str]
             given={
                 renamed.get(question, question): each for question, each in responses.given.items()
             },
+            scoring=replace(
+                responses.scoring,
+                remark=[renamed.get(each, each) for each in responses.scoring.remark],
+            ),
         )
     left_out = frozenset(renamed.get(item, item) for item in assessment.left_out)
     if calibration := assessment.calibration:
@@ -133,9 +148,32 @@ def with_concept_renamed(assessment: Assessment, old: str, new: str) -> Assessme
     )
 
 
-def with_key(bank: ItemBank, question: str, key: str) -> ItemBank:
-    items = (item._replace(key=key) if item.question == question else item for item in bank.items)
+def _with_details(bank: ItemBank, question: str, **details: Any) -> ItemBank:
+    items = (item._replace(**details) if item.question == question else item for item in bank.items)
     return replace(bank, items=tuple(items))
+
+
+def with_key(bank: ItemBank, question: str, key: str) -> ItemBank:
+    return _with_details(bank, question, key=key)
+
+
+def with_rulings(bank: ItemBank, question: str, rulings: Mapping[str, bool]) -> ItemBank:
+    """With each of these answers accepted or rejected, beside those that already are."""
+    if (item := bank.questions.get(question)) is None:
+        raise ChoiceNeededError(f"The item bank has no item {quoted(question)}.", "accept")
+    every = dict.fromkeys(item.rejected, False) | dict.fromkeys(item.accepted, True) | dict(rulings)
+    accept, reject = (
+        joined_list(text for text, right in every.items() if right == kind)
+        for kind in (True, False)
+    )
+    return _with_details(bank, question, accept=accept, reject=reject)
+
+
+def with_accepted(bank: ItemBank, answers: Mapping[str, str | Collection[str]]) -> ItemBank:
+    for question, own in answers.items():
+        texts = [own] if isinstance(own, str) else own
+        bank = with_rulings(bank, question, dict.fromkeys(map(str, texts), True))
+    return bank
 
 
 def with_scale(bank: ItemBank, scale: Scale) -> ItemBank:

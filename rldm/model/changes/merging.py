@@ -137,7 +137,7 @@ def combine(stacked: Responses, ids: Sequence[str], order: Ints) -> Responses:
             source[learner[row], given_by[row]] = row
     columns = np.arange(len(stacked.questions))
     given = {
-        question: each._replace(choice=each.choice[source[:, stacked.column[question]]])
+        question: replace(each, choice=each.choice[source[:, stacked.column[question]]])
         for question, each in stacked.given.items()
     }
     return replace(

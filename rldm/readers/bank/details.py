@@ -5,9 +5,11 @@ import numpy as np
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
 from rldm.model.bank import Item
-from rldm.model.keys import number
+from rldm.model.keys import joined_list
+from rldm.model.numbers import grouped_number, number
+from rldm.model.text import quoted
 from rldm.readers import headings
-from rldm.readers.files.grid import Header, quoted
+from rldm.readers.files.grid import Header, across
 
 _DETAILS = {
     "step": ("step", "stepmark"),
@@ -30,12 +32,25 @@ _DETAILS = {
         "fullmarks",
         "outof",
         "max",
+        "maxscore",
+        "maxmark",
+        "possiblepoints",
+        "pts",
+        "mark",
+        "punkte",
     ),
     "key": ("key", "answerkey", "correctanswer", "rightanswer", "answer"),
     "alias": ("alias", "externalid"),
     "options": ("options", "choices", "numberofoptions", "noptions"),
+    "accept": ("accept", "accepted", "alsoaccept", "acceptedanswers", "alsoright"),
+    "reject": ("reject", "rejected"),
+    "version_keys": ("versionkeys",),
     "category": ("category", "cognitivedomain", "timssdomain"),
 }
+_POINTS_OR_CONCEPT = "weight", "score", "value"
+_VERSIONS_KEY = (
+    r"(?:answer )?key[ _(-]+(?:(?:version|form) )?(\w\w?)\)?|(?:version|form) (\w\w?) key"
+)
 _NUMBERS = {"step": "a mark", "points": "a number of points", "options": "a number of options"}
 
 
@@ -51,12 +66,34 @@ def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
             ids = header.grid.column(filled[1], header.body)
             item = filled[1] if any(number(text) is None for text in ids if text) else item
     found = {detail: header.find(names) for detail, names in _DETAILS.items()}
+    if found["points"] is None and (at := header.find(_POINTS_OR_CONCEPT)) is not None:
+        cells = (
+            text
+            for text, id_ in zip(
+                *(header.grid.column(each, header.body) for each in (at, item)), strict=True
+            )
+            if id_
+        )
+        found["points"] = at if all(number(text) for text in cells) else None
     return item, {detail: at for detail, at in found.items() if at is not None and at != item}
+
+
+def key_columns(header: Header) -> dict[int, str]:
+    """The columns such as "key B", each with its version."""
+    return {column: match[1] or match[2] for column, match in header.matching(_VERSIONS_KEY)}
 
 
 def read_items(header: Header, rows: Ints, item_column: int, details: dict[str, int]) -> list[Item]:
     grid = header.grid
     columns: dict[str, list[object]] = {}
+    grid.require_values(
+        across(header, rows, [item_column, *details.values(), *key_columns(header)])
+    )
+    if versions := key_columns(header):
+        columns["version_keys"] = [
+            joined_list(f"{name}: {cells[at]}" for at, name in versions.items() if cells[at])
+            for cells in map(grid.row, rows.tolist())
+        ]
     for detail, column in details.items():
         texts = grid.column(column, rows)
         columns[detail] = list(texts)
@@ -72,7 +109,7 @@ def read_items(header: Header, rows: Ints, item_column: int, details: dict[str, 
 def _number(detail: str, text: str, where: str) -> float | None:
     if text.lower() in ("", "-", "na", "n/a", "nan") or (detail == "options" and text == "0"):
         return None
-    value = number(text)
+    value = grouped_number(text) if text.endswith(",000") else number(text)
     if detail == "options" and value is not None:
         value = int(value) if value % 1 == 0 and 2 <= value < 1000 else None
     if value is None or not 0 < value < 1e6:

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
-from rldm.model.keys import number
+from rldm.model.numbers import number
 from rldm.model.scale import BLOOM, SCALES, Scale
-from rldm.model.text import bare, folded
-from rldm.readers.files.grid import Grid, quoted
+from rldm.model.text import bare, folded, quoted
+from rldm.readers.files.grid import Grid
 
 _UNUSED = {"", "-", "–", "—", ".", "na", "n/a", "none", "no", "false", "not used", "not needed"}
 _TICKED = {"x", "✓", "✔", "yes", "y", "true"}

@@ -12,16 +12,18 @@ from rldm.engine.arrays import Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import Item, ItemBank
 from rldm.model.scale import BLOOM, SHOWN, Scale, scale_named
-from rldm.model.text import bare, folded
+from rldm.model.text import bare, folded, quoted
 from rldm.readers import headings
 from rldm.readers.account import FileAccount
 from rldm.readers.bank import tensor
-from rldm.readers.bank.details import detail_columns, read_items
+from rldm.readers.bank.columns import BankColumns
+from rldm.readers.bank.details import detail_columns, key_columns, read_items
 from rldm.readers.bank.tags import LONG, Tags, concept_key, read_tags
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
-from rldm.readers.files.grid import Grid, Header, quoted
+from rldm.readers.files.grid import Grid, Header
 from rldm.readers.files.source import Source
+from rldm.readers.row_names import with_row_names
 from rldm.words import listed
 
 _LEARNER = {"learner", "learnerid", "student", "studentid", "studentname", "pupil", "firstname"}
@@ -36,12 +38,24 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
             source.name, _described("an array, in the order of the questions", bank)
         )
     grids = read_grids(source, choices.bank_encoding, "bank_encoding")
+    grids = {name: with_row_names(grid) for name, grid in grids.items()}
     header = _header(source.name, grids, choices.bank_sheet)
     grid, stated = header.grid, stated or _scale_above(header)
     item_column, details = detail_columns(header)
     rows, aside = _item_rows(header, item_column)
-    others = [at for at in range(grid.width) if at != item_column and at not in details.values()]
-    tags = read_tags(header, rows, others, stated, aside)
+    described = {item_column, *details.values(), *key_columns(header)}
+    ignored = set(map(bare, choices.ignore))
+    others = [at for at in range(grid.width) if at not in described]
+    aside += [
+        (quoted(header.headings[at]), "left out by your choice")
+        for at in others
+        if header.names[at] in ignored
+    ]
+    columns = BankColumns(
+        header, rows, [at for at in others if header.names[at] not in ignored], stated
+    )
+    tags = read_tags(columns, choices.concepts)
+    aside += columns.unused(tags.columns)
     items = read_items(header, rows, item_column, details)
     items, required = _joined(header, rows, item_column, items, tags)
     limits.require_within(len(items), limits.in_force().items, "items", grid.name)
@@ -59,6 +73,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
         and tags.scale is BLOOM
         and required.max() == 1
         and _only_numbers(header, rows, others)
+        and columns.level is None
     )
     try:
         bank = ItemBank(
@@ -80,10 +95,10 @@ def _described(layout: str, bank: ItemBank) -> str:
 
 
 def _only_numbers(header: Header, rows: Ints, columns: Sequence[int]) -> bool:
-    """A bank that says "Remember", or has a column of levels, is not a plain Q-matrix."""
+    """A bank that says "Remember" is not a plain Q-matrix."""
     words = header.grid.words[np.unique(header.grid.codes[rows][:, columns])]
     named = any(bare(word) in BLOOM.spellings for word in words)
-    return not named and header.find(headings.LEVELS) is None
+    return not named
 
 
 def _header(file: str, grids: dict[str, Grid], sheet: str | None) -> Header:

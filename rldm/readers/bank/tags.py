@@ -1,7 +1,8 @@
 """A bank's levels, in whichever layout they stand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,12 @@ from rldm import limits
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
 from rldm.model.scale import BLOOM, SCALES, SHOWN, Scale
-from rldm.model.text import bare, folded
-from rldm.readers import headings
-from rldm.readers.bank.level_names import NOT_A_LEVEL, level_of, near_a_level, read_levels, scale_of
-from rldm.readers.files.grid import Header, across, quoted
+from rldm.model.text import bare, folded, quoted
+from rldm.readers.bank.columns import BankColumns
+from rldm.readers.bank.level_names import level_of, read_levels, scale_of
+from rldm.readers.files.grid import Header, across
 
 _ONE_HOT = re.compile(r"(.*\S)\s*[:_.@|-]\s*(L?\d|[^\W\d_]{4,})", re.IGNORECASE)
-_NOT_CONCEPTS = {
-    "notes", "note", "comment", "comments", "type", "difficulty", "source", "total", "author",
-    "week", "lesson", "unit", "page", "term", "year", "version", "order", "position",
-}  # fmt: skip
 LONG = "a row for each item and concept"
 
 
@@ -28,77 +25,42 @@ class Tags(NamedTuple):
     concepts: list[str]
     levels: Ints  # (rows, concepts)
     scale: Scale
+    columns: Sequence[int | None] = ()  # those that were read
 
 
-def read_tags(
-    header: Header,
-    rows: Ints,
-    columns: list[int],
-    stated: Scale | None,
-    aside: list[tuple[str, str]],
-) -> Tags:
-    grid = header.grid
-    concept, level = header.find(headings.CONCEPTS), header.find(headings.LEVELS)
+def read_tags(columns: BankColumns, chosen: Collection[str]) -> Tags:
+    """`chosen` are the headings that the user has said are concepts."""
+    header, rows, level = columns.header, columns.rows, columns.level
     level_name = "" if level is None else header.names[level]
-    stated = stated or next(
+    stated = columns.stated or next(
         (SCALES[key] for key in ("dok", "solo") if level_name.startswith(key)), None
     )
-
-    def levels_in(columns: Sequence[int], scale: Scale | None) -> tuple[Ints, Scale]:
-        positions = across(header, rows, columns)
-        scale = scale or scale_of(grid.words[np.unique(grid.at(positions))])
-        return read_levels(grid, positions, scale), scale
-
-    def is_prose(column: int) -> bool:
-        words = set(grid.words[np.unique(grid.codes[rows, column])]) - {""}
-        scales = [stated] if stated else SCALES.values()
-        return bool(words) and not any(
-            near_a_level(word, each) for word in words for each in scales
-        )
-
-    def drop(column: int) -> None:
-        if header.headings[column] and header.names[column] != "row":
-            aside.append(
-                (f"{grid.column_label(column)}, {quoted(header.headings[column])}", "not a concept")
-            )
-
-    if (
-        concept in columns
-        and concept is not None
-        and (level is not None or is_prose(concept))
-        and _names_concepts(header, rows, concept)
-    ):
-        rest = [at for at in columns if at not in (concept, level)]
-        if level is not None or all(map(is_prose, rest)):
-            for column in rest:
-                drop(column)
-            own, scale = (
-                (np.ones((len(rows), 1), int), stated or SHOWN)
-                if level is None
-                else levels_in([level], stated)
-            )
-            return _long(header, rows, concept, own[:, 0], scale)
-    concepts = []
-    for column in columns:
-        heading, name = header.headings[column], header.names[column]
-        if column == level or not (heading or grid.codes[rows, column].any()):
-            continue
-        counts_rows = (
-            (not heading or name in headings.COUNTERS)
-            and len(set(grid.column(column, rows))) == len(rows) > 6
-        ) or name in ("row", "no")
-        if name in _NOT_CONCEPTS or counts_rows or is_prose(column):
-            drop(column)
-        elif not heading:
-            raise RldmError(
-                f"{grid.cell(header.row, column)}: this concept has no name. Give it one."
-            )
+    if columns.topic is not None and not chosen:
+        if level is None:
+            own, scale = np.ones((len(rows), 1), int), stated or SHOWN
         else:
-            concepts.append(column)
-    if not concepts:
-        raise RldmError(
-            f"{grid.name}: no concept was found. Add a column of levels for each concept."
-        )
+            own, scale = _levels_in(header, rows, [level], stated)
+        tags = _long(header, rows, columns.topic, own[:, 0], scale)
+        return tags._replace(columns=[columns.topic, level])
+    concepts = columns.concepts(chosen)
+    level = None if level in concepts else level
+    return _wide(header, rows, concepts, level, stated)._replace(columns=[*concepts, level])
+
+
+def _levels_in(
+    header: Header, rows: Ints, columns: Sequence[int], scale: Scale | None
+) -> tuple[Ints, Scale]:
+    grid, positions = header.grid, across(header, rows, columns)
+    grid.require_values(positions)
+    scale = scale or scale_of(grid.words[np.unique(grid.at(positions))])
+    return read_levels(grid, positions, scale), scale
+
+
+def _wide(
+    header: Header, rows: Ints, concepts: list[int], level: int | None, stated: Scale | None
+) -> Tags:
+    """From a column for each concept, or for each concept and level."""
+    grid, levels_in = header.grid, partial(_levels_in, header, rows)
     names = [" ".join(header.headings[column].split()) for column in concepts]
     if all(bare(name) in BLOOM.spellings for name in names) and len(names) > 1:
         raise RldmError(
@@ -108,12 +70,8 @@ def read_tags(
         )
     if level is not None:
         own, scale = levels_in([level], stated)
-        return Tags(
-            "a Q-matrix with a level for each item",
-            names,
-            levels_in(concepts, SHOWN)[0] * own,
-            scale,
-        )
+        ticks, _ = levels_in(concepts, SHOWN)
+        return Tags("a Q-matrix with a level for each item", names, ticks * own, scale)
     parts = [_ONE_HOT.fullmatch(name) for name in names]
     if all(parts):
         pairs = [(part[1], part[2]) for part in parts if part]
@@ -132,20 +90,17 @@ def read_tags(
     return Tags("a table of items by concepts", names, *levels_in(concepts, stated))
 
 
-def _names_concepts(header: Header, rows: Ints, column: int) -> bool:
-    """A concept may itself be called "Skill": then its column holds levels, and not names."""
-    return any(
-        level_of(word, BLOOM) == NOT_A_LEVEL for word in set(header.grid.column(column, rows))
-    )
-
-
 def concept_key(name: str) -> str:
     return folded(name).rstrip(".")
 
 
 def _long(header: Header, rows: Ints, column: int, own: Ints, scale: Scale) -> Tags:
     spelling: dict[str, str] = {}
-    texts = header.grid.column(column, rows)
+    header.grid.require_values(across(header, rows, [column]))
+    texts = [
+        f"{header.headings[column]} {text}" if text.isdecimal() and len(text) < 3 else text
+        for text in header.grid.column(column, rows)
+    ]
     alone = {concept_key(text) for text in texts}
 
     def concepts_in(text: str) -> list[str]:

@@ -23,8 +23,10 @@ from rldm.model.text import bare
 HEADER_WITHIN = 40  # rows that are not empty
 NO_VALUE = "#NO VALUE!"  # stands for a formula that a workbook holds no value of
 _ERROR = re.compile(r"#[^\W\d][\w /]+[!?]|Err:\d{3}")  # such as #DIV/0! and #NAME?
+TIME = re.compile(r"\d.*\b\d\d?:\d\d\b|\b\d\d?:\d\d\b.*\d{4}")  # a date with a time of day
 # What spreadsheets write to keep a cell as text: ="007", and '=1+1.
 _KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'([=+\-@].*)""", re.DOTALL)
+_RECORD = re.compile(r"\S+@\S+\.\S+|[\d/. -]{6,}T?\d\d?:\d\d(?!:00$)[\w:+ -]*|\d\d:\d\d:\d\d")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\x1a"
 
 
@@ -34,12 +36,6 @@ def column_letters(column: int) -> str:
         column, place = divmod(column, 26)
         letters, column = chr(ord("A") + place) + letters, column - 1
     return letters
-
-
-def quoted(text: str) -> str:
-    """A cell's text for a message, on one line and cut short."""
-    text = " ".join(text.split())
-    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,14 +116,28 @@ class Grid:
     def transposed(self) -> "Grid":
         return replace(self, codes=np.ascontiguousarray(self.codes.T), turned=not self.turned)
 
+    def without_titles(self) -> "Grid":
+        """With the first rows emptied, while they fill too few cells to be part of the table."""
+        rows = self.filled_rows[:HEADER_WITHIN]
+        is_title = np.count_nonzero(self.codes[rows], axis=1) < min(3, self.widest - 1)
+        codes = self.codes.copy()
+        codes[rows[np.logical_and.accumulate(is_title)]] = 0
+        return replace(self, codes=codes)
+
     def headers(self) -> Iterator["Header"]:
         """The rows that could hold the headings, as titles may stand above them."""
+        in_table = False
         for row in self.filled_rows[:HEADER_WITHIN].tolist():
             # Above a table of two columns, the corner may be empty.
             filled = np.count_nonzero(self.codes[row])
             if filled > 1 or (self.widest == 2 and not self.codes[row, 0]):
                 headings = self.row(row)
-                yield Header(self, row, headings, [bare(heading) for heading in headings])
+                header = Header(self, row, headings, [bare(heading) for heading in headings])
+                if not header.is_a_record:
+                    in_table |= header.is_full
+                    yield header
+                elif in_table:
+                    return
 
 
 class Header(NamedTuple):
@@ -140,6 +150,11 @@ class Header(NamedTuple):
     def is_full(self) -> bool:
         """As wide as a row of the table, which a title is not."""
         return sum(map(bool, self.headings)) >= min(0.6 * self.grid.widest, self.grid.widest - 1)
+
+    @property
+    def is_a_record(self) -> bool:
+        """Whether a cell is an address or a time, as in a learner's row and in no heading."""
+        return any(_RECORD.fullmatch(text) for text in self.headings if len(text) < 80)
 
     @property
     def body(self) -> Ints:

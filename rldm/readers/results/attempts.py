@@ -1,6 +1,6 @@
 """One sitting for each learner: namesakes stay apart, and one of several attempts counts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rldm.engine.arrays import Bools, Floats, Ints
-from rldm.errors import ChoiceNeededError
+from rldm.errors import ChoiceNeededError, RldmError
+from rldm.model.identity import name_key, names_clash
 from rldm.model.responses import Roster
-from rldm.model.text import bare
+from rldm.model.text import bare, quoted, repeated
 from rldm.readers import headings
 from rldm.readers.choices import Choices
-from rldm.readers.files.grid import quoted
 from rldm.readers.results.learners import Sittings
 from rldm.readers.results.table import ResultsTable
 from rldm.readers.results.times import time_order
@@ -39,18 +39,17 @@ def choose_sittings(
     kept = np.ones(len(ids), dtype=bool)
     if "" in ids:
         ids, kept = _fill_ids(table, sittings, totals(), choices, aside, notes)
-    finished = _finished(table)
+    finished = finished_sittings(table)
     if len(set(ids)) < len(ids):
         ids = _apart_by_class(ids, names, cohorts, notes)
+        _require_attempts(table, sittings, ids, choices)
+        ids = _apart_by_name(ids, names, notes)
         learner = pd.factorize(np.array(ids, dtype=object))[0]
         again = np.flatnonzero(np.bincount(learner)[learner] > 1)
         if len(again):
-            _require_attempts(table, sittings, ids, again, choices)
-            order = (
-                again
-                if table.in_order
-                else again[time_order(table.header, rows[again], learner[again])]
-            )
+            order = again[::-1] if table.newest_first else again
+            if not table.in_order:
+                order = order[time_order(table.header, rows[order], learner[order])]
             rule = choices.attempt or "first"
             order = order[::-1] if rule == "last" else order
             marks = totals()
@@ -81,7 +80,7 @@ def choose_sittings(
     )
 
 
-def _finished(table: ResultsTable) -> Bools:
+def finished_sittings(table: ResultsTable) -> Bools:
     finished = np.ones(len(table.rows), dtype=bool) if table.finished is None else table.finished
     state = table.header.find(headings.STATES)
     if state is None or state in table.used:
@@ -145,19 +144,48 @@ def _apart_by_class(
     return [f"{cohort} {id_}".strip() for id_, cohort in zip(ids, cohorts, strict=True)]
 
 
+def _apart_by_name(ids: list[str], names: list[str], notes: list[str]) -> list[str]:
+    """One id under several names is that many learners. Under more than two, it is no id at all."""
+    spellings = defaultdict[str, dict[str, str]](dict)
+    for id_, name in dict.fromkeys(zip(ids, names, strict=True)):
+        if name:
+            spellings[id_].setdefault(name_key(name), name)
+    if not (shared := {id_: own for id_, own in spellings.items() if len(own) > 1}):
+        return ids
+    pairs = [f"{listed([*own.values()], 3)} have the id {id_}" for id_, own in shared.items()]
+    notes.append(
+        f"{'; '.join(pairs[:5])}. One id under several names is read as that many learners, each "
+        "with their own marks. If they are one learner, give the rows one name."
+    )
+
+    def own_id(id_: str, name: str) -> str:
+        first = shared[id_][name_key(name)]
+        return f"{id_} ({first})" if len(shared[id_]) == 2 else first
+
+    return [
+        own_id(id_, name) if name and id_ in shared else id_
+        for id_, name in zip(ids, names, strict=True)
+    ]
+
+
 def _require_attempts(
-    table: ResultsTable, sittings: Sittings, ids: list[str], again: Ints, choices: Choices
+    table: ResultsTable, sittings: Sittings, ids: list[str], choices: Choices
 ) -> None:
     """A repeated id is a resit only if the file numbers or dates attempts, or the user says so."""
     header = table.header
     dated = header.find((*headings.ATTEMPTS, *headings.TIMES)) is not None
-    if choices.attempt or dated or not table.plain:
+    if choices.attempt or dated or not table.plain or not (twice := repeated(ids)):
         return
-    first, second = [int(table.rows[at]) for at in again if ids[at] == ids[again[0]]][:2]
+    first, second = [at for at, id_ in enumerate(ids) if id_ == twice[0]][:2]
     column = next((at for at, what in sittings.columns.items() if what == "id"), 0)
+    found = (
+        f"{header.grid.cell(int(table.rows[second]), column)}: the learner {quoted(twice[0])} is "
+        f"also in {header.grid.row_label(int(table.rows[first]))}"
+    )
+    if names_clash(sittings.names[first], sittings.names[second]):
+        raise RldmError(f"{found}, under another name. Give each learner their own id.")
     raise ChoiceNeededError(
-        f"{header.grid.cell(second, column)}: the learner {quoted(ids[again[0]])} is also in "
-        f"{header.grid.row_label(first)}. Give each learner their own id or, if these are attempts "
-        "by one learner, choose which counts.",
+        f"{found}. Give each learner their own id or, if these are attempts by one learner, choose "
+        "which counts.",
         "attempt",
     )

@@ -1,62 +1,43 @@
-"""Reading the cells of the matched questions as marks, or as answers still to be marked."""
+"""Reading the cells of the matched questions as marks, as answers, or as both."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rldm.engine.arrays import Bools, Floats, Ints
-from rldm.errors import ChoiceNeededError, RldmError
+from rldm.errors import RldmError
 from rldm.model.bank import Item
-from rldm.model.keys import number
-from rldm.model.responses import TICK, Answer, Given
-from rldm.model.text import folded
-from rldm.readers.files.grid import Grid, quoted
+from rldm.model.numbers import grouped_number, number
+from rldm.model.responses import TICK, Given
+from rldm.model.text import quoted
+from rldm.readers.files.grid import Grid
+from rldm.readers.results import answers as written
+from rldm.readers.results.cell_kinds import CellKind, Marks, are_essays, stands_for_blank
+from rldm.readers.results.holdings import Clues, hold_answers
+from rldm.readers.results.summary_columns import adds_up
 from rldm.readers.results.table import ResultsTable
+from rldm.words import listed
 
-_NO_ANSWER = {"", "-", "–", "—", "--", "na", "<unanswered>", "abs", "absent", "(blank)"}
-_BLANK = _NO_ANSWER | {"n/a", "#n/a", "nan", "null", ".", "?", "missing", "blank", "omitted"}
-_NOT_MARKED = {"ex", "excused", "exempt", "requires grading", "needs grading", "not yet graded"}
-# Wingdings draws a tick for ü, and a cross for û.
-_TICKS = {"ü", "✓", "✔", "☑", "✅", "√", "✔️", "right", "correct", "richtig"}
-_CROSSES = {"û", "✗", "✘", "✕", "×", "☒", "❌", "x", "wrong", "incorrect", "falsch"}
-_TRUTH = {"true": 1, "t": 1, "yes": 1, "y": 1, "wahr": 1, "false": 0, "f": 0, "no": 0, "n": 0}
-_OUT_OF = re.compile(r"(\S+?)\s*/\s*([\d.,]+)")
-
-BLANK, UNMARKED, NUMBER, SYMBOL, TRUTH, SHARE, TEXT = range(7)
+LARGE_MARKS = 100  # among which "1,000" is a thousand
 
 
 class Cells(NamedTuple):
+    """Arrays run over (sittings, questions)."""
+
     marks: Floats
-    full: Floats
+    full: Floats  # (questions,)
     blank: Bools
-    given: dict[int, Given]  # by position among the matched questions
+    given: dict[str, Given]
+    notes: list[str]
 
 
-def _mark(text: str) -> tuple[int, float, float]:
-    """The kind of cell, its mark, and what the cell itself says that is out of."""
-    if (value := number(text)) is not None:
-        return NUMBER, value, np.nan
-    word = folded(text)
-    if word in _BLANK or word in _NOT_MARKED:
-        return BLANK if word in _BLANK else UNMARKED, np.nan, np.nan
-    if word in _TICKS or word in _CROSSES:
-        return SYMBOL, TICK if word in _TICKS else 0, np.nan
-    if word in _TRUTH:
-        return TRUTH, TICK if _TRUTH[word] else 0, np.nan
-    if word.endswith("%") and (value := number(word[:-1])) is not None:
-        return SHARE, value, 100
-    if (share := _OUT_OF.fullmatch(word)) and (out_of := number(share[2])) is not None:
-        if (value := number(share[1])) is not None:
-            return SHARE, value, out_of
-        if share[1] in _BLANK:
-            return UNMARKED, np.nan, out_of
-    return TEXT, np.nan, np.nan
+class Hints(NamedTuple):
+    """What the user has said."""
 
-
-def _is_blank(text: str) -> bool:
-    return folded(text) in _NO_ANSWER
+    holds: str | None  # "marks" or "answers"
+    full_marks: float | None
+    has_bank: bool
 
 
 def worth_nothing(table: ResultsTable) -> Bools:
@@ -64,126 +45,92 @@ def worth_nothing(table: ResultsTable) -> Bools:
     nothing = np.array([question.full == 0 for question in table.questions], dtype=bool)
     if table.marks is not None and not table.undecided and len(table.rows):
         grid = table.header.grid
-        codes = grid.at(table.marks)
-        out_of = grid.parse(codes, lambda text: _mark(text)[2])[codes]
+        cells = Marks.of(grid, grid.at(table.marks))
+        out_of = cells.out_of if table.full is None else _stated(grid, table.full)
         nothing |= (out_of == 0).any(axis=0) & ~(out_of > 0).any(axis=0)
         if table.answers is not None:  # answered, but never marked
-            nothing |= ~codes.any(axis=0) & grid.at(table.answers).any(axis=0)
+            nothing |= ~cells.codes.any(axis=0) & grid.at(table.answers).any(axis=0)
     return nothing
 
 
-def read_cells(
-    table: ResultsTable,
-    sittings: Ints,
-    columns: Ints,
-    items: Sequence[Item] | None,
-    holds: str | None,
-) -> Cells:
-    """`items` are the bank's for these `columns`; `holds` is the user's word on the cells."""
-    grid, shape = table.header.grid, (len(sittings), len(columns))
-    whole = shape == (len(table.rows), len(table.questions))
-    positions, answers, keys, stated = (
-        part if part is None or whole else part[np.ix_(sittings, columns)]
-        for part in (table.marks, table.answers, table.keys, table.full)
-    )
-    full = np.array([table.questions[column].full for column in columns], dtype=float)
-    if positions is None:
-        cells = Cells(np.full(shape, np.nan, np.float32), full, np.zeros(shape, bool), {})
-        as_answers = np.ones(len(columns), dtype=bool)
+def read_cells(table: ResultsTable, items: Sequence[Item], hints: Hints) -> Cells:
+    """`items` are the bank's for the table's questions."""
+    grid, shape = table.header.grid, (len(table.rows), len(items))
+    full = np.array([question.full for question in table.questions], dtype=float)
+    if table.marks is None:
+        cells = Cells(np.full(shape, np.nan, np.float32), full, np.zeros(shape, bool), {}, [])
+        unmarked = np.ones(len(items), dtype=bool)
     else:
-        codes = grid.at(positions)
-        parsed = grid.parse(codes, _mark)
-        kinds = parsed[:, 0].astype(np.int8).take(codes)
-        marks = parsed[:, 1].clip(-1e30, None).astype(np.float32).take(codes)
-        cells = Cells(marks, full, kinds == BLANK, {})
-        as_answers = np.zeros(len(columns), dtype=bool)
-        if table.undecided:
-            as_answers = _hold_answers(grid, codes, parsed, keys, items, holds)
-            answers = answers if answers is not None or not as_answers.any() else positions
-        _require_marks(grid, positions, kinds, marks, ~as_answers)
-        if stated is not None or not np.isnan(parsed[:, 2][parsed[:, 0] > 0]).all():
-            out_of = parsed[:, 2][codes]
-            if stated is not None:
-                out_of = grid.parse(grid.at(stated), number)[grid.at(stated)]
-            _rescale(grid, cells, positions, out_of, ~as_answers)
-    if answers is not None:
-        codes = grid.at(answers)
-        empty = grid.parse(codes, _is_blank, bool)[codes]
-        if not table.undecided:
-            # A tool gives a blank 0 marks. A question with no answer shown at all hides them.
-            cells.blank[:] = empty & ~(cells.marks > 0) & ~empty.all(axis=0)
-            cells.blank[:] |= empty & np.isnan(cells.marks)
-            cells.marks[cells.blank] = np.nan
-        for at in np.flatnonzero(as_answers).tolist():
-            own_keys = None if keys is None else grid.at(keys[:, at])
-            _keep_answers(grid, cells, at, np.where(empty[:, at], 0, codes[:, at]), own_keys)
+        cells, unmarked = _read_marks(table, table.marks, items, full, hints)
+    if (positions := table.marks if table.undecided else table.answers) is not None:
+        columns = np.flatnonzero(unmarked | (not table.undecided))
+        grid.require_values(positions[:, unmarked])
+        _read_answers(table, grid.at(positions[:, columns]), columns, unmarked, items, cells)
     if not ((cells.marks != 0) & (cells.marks != 1) & (cells.marks < TICK)).any():
-        full[np.isnan(full) & ~as_answers] = 1  # a file of only 0 and 1 is already scored
+        full[np.isnan(full) & ~unmarked] = 1  # a file of only 0 and 1 is already scored
     return cells
 
 
-def _hold_answers(
-    grid: Grid,
-    codes: Ints,
-    parsed: Floats,
-    keys: Ints | None,
-    items: Sequence[Item] | None,
-    holds: str | None,
-) -> Bools:
-    """(questions,) the columns of a plain table that hold answers and not marks."""
-    count = codes.shape[1]
-    if holds or not len(codes):
-        return np.full(count, holds == "answers")
-    kinds, marks = parsed[:, 0].astype(np.int8), parsed[:, 1]
-    file_keys = [""] * count if keys is None else list(grid.words[grid.at(keys[0])])
-    own = [key or (items[at].key if items else "") for at, key in enumerate(file_keys)]
-    if kinds.max() <= NUMBER and not any(own):
-        return np.zeros(count, dtype=bool)
-    kinds, marks, out_of = kinds[codes], marks[codes], parsed[:, 2][codes]
-    filled = (kinds > UNMARKED).sum(axis=0)
-    # "1/2, 2/2" are marks out of 2, but "3/4, 2/3" are answers.
-    uneven = np.fmax.reduce(out_of, axis=0) > np.fmin.reduce(out_of, axis=0)
-    in_words = (2 * (kinds == TEXT).sum(axis=0) > filled) | uneven
-    keyed = np.array([bool(key) for key in own])
-    key_kind = np.array([_mark(key)[0] for key in own])
-    in_truth = (kinds == TRUTH).any(axis=0)
-    points = [(items and items[at].points) or 1 for at in range(count)]
-    too_high = np.max(marks, axis=0, initial=0, where=marks < TICK) > points
-    like_key = (in_truth & (key_kind == TRUTH)) | (too_high & (key_kind == NUMBER))
-    in_file = np.array([bool(key) for key in file_keys]) & (key_kind == NUMBER)
-    if 3 * (in_words | like_key | in_file).sum() >= count:
-        letter_for_marks = (key_kind == TEXT) & ~too_high & ~(kinds > NUMBER).any(axis=0)
-        lettered = letter_for_marks & np.array([len(key) < 3 for key in own])
-        return in_words | (keyed & ~lettered) | (items is None and keys is None)
-    if 2 * in_truth.sum() > count and not (keyed & (key_kind != TRUTH)).any():
-        raise ChoiceNeededError(
-            f"{grid.name}: the cells say true or false, or yes or no. That may be the answer "
-            "given, or whether "
-            "it was right. Say whether the cells hold marks or answers.",
-            "cells",
-        )
-    return np.asarray(in_words | ((kinds == SHARE).any(axis=0) & (key_kind == SHARE)))
+def _read_marks(
+    table: ResultsTable, positions: Ints, items: Sequence[Item], full: Floats, hints: Hints
+) -> tuple[Cells, Bools]:
+    """With the columns that turn out to hold answers."""
+    grid = table.header.grid
+    grid.require_values(positions)
+    found = Marks.of(grid, grid.at(positions))
+    usual = [item.points or hints.full_marks or np.nan for item in items]
+    known = np.where(np.isnan(full), usual, full)
+    unmarked = np.full(len(items), table.undecided and hints.holds == "answers")
+    if table.undecided and not hints.holds:
+        own = [""] * len(items) if table.keys is None else grid.words[grid.at(table.keys).max(0)]
+        keys = [
+            key or item.key or next(iter(item.keys_by_version.values()), "")
+            for key, item in zip(own, items, strict=True)
+        ]
+        clues = Clues(keys, any(own), known, hints.has_bank, adds_up(table))
+        unmarked = hold_answers(found, clues, grid.name)
+    _require_marks(grid, positions, found, ~unmarked)
+    _read_thousands(grid, found, known)
+    cells = Cells(found.values, full, found.kinds == CellKind.BLANK, {}, [])
+    if table.full is not None or not np.isnan(found.parsed[found.parsed[:, 0] > 0, 2]).all():
+        out_of = found.out_of if table.full is None else _stated(grid, table.full)
+        _rescale(grid, cells, positions, out_of, ~unmarked)
+    if len(lost := positions[np.isin(found.codes, np.flatnonzero(grid.words == "#N/A"))]):
+        first = grid.cell(*divmod(int(lost[0]), grid.width))
+        cells.notes.append(f"{first}: #N/A counts as a blank, here and wherever else it stands.")
+    return cells, unmarked
 
 
-def _require_marks(grid: Grid, positions: Ints, kinds: Ints, marks: Floats, columns: Bools) -> None:
-    if kinds.max(initial=0) <= NUMBER:
+def _stated(grid: Grid, positions: Ints) -> Floats:
+    codes = grid.at(positions)
+    return grid.parse(codes, number)[codes]
+
+
+def _require_marks(grid: Grid, positions: Ints, cells: Marks, columns: Bools) -> None:
+    if cells.kinds.max(initial=0) <= CellKind.NUMBER:
         return
-    if (wrong := (kinds == TEXT) & columns).any():
+    if (wrong := (cells.kinds == CellKind.TEXT) & columns).any():
         advice = 'Use a number, a tick or a cross; "abs" for absent; or leave it empty.'
         raise _not_a_mark(grid, positions[wrong][0], advice)
-    crosses = (kinds == SYMBOL) & columns
-    if crosses.any() and not (marks[:, columns] > 0).any():
-        raise _not_a_mark(
-            grid,
-            positions[crosses][0],
-            "With no ticks or numbers beside it, it could mean right or wrong. Use 1 and 0.",
-        )
+    crosses = (cells.kinds == CellKind.SYMBOL) & columns
+    if crosses.any() and not (cells.values[:, columns] > 0).any():
+        advice = "With no ticks or numbers beside it, it could mean right or wrong. Use 1 and 0."
+        raise _not_a_mark(grid, positions[crosses][0], advice)
 
 
 def _not_a_mark(grid: Grid, position: int, advice: str) -> RldmError:
     row, column = divmod(int(position), grid.width)
     text = quoted(grid.words[grid.codes[row, column]])
     return RldmError(f"{grid.cell(row, column)}: {text} is not a score. {advice}")
+
+
+def _read_thousands(grid: Grid, cells: Marks, full: Floats) -> None:
+    """Where marks run to hundreds, take "1,000" as a thousand, if full marks allow it."""
+    for at in np.flatnonzero(np.fmax(full, cells.highest) >= LARGE_MARKS).tolist():
+        codes = cells.codes[:, at]
+        thousands = grid.parse(codes, grouped_number)[codes]
+        fits = thousands <= np.nan_to_num(full[at], nan=10 * cells.highest[at])
+        cells.values[fits, at] = thousands[fits]
 
 
 def _rescale(grid: Grid, cells: Cells, positions: Ints, out_of: Floats, columns: Bools) -> None:
@@ -199,17 +146,47 @@ def _rescale(grid: Grid, cells: Cells, positions: Ints, out_of: Floats, columns:
     cells.full[stating] = full[stating]
 
 
-def _keep_answers(grid: Grid, cells: Cells, at: int, answers: Ints, keys: Ints | None) -> None:
-    """Keep a question's answers for the scorer. Each of several keys is a version of its own."""
-    cells.blank[:, at], cells.marks[:, at] = answers == 0, np.nan
-    keys = np.zeros_like(answers) if keys is None else keys
-    keys = np.where(grid.parse(keys, _is_blank, bool)[keys], 0, keys)
-    distinct = np.unique(keys[keys > 0])
-    if len(distinct) > 1:
-        answers, common = np.where(keys > 0, answers, 0), ""
-    else:
-        keys, common = np.zeros_like(keys), "".join(grid.words[distinct])
-    pairs = np.where(answers > 0, answers.astype(np.int64) * len(grid.words) + keys, 0)
-    kinds, choice = np.unique(np.append(0, pairs), return_inverse=True)
-    texts, own = (grid.words[each] for each in np.divmod(kinds[1:], len(grid.words)))
-    cells.given[at] = Given(choice[1:] - 1, tuple(map(Answer, texts, own, own)), common)
+def _read_answers(
+    table: ResultsTable,
+    texts: Ints,
+    columns: Ints,
+    unmarked: Bools,
+    items: Sequence[Item],
+    cells: Cells,
+) -> None:
+    """From the (sittings, `columns`) codes of the answers. Essays that have marks are not kept."""
+    grid, none = table.header.grid, np.zeros(len(texts), dtype=np.int32)
+    versions = none if table.version is None else grid.codes[table.rows, table.version]
+    absent, waiting = written.absentees(grid, texts), []
+    for own, at in zip(texts.T, columns.tolist(), strict=True):
+        item, marks = items[at], cells.marks[:, at]
+        keys = none if table.keys is None else grid.at(table.keys[:, at])
+        if not table.plain:  # a tool writes its sign for none there too
+            keys = np.where(grid.parse(keys, stands_for_blank, bool)[keys], 0, keys)
+        is_key = grid.words[own] == item.key
+        column = written.AnswerColumn(own * (is_key | ~absent), keys, versions)
+        blank = written.blanks(grid, column, item)
+        if unmarked[at]:
+            marks[:] = np.nan
+        elif blank.all():  # the export hides the answers
+            blank = np.isnan(marks)
+        else:  # a tool gives a blank 0 marks
+            blank &= ~(marks > 0)
+        cells.blank[:, at], marks[blank] = blank, np.nan
+        if table.draws:
+            cells.blank[:, at] &= (own > 0) | (
+                table.marks is not None and grid.at(table.marks[:, at]) > 0
+            )
+        if not unmarked[at] and are_essays(grid.words[own[~blank]].tolist()):
+            if np.fmax.reduce(np.abs(marks)) == 0:
+                waiting.append(item.question)
+                marks[:] = np.nan
+        elif unmarked[at] or column.texts.any():
+            cells.given[item.question] = written.kept(
+                grid, column, blank, not unmarked[at], table.own_keys
+            )
+    if waiting:
+        cells.notes.append(
+            f"Every written answer to {listed(waiting)} has 0, so it is probably not graded yet, "
+            "and does not count. Grade it, and export the results again."
+        )

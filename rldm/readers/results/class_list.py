@@ -8,7 +8,8 @@ from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
-from rldm.readers.results.learners import who_sat, without_addresses
+from rldm.readers.results.addresses import as_ids
+from rldm.readers.results.learners import who_sat
 from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
@@ -19,12 +20,13 @@ def with_cohorts(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
     header = next((each for each in headers if each.find(headings.CLASSES) is not None), None)
     if header is None:
         raise RldmError(f'{source.name}: a class list needs a "class" column, and an id or a name.')
-    rows = header.body
+    if not len(rows := header.body):
+        raise RldmError(f"{source.name}: the class list has headings, but no learners.")
     listing = who_sat(ResultsTable("class list", header, rows, ()), Choices())
     found: dict[str, set[int]] = {}
     for column, name in enumerate(header.names):
         if name in (*headings.IDS, *headings.EMAILS):
-            for row, id_ in enumerate(without_addresses(header.grid.column(column, rows))):
+            for row, id_ in enumerate(as_ids(header.grid.column(column, rows))):
                 found.setdefault(folded(id_), set()).add(row)
     for row, name in enumerate(listing.names):
         found.setdefault(name_key(name), set()).add(row)

@@ -6,18 +6,20 @@ from rldm import limits
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.responses import require_size
-from rldm.model.text import bare, folded
+from rldm.model.text import bare, folded, quoted
 from rldm.readers import headings
 from rldm.readers.choices import ALL_SHEETS, Choices
 from rldm.readers.files.decode import read_grids
-from rldm.readers.files.grid import Grid, Header, quoted
+from rldm.readers.files.grid import Grid, Header
 from rldm.readers.files.source import Source
 from rldm.readers.files.workbooks import is_workbook
 from rldm.readers.results import layouts
 from rldm.readers.results.layouts import plain
+from rldm.readers.results.layouts.formscanner import without_groups
 from rldm.readers.results.learners import named_column
 from rldm.readers.results.matching import Matcher
 from rldm.readers.results.table import ResultsTable
+from rldm.readers.row_names import with_row_names
 from rldm.words import listed
 
 HEAD_BYTES = 400_000
@@ -34,8 +36,12 @@ def find_results(
         raise ChoiceNeededError(
             f"{file} has no sheet {quoted(wanted)}, only {listed([*grids])}.", "sheet", [*grids]
         )
-    grids = {name: grids[name] for name in named or grids}
-    sheets = {name: table for name, grid in grids.items() if (table := layouts.recognise(grid))}
+    grids = {name: without_groups(with_row_names(grids[name])) for name in named or grids}
+    sheets = {
+        name: table
+        for name, grid in grids.items()
+        if (table := layouts.recognise(grid, choices.learner_column))
+    }
     sheets = sheets or _tables(file, grids, bank, choices)
     if len(sheets) > 1 and wanted != ALL_SHEETS:
         raise ChoiceNeededError(
@@ -52,11 +58,8 @@ def _tables(
 ) -> dict[str, ResultsTable]:
     knows = None if bank is None else Matcher(bank).knows
     found = {name: plain.best_header(grid, knows) for name, grid in grids.items()}
-    if bank is not None and max(known for known, _ in found.values()) < min(3, len(bank)):
-        for name, grid in grids.items():  # questions may run down the side
-            if len(grid.codes) <= 2 * len(bank) + 50:
-                turned = plain.best_header(grid.transposed(), knows)
-                found[name] = turned if turned[0] > max(found[name][0], 2) else found[name]
+    if bank is None or max(known for known, _ in found.values()) < min(3, len(bank)):
+        found = {name: _turned(grid, knows, *found[name]) for name, grid in grids.items()}
     headers = {name: header for name, (_, header) in found.items() if header}
     if not headers:
         raise RldmError(
@@ -80,6 +83,24 @@ def _tables(
     return sheets
 
 
+def _turned(
+    grid: Grid, knows: plain.Knows | None, known: int, header: Header | None
+) -> tuple[int, Header | None]:
+    """The better of `header`, which names `known` items, and the questions down the side."""
+    if len(grid.codes) > limits.in_force().items + 50:
+        return known, header
+    more, turned = plain.best_header(grid.without_titles().transposed(), knows)
+    if knows:
+        return (more, turned) if more > max(known, 2) else (known, header)
+    is_turned = header and turned and _numbered(turned) > 2 and not _numbered(header)
+    return known, turned if is_turned else header
+
+
+def _numbered(header: Header) -> int:
+    """How many headings are such as Q7 and "Item 12"."""
+    return len(header.matching(r"(?:q|question|item|task|frage|aufgabe)[ ._#-]*\d+[a-z]?"))
+
+
 def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
     grid = found.grid
     header = plain.best_header(grid.transposed(), None)[1] if grid.turned else found
@@ -90,7 +111,7 @@ def _require_not_a_bank(found: Header, bank: ItemBank | None) -> None:
         (set(map(bare, each)) for each in (bank.concepts, bank.ids)) if bank else (set(), set())
     )
     has_concepts = bool(concepts) and concepts <= names and not items & names
-    if has_concepts or (not grid.turned and "item" in names):
+    if has_concepts or ((not grid.turned or not bank) and "item" in names):
         raise RldmError(
             f"{grid.name} looks like an item bank, not results: it has a row for each item. "
             "Give it as the item bank. Are the two files swapped?"

@@ -1,20 +1,22 @@
 """Who sat: ids, names and classes."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rldm.errors import ChoiceNeededError
-from rldm.model.text import bare
+from rldm.model.identity import names_clash
+from rldm.model.text import bare, quoted
 from rldm.readers import headings
 from rldm.readers.choices import Choices
-from rldm.readers.files.grid import Header, quoted
+from rldm.readers.files.grid import Header
+from rldm.readers.results.addresses import split_addresses
 from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
 _NO_ID = {"anonymous", "-"}
+MOST_ATTEMPTS = 5  # of one learner, where nothing numbers them
 
 
 class Sittings(NamedTuple):
@@ -30,28 +32,13 @@ def named_column(header: Header, heading: str | None, choice: str) -> int | None
     """The column that the user chose by its heading."""
     if heading is None:
         return None
-    if (column := header.find([bare(heading)])) is None:
+    if bare(heading) not in (names := [bare(each) for each in header.headings]):
         raise ChoiceNeededError(
             f"{header.grid.name} has no column {quoted(heading)}. Its columns are "
             f"{listed([quoted(each) for each in header.headings if each])}.",
             choice,
         )
-    return column
-
-
-def is_address(text: str) -> bool:
-    return "@" in text and "." in text.partition("@")[2] and " " not in text
-
-
-def address_key(address: str) -> str:
-    """An id that is the same for the same e-mail address, and does not show it."""
-    return "k" + hashlib.sha256(address.lower().encode()).hexdigest()[:10]
-
-
-def without_addresses(texts: list[str]) -> list[str]:
-    if "@" not in "".join(texts):
-        return texts
-    return [address_key(text) if is_address(text) else text for text in texts]
+    return names.index(bare(heading))
 
 
 def _names(
@@ -71,6 +58,7 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
     header, rows = table.header, table.rows
 
     def read(column: int) -> list[str]:
+        header.grid.require_values(rows * header.grid.width + column)
         return header.grid.column(column, rows)
 
     def find(names: Sequence[str]) -> list[int]:
@@ -82,13 +70,13 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
         return sorted(found, key=lambda at: names.index(header.names[at]))
 
     names, name_columns = _names(read, find)
-    names = without_addresses(names) or [""] * len(rows)
+    names, addresses = split_addresses(names or [""] * len(rows))
     columns = dict.fromkeys(name_columns, "name")
     cohort = named_column(header, choices.class_column, "class_column")
     cohort = next(iter(find(headings.CLASSES)), None) if cohort is None else cohort
     if cohort is not None:
         columns[cohort] = "class"
-        cohorts = read(cohort)
+        cohorts = split_addresses(read(cohort))[0]
     else:
         sections = np.array(["", *table.sections.values()], dtype=object)
         cohorts = sections[np.searchsorted(list(table.sections), rows)].tolist()
@@ -100,20 +88,40 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
         unknown = [
             at
             for at, name in enumerate(header.names)
-            if at not in table.used and name not in headings.NOT_QUESTIONS and at != cohort
+            if at not in table.used
+            and name not in headings.NOT_QUESTIONS
+            and at not in (cohort, table.version)
         ]
         if name_columns:  # only what stands before the questions may be an id beside a name
             unknown = [at for at in unknown if at < min(table.used, default=0)]
         candidates = [at for at in unknown if header.grid.codes[rows, at].any()]
         if not name_columns:
             candidates += find(headings.COUNTERS)
-    ids = [""] * len(rows)
-    # The fullest column gives the ids, and the others fill its gaps.
     texts = {at: read(at) for at in candidates}
     if not table.plain:
         texts = {at: ["" if t.lower() in _NO_ID else t for t in each] for at, each in texts.items()}
+    texts = {
+        at: own for at, own in texts.items() if at == chosen or not _is_shared(own, names, header)
+    }
+    ids = [""] * len(rows)
+    # The fullest column gives the ids, and the others fill its gaps.
     for column in sorted(texts, key=lambda at: texts[at].count("")):
         if "" in ids and any(texts[column]):
             ids = [known or text for known, text in zip(ids, texts[column], strict=True)]
             columns[column] = "id"
-    return Sittings(without_addresses(ids), names, cohorts, columns)
+    rests, keys = split_addresses(ids)
+    if any(keys) or any(addresses):  # "Ann Lee <ann@school.org>" gives a name and an id
+        names = [
+            name or rest * bool(key) for name, rest, key in zip(names, rests, keys, strict=True)
+        ]
+        ids = [key or rest or own for key, rest, own in zip(keys, rests, addresses, strict=True)]
+    return Sittings(ids, names, cohorts, columns)
+
+
+def _is_shared(ids: list[str], names: list[str], header: Header) -> bool:
+    """Whether every row has one id, and they are not all one learner's attempts."""
+    if len(ids) < 2 or ids.count(ids[0]) < len(ids):
+        return False
+    if any(names):
+        return any(names_clash(name, max(names)) for name in set(names))
+    return len(ids) > MOST_ATTEMPTS and header.find(headings.ATTEMPTS) is None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from rldm.model.bank import Item, ItemBank
@@ -15,6 +15,7 @@ _NUMBERED = re.compile(
 )
 _NUMBER_FIRST = re.compile(r"(?:q(?:uestion)?\.? ?)?(\d{1,4})[.):] +(\S.*)", re.I | re.DOTALL)
 _TYPOGRAPHY = str.maketrans("‘’“”–—−×", "''\"\"---x", " *")
+_LOOKALIKES = str.maketrans("oil", "011")
 LEAST_LIKENESS = 0.7  # of two wordings, for a match by number to be believed
 
 
@@ -104,6 +105,25 @@ class Matcher:
                 if at not in matches and (item := way(question)) and item not in taken:
                     matches[at] = Match(item, by)
         return dict(sorted(matches.items()))
+
+
+def shape_of(heading: str) -> str:
+    """The same for Q1 and Q12."""
+    return re.sub(r"\d+", "0", bare(heading))
+
+
+def nearest_item(question: Question, items: Sequence[Item]) -> str | None:
+    """The item whose id or wording the question's heading could be a slip for."""
+    names = {_as_it_looks(item.question): item.question for item in items}
+    names |= {_wording(item.text)[:200]: item.question for item in items if item.text}
+    for text in _as_it_looks(question.name), _wording(question.text)[:200]:
+        if text and (close := get_close_matches(text, names, n=1, cutoff=LEAST_LIKENESS)):
+            return names[close[0]]
+    return None
+
+
+def _as_it_looks(name: str) -> str:
+    return bare(name).translate(_LOOKALIKES)
 
 
 def draft_items(questions: Sequence[Question]) -> list[Item]:

@@ -1,31 +1,31 @@
 """Reading one file of results: match it to the bank, read its cells, and account for the rest."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
 
-from rldm.engine.arrays import Floats, Ints
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.responses import Responses, Roster, Scoring, require_size
 from rldm.model.scoring import total_marks
-from rldm.model.text import bare, folded, plain_text
-from rldm.readers import headings
+from rldm.model.text import folded, quoted
 from rldm.readers.account import Column, FileAccount, Match
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
-from rldm.readers.files.grid import quoted
 from rldm.readers.files.source import Source
-from rldm.readers.results.attempts import choose_sittings
-from rldm.readers.results.cells import read_cells, worth_nothing
+from rldm.readers.results import doubts
+from rldm.readers.results.attempts import choose_sittings, finished_sittings
+from rldm.readers.results.cell_kinds import numbers_in
+from rldm.readers.results.cells import Hints, read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
-from rldm.readers.results.learners import who_sat
+from rldm.readers.results.learners import Sittings, who_sat
 from rldm.readers.results.matching import Matcher, draft_items
+from rldm.readers.results.summary_columns import is_total
 from rldm.readers.results.table import Question, ResultsTable
+from rldm.readers.results.totals import Checked, LeftOut, check_totals
 from rldm.words import counted, listed
 
 
@@ -35,8 +35,19 @@ class Part(NamedTuple):
     label: str  # the file's or the sheet's name, which may serve as the class
     account: FileAccount
     bank: ItemBank  # the one given, or an untagged one of the questions found
-    responses: Responses | None  # None while nothing matches
+    responses: Responses | None  # None while nothing matches, or the cells cannot be read
     doubt: ChoiceNeededError | None  # what the user must settle before a diagnosis
+
+
+class _Matched(NamedTuple):
+    """A table's questions, by their positions in it."""
+
+    bank: ItemBank
+    matches: dict[int, Match]
+    reasons: dict[int, str]  # for those that are left out
+    others: Collection[int]  # of those, the ones that may count towards the file's totals
+    notes: list[str]
+    doubt: ChoiceNeededError | None
 
 
 def read_results_file(
@@ -44,12 +55,12 @@ def read_results_file(
 ) -> list[Part]:
     refuse_if_plainly_too_large(source, bank, choices)
     grids = read_grids(source, choices.encoding)
-    sheets = find_results(source.name, grids, bank, choices)
+    tables = find_results(source.name, grids, bank, choices)
     parts = []
-    for name, table in sheets.items():
-        label = name if len(sheets) > 1 else PurePath(source.name).stem
+    for name, table in tables.items():
+        label = name if len(tables) > 1 else PurePath(source.name).stem
         part = _read(table, label, bank, choices, scoring)
-        unread = [(f'sheet "{each}"', "not read") for each in grids if each not in sheets]
+        unread = [(f'sheet "{each}"', "not read") for each in grids if each not in tables]
         aside = [*part.account.aside, *unread]
         account = replace(part.account, aside=aside, sheets=list(filter(None, grids)))
         parts.append(part._replace(account=account))
@@ -60,79 +71,93 @@ def read_results_file(
 def _read(
     table: ResultsTable, label: str, bank: ItemBank | None, choices: Choices, scoring: Scoring
 ) -> Part:
-    header, grid, questions = table.header, table.header.grid, table.questions
-    if not len(table.rows) or not questions:
-        lacking = "learners below" if questions else "questions in"
+    grid = table.header.grid
+    if not len(table.rows) or not table.questions:
+        lacking = "learners below" if table.questions else "questions in"
         raise RldmError(
-            f"{grid.name}: there are no {lacking} the headings of {grid.row_label(header.row)}."
+            f"{grid.name}: there are no {lacking} the headings of "
+            f"{grid.row_label(table.header.row)}."
         )
-    require_size(len(table.rows) if table.plain else 1, len(questions), grid.name)
-    ignored, unmarked = set(map(folded, choices.ignore)), worth_nothing(table)
-    reasons = {
-        at: "left out by your choice" if folded(question.heading) in ignored else "carries no marks"
-        for at, question in enumerate(questions)
-        if folded(question.heading) in ignored or unmarked[at]
-    }
-    open_to_match = [at for at in range(len(questions)) if at not in reasons]
-    given_bank, doubt = bank, None
-    if bank is None:
-        items = draft_items([questions[at] for at in open_to_match])
-        bank = ItemBank(tuple(items), (), np.zeros((len(items), 0), dtype=np.int8))
-        matches = {at: Match(item.id, "new") for at, item in zip(open_to_match, items, strict=True)}
-    else:
-        matches = _match(table, open_to_match, bank, choices)
-        unmatched = [at for at in open_to_match if at not in matches]
-        reasons |= dict.fromkeys(unmatched, "not in the item bank")
-        doubt = _doubt(table, unmatched, matches, bank, choices)
-    sittings = who_sat(table, choices)
-    others = [at for at in range(grid.width) if at not in table.used and header.headings[at]]
-    aside = [*table.aside, *((_where(table, questions[at]), why) for at, why in reasons.items())]
-    aside += [
-        (f"{grid.column_label(at)}, {quoted(header.headings[at])}", _why_dropped(header.names[at]))
-        for at in others
-        if at not in sittings.columns
-    ]
-    account = FileAccount(
-        grid.name,
-        table.layout + (", turned on its side" if grid.turned else ""),
-        grid.encoding,
-        [Column(each.heading, matches.get(at)) for at, each in enumerate(questions)],
-        aside,
-        about_learners=[(header.headings[at], sittings.columns.get(at, "")) for at in others],
+    require_size(len(table.rows), len(table.questions), grid.name)
+    matched, sittings = _matched(table, bank, choices), who_sat(table, choices)
+    account = _account(table, matched, sittings)
+    if not matched.matches:
+        return Part(label, account, matched.bank, None, matched.doubt)
+    has_bank = bank is not None and bool(bank.concepts)
+    hints = Hints(choices.cells, scoring.full_marks, has_bank)
+    everyone, notes, doubt = _every_sitting(table, matched, hints, scoring, choices.ignore_totals)
+    chosen = choose_sittings(table, sittings, lambda: total_marks(matched.bank, everyone), choices)
+    if len(chosen.sittings) < len(table.rows) or chosen.unfinished:
+        everyone = everyone.only(chosen.sittings)
+    account = replace(
+        account,
+        aside=[*account.aside, *chosen.aside],
+        notes=[*account.notes, *notes, *chosen.notes],
     )
-    if not matches:
-        return Part(label, account, bank, None, doubt)
-    ids = tuple(match.item for match in matches.values())
-    known = None if given_bank is None else [bank.questions[item] for item in ids]
+    responses = replace(everyone, roster=chosen.roster)
+    return Part(label, account, matched.bank, responses, matched.doubt or doubt)
 
-    def responses_of(roster: Roster, rows: Ints, unfinished: Sequence[int] = ()) -> Responses:
-        marks, full, blank, given = read_cells(
-            table, rows, np.array([*matches]), known, choices.cells
+
+def _every_sitting(
+    table: ResultsTable, matched: _Matched, hints: Hints, scoring: Scoring, ignore_totals: bool
+) -> Checked:
+    """The responses of every attempt, checked against the file's totals."""
+    grid, ids = table.header.grid, tuple(match.item for match in matched.matches.values())
+    items = [matched.bank.questions[item] for item in ids]
+    asked = table.only(list(matched.matches))
+    marks, full, blank, given, notes = read_cells(asked, items, hints)
+    unfinished = ~finished_sittings(table)
+    marks[unfinished] = np.nan
+    for each in given.values():
+        each.choice[unfinished] = -1
+    if len(versions := table.versions) > 1:
+        notes.append(
+            f"{grid.name} has the versions {listed(versions)}. Each column is taken as the same "
+            "question in all of them, which is wrong if the questions themselves were reordered."
         )
-        absent = list(unfinished)
-        marks[absent] = np.nan
-        for each in given.values():
-            each.choice[absent] = -1
-        by_id = {ids[at]: each for at, each in given.items()}
-        return Responses(roster, ids, marks, full, blank, by_id, scoring, grid.name)
-
-    def totals() -> Floats:
-        everyone = np.arange(len(table.rows))
-        return total_marks(bank, responses_of(Roster.of(everyone.astype(str).tolist()), everyone))
-
-    chosen = choose_sittings(table, sittings, totals, choices)
-    account = replace(account, aside=[*aside, *chosen.aside], notes=chosen.notes)
-    responses = responses_of(chosen.roster, chosen.sittings, chosen.unfinished)
-    return Part(label, account, bank, responses, doubt)
+    roster = Roster.of(list(map(str, range(len(marks)))))
+    responses = Responses(roster, ids, marks, full, blank, given, scoring, grid.name)
+    if ignore_totals or not table.totals:
+        return Checked(responses, notes)
+    cells = table.marks if table.marks is not None else table.answers
+    assert cells is not None
+    others = numbers_in(grid, grid.at(cells[:, list(matched.reasons)]))
+    needs_keys = any(each.needs_key for each in given.values())
+    left_out = LeftOut(others[:, :0], len(matched.others)) if needs_keys else LeftOut(others, 0)
+    checked = check_totals(asked, matched.bank, responses, left_out)
+    return checked._replace(notes=[*notes, *checked.notes])
 
 
-def _why_dropped(name: str) -> str:
-    return "a total, not a question" if name in headings.TOTALS or not name else "not needed"
-
-
-def _where(table: ResultsTable, question: Question) -> str:
-    heading = quoted(plain_text(question.heading)) if question.heading else "without a heading"
-    return f"{table.header.grid.column_label(question.column)}, {heading}"
+def _matched(table: ResultsTable, bank: ItemBank | None, choices: Choices) -> _Matched:
+    questions, ignored = table.questions, set(map(folded, choices.ignore))
+    unwanted = [at for at, each in enumerate(questions) if folded(each.heading) in ignored]
+    reasons = dict.fromkeys(np.flatnonzero(worth_nothing(table)).tolist(), "carries no marks")
+    reasons |= dict.fromkeys(unwanted, "left out by your choice")
+    if not (among := [at for at in range(len(questions)) if at not in reasons]):
+        why = "every question is left out" if unwanted else "no question carries marks"
+        raise RldmError(f"{table.header.grid.name}: {why}, so there is nothing to read.")
+    if bank is None:
+        items = draft_items([questions[at] for at in among])
+        bank = ItemBank(tuple(items), (), np.zeros((len(items), 0), dtype=np.int8))
+        matches = {at: Match(item.id, "new") for at, item in zip(among, items, strict=True)}
+        if not (odd := [] if choices.cells else doubts.unlike_questions(table, among)):
+            return _Matched(bank, matches, reasons, unwanted, [], None)
+        said = doubts.not_a_quiz(table, odd)
+        if len(odd) < len(among):
+            return _Matched(bank, matches, reasons, unwanted, [f"{said} Leave them out."], None)
+        advice = "Is it the right file? If so, say whether the cells hold marks or answers."
+        doubt = ChoiceNeededError(f"{said} {advice}", "cells")
+        return _Matched(bank, matches, reasons, unwanted, [], doubt)
+    matches = _match(table, among, bank, choices)
+    unmatched = [at for at in among if at not in matches]
+    reasons |= dict.fromkeys(unmatched, "not in the item bank")
+    if not matches:
+        return _Matched(bank, {}, reasons, (), [], doubts.nothing_matches(table, unmatched, bank))
+    doubtful = doubts.like_questions(table, unmatched, matches, bank)
+    unsettled = (
+        doubts.not_in_bank(table, doubtful) if doubtful and not choices.skip_unmatched else None
+    )
+    return _Matched(bank, matches, reasons, [*unwanted, *doubtful], [], unsettled)
 
 
 def _match(
@@ -149,65 +174,67 @@ def _match(
     }
     matches = Matcher(bank).match(questions, chosen)
     if choices.by_position:
-        taken = {match.item for match in matches.values()}
-        free = [item for item in bank.questions if item not in taken]
-        left = [at for at in range(len(questions)) if at not in matches]
-        if left and free and len(left) != len(free):
-            raise ChoiceNeededError(
-                f"{grid.name}: {counted(len(left), 'column')} cannot be matched in order to "
-                f"{counted(len(free), 'item')}. Leave the extra columns out, or match each by "
-                "name.",
-                "match",
-            )
-        matches |= {at: Match(item, "position") for at, item in zip(left, free, strict=False)}
+        matches |= _by_position(table, len(questions), matches, bank)
     seen: dict[str, Question] = {}
     for at, match in matches.items():
         if (first := seen.setdefault(match.item, questions[at])) is not questions[at]:
             raise ChoiceNeededError(
-                f"{grid.name}: {_where(table, first)} and {_where(table, questions[at])} are both "
-                f"the item {match.item}. Rename or remove one.",
+                f"{grid.name}: {doubts.place_of(table, first)} and "
+                f"{doubts.place_of(table, questions[at])} are both the item {match.item}. Rename "
+                "or remove one.",
                 "match",
             )
     return {among[at]: match for at, match in sorted(matches.items())}
 
 
-def _doubt(
-    table: ResultsTable,
-    unmatched: list[int],
-    matches: dict[int, Match],
-    bank: ItemBank,
-    choices: Choices,
-) -> ChoiceNeededError | None:
-    """A column that looks like a question is never left out without the user's word."""
-    grid = table.header.grid
-    if not matches:
-        headed = listed([quoted(plain_text(table.questions[at].heading)) for at in unmatched], 3)
-        in_order = len(unmatched) == len(bank.questions)
-        return ChoiceNeededError(
-            f"{grid.name}: none of its questions ({headed}) matches an id, alias, wording or "
-            f"number in the item bank ({listed(list(bank.questions), 3)}). "
-            + (
-                "If they stand in the bank's order, confirm that."
-                if in_order
-                else "Is it the right bank? If so, match each column to its item."
-            ),
-            "by_position" if in_order else "match",
+def _by_position(
+    table: ResultsTable, count: int, matches: Mapping[int, Match], bank: ItemBank
+) -> dict[int, Match]:
+    taken, name = {match.item for match in matches.values()}, table.header.grid.name
+    free = [item for item in bank.questions if item not in taken]
+    left = [at for at in range(count) if at not in matches]
+    if len(left) > 1 and free and table.shuffled:
+        raise ChoiceNeededError(
+            f"{name}: learners met the questions in different orders, so there is no one order to "
+            "match them in. Give the bank their wording, or match each to its item.",
+            "match",
         )
-    shapes = {re.sub(r"\d+", "0", bare(table.questions[at].heading)) for at in matches}
+    if left and free and len(left) != len(free):
+        raise ChoiceNeededError(
+            f"{name}: {counted(len(left), 'column')} cannot be matched in order to "
+            f"{counted(len(free), 'item')}. Leave the extra columns out, or match each by name.",
+            "match",
+        )
+    return {at: Match(item, "position") for at, item in zip(left, free, strict=False)}
 
-    def is_question(at: int) -> bool:
-        if not table.plain or re.sub(r"\d+", "0", bare(table.questions[at].heading)) in shapes:
-            return True
-        assert table.marks is not None
-        words = set(grid.words[np.unique(grid.at(table.marks[:, at]))]) - {"", "NA"}
-        return bool(words) and words <= {"0", "1"}
 
-    doubtful = [] if choices.skip_unmatched else list(filter(is_question, unmatched))
-    if not doubtful:
-        return None
-    return ChoiceNeededError(
-        f"{grid.name}, {listed([_where(table, table.questions[at]) for at in doubtful], 4)}: not "
-        "in "
-        "the item bank. Add it to the bank, match it to an item, or confirm that it is left out.",
-        "skip_unmatched",
+def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> FileAccount:
+    header, grid = table.header, table.header.grid
+    others = [at for at in range(grid.width) if at not in table.used and header.headings[at]]
+    roles = sittings.columns | ({} if table.version is None else {table.version: "version"})
+
+    def why(column: int) -> str:
+        sums_up = column in table.totals or is_total(header.headings[column], header.names[column])
+        return "a total, not a question" if sums_up else "not needed"
+
+    aside = [
+        *table.aside,
+        *(
+            (doubts.place_of(table, table.questions[at]), why)
+            for at, why in matched.reasons.items()
+        ),
+        *(
+            (f"{grid.column_label(at)}, {quoted(header.headings[at])}", why(at))
+            for at in others
+            if at not in roles
+        ),
+    ]
+    return FileAccount(
+        grid.name,
+        table.layout + (", turned on its side" if grid.turned else ""),
+        grid.encoding,
+        [Column(each.heading, matched.matches.get(at)) for at, each in enumerate(table.questions)],
+        aside,
+        [*table.notes, *matched.notes],
+        [(header.headings[at], roles.get(at, "")) for at in others],
     )

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rldm.engine.arrays import Bools, Ints
-from rldm.model.responses import require_size
-from rldm.readers import headings
-from rldm.readers.files.grid import Header
-from rldm.readers.results.times import time_order
+from rldm.model.text import folded
+from rldm.readers.files.grid import Grid, Header
 
 
 class Question(NamedTuple):
@@ -34,19 +31,42 @@ class ResultsTable:
     rows: Ints  # (sittings,) the row that says who sat
     questions: Sequence[Question]
     marks: Ints | None = None
-    answers: Ints | None = None  # with marks as well, these only show what was left blank
+    answers: Ints | None = None
     keys: Ints | None = None
     full: Ints | None = None
+    own_keys: bool = False  # a sitting's keys are those of its own version
+    version: int | None = None  # the column that says which version of the test it was
     used: frozenset[int] = frozenset()  # the columns that describe questions or answers
     undecided: bool = False  # `marks` may turn out to be answers
-    plain: bool = (
-        False  # no tool wrote it, so an id that repeats is more likely a slip than a resit
-    )
+    plain: bool = False  # no tool wrote it, so an id that repeats is more likely a slip
+    shuffled: bool = False  # the questions' order is only that of one learner
+    draws: bool = False  # with neither an answer nor a mark, a question was not asked
     in_order: bool = False  # a learner's sittings already stand earliest first
+    newest_first: bool = False  # where nothing else gives their order
     finished: Bools | None = None  # (sittings,)
     not_ids: frozenset[int] = frozenset()  # columns that only look like a learner's id
+    totals: Sequence[int] = ()  # the columns that should sum each sitting's marks up
+    total_out_of: float | None = None
+    rounds_marks: bool = False  # to as many decimals as the total has
     sections: Mapping[int, str] = field(default_factory=dict)  # rows that name the class below
-    aside: Sequence[tuple[str, str]] = field(default_factory=tuple)  # where, and why
+    aside: Sequence[tuple[str, str]] = ()  # where, and why
+    notes: Sequence[str] = ()
+
+    @property
+    def versions(self) -> list[str]:
+        named = [] if self.version is None else self.header.grid.column(self.version, self.rows)
+        return sorted({folded(each): each for each in set(named) - {""}}.values())
+
+    def only(self, questions: Sequence[int]) -> "ResultsTable":
+        """With the questions at these positions."""
+        if len(questions) == len(self.questions):
+            return self
+        parts: dict[str, Any] = {
+            part: values[:, questions]
+            for part in ("marks", "answers", "keys", "full")
+            if (values := getattr(self, part)) is not None
+        }
+        return replace(self, questions=[self.questions[at] for at in questions], **parts)
 
     def without(self, reasons: Mapping[int, str]) -> "ResultsTable":
         """With the sittings of these rows set aside."""
@@ -66,61 +86,7 @@ def spanning(columns: Sequence[int], before: int, after: int) -> frozenset[int]:
     return frozenset(column + step for column in columns for step in range(-before, after + 1))
 
 
-class Pivot(NamedTuple):
-    """A long table, one answer a row, arranged as sittings by questions."""
-
-    rows: Ints  # (sittings,) a row of each sitting
-    firsts: Ints  # (questions,) each question's first position
-    anchors: Ints  # (sittings, questions) positions, or -1
-
-    def at(self, offset: int) -> Ints:
-        """The positions this many columns right of each answer's question cell."""
-        return np.where(self.anchors < 0, -1, self.anchors + offset)
-
-
-def who_columns(header: Header, not_ids: frozenset[int] = frozenset()) -> list[int]:
-    """The columns that tell a long table's learners apart: the fullest id, else the names."""
-    codes = header.grid.codes[header.row + 1 :]
-    ids = [
-        header.names.index(name)
-        for name in (*headings.IDS, *headings.EMAILS)
-        if name in header.names
-    ]
-    names = [at for at, name in enumerate(header.names) if name in headings.ANY_NAME]
-    ids = [at for at in ids if at not in not_ids]
-    fullest = max(ids, key=lambda at: np.count_nonzero(codes[:, at]), default=None)
-    if fullest is None or (codes[:, names].any(axis=1) & (codes[:, fullest] == 0)).any():
-        return ids + names
-    return [fullest]
-
-
-def pivot(header: Header, anchors: Ints, who: Sequence[int], event: int | None = None) -> Pivot:
-    """Arrange answers, given the positions of their question cells and the learner's columns.
-
-    A question that a learner meets again starts a later sitting, unless the rows share an `event`.
-    """
-    grid = header.grid
-    anchors = anchors[grid.at(anchors) > 0]
-    rows = anchors // grid.width
-    attempt = header.find(headings.ATTEMPTS)
-    table = pd.DataFrame({"question": pd.factorize(grid.at(anchors))[0]})
-    by = [*who] if attempt is None else [*who, attempt]
-    table["who"] = (
-        pd.DataFrame(grid.codes[:, by][rows]).groupby([*range(len(by))], sort=False).ngroup()
-    )
-    firsts = anchors[table.drop_duplicates("question").index]
-    if event is not None:
-        table = table[~table.assign(event=grid.codes[rows, event]).duplicated()]
-    table = table.assign(again=0)
-    if table.duplicated(["who", "question"]).any():
-        repeats = table[table.duplicated(["who", "question"], keep=False)]
-        when = time_order(header, rows[repeats.index], repeats["who"].to_numpy())
-        table.update(repeats.iloc[when].groupby(["who", "question"]).cumcount().rename("again"))
-    sitting = table.groupby(["who", "again"]).ngroup().to_numpy()
-    sittings = table.assign(sitting=sitting).drop_duplicates("sitting").sort_values("sitting")
-    require_size(len(sittings), len(firsts), grid.name)
-    placed = np.full((len(sittings), len(firsts)), -1)
-    placed[sitting, table["question"]] = anchors[table.index]
-    for later in np.flatnonzero(sittings["again"]):  # what was not met again stands as it was
-        placed[later] = np.where(placed[later] < 0, placed[later - 1], placed[later])
-    return Pivot(rows[sittings.index], firsts, placed)
+def worded_questions(grid: Grid, positions: Ints) -> list[Question]:
+    """The questions whose wordings stand in these cells."""
+    texts, columns = grid.words[grid.at(positions)], (positions % grid.width).tolist()
+    return [Question(text, column, text=text) for text, column in zip(texts, columns, strict=True)]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.engine.arrays import Floats, Ints
-from rldm.model.keys import number
+from rldm.model.numbers import number
 from rldm.readers import headings
 from rldm.readers.files.grid import Header
 

@@ -13,12 +13,12 @@ from rldm.model.changes import editing
 from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.reports.table_files import bank_csv
 from rldm.ui import widgets
+from rldm.ui.bank import keys
 from rldm.ui.session import state
 from rldm.ui.session.edits import change, history, record, undo
 from rldm.words import counted, listed
 
-RARE = "step", "alias", "category"
-LISTED_ANSWERS = 40
+RARE = "step", "alias", "category", "accept", "reject", "version_keys"
 
 
 def show() -> None:
@@ -37,7 +37,7 @@ def show() -> None:
         level_table(assessment.bank.scale)
     _table(assessment)
     assessment = state.require_assessment()
-    keys_lacking = _keys(assessment)
+    keys_lacking = keys.show(assessment)
     _advice(assessment)
     with st.container(horizontal=True, vertical_alignment="center"):
         ready = assessment.responses is not None and assessment.bank.tagged.any()
@@ -135,6 +135,9 @@ def _columns(bank: ItemBank) -> dict[str, Any]:
             min_value=0.01,
             help="For partial credit: give the question a row for each mark, and the mark here.",
         ),
+        "accept": config.TextColumn("Also right", help="Other right answers, as in: six | 6"),
+        "reject": config.TextColumn("Ruled wrong", help="Answers close to the key that are wrong."),
+        "version_keys": config.TextColumn("Keys by version", help="As in: A: C | B: D"),
         "alias": config.TextColumn("Alias", help="The question's id in your quiz tool."),
         "category": config.TextColumn(
             "Category", help="An outside classification, to check the tags against."
@@ -154,7 +157,10 @@ def _table(assessment: Assessment) -> None:
             "question in the last row; to remove one, tick it and press Delete."
         )
     columns = _columns(bank)
-    more = st.toggle("Show steps, aliases and categories", any(item.step for item in bank.items))
+    more = st.toggle(
+        "Show steps, other right answers and the rarer columns",
+        any(item.step for item in bank.items),
+    )
     edited = st.data_editor(
         frame,
         column_config=columns,
@@ -179,52 +185,6 @@ def _table(assessment: Assessment) -> None:
         }
         st.session_state[state.key("table")] = frame, now
         record(editing.with_bank(assessment, new, renamed), renamed)
-
-
-def _keys(assessment: Assessment) -> bool:
-    """Where the file has answers and no marks, the key is picked from the answers seen.
-
-    Returns whether a tagged question still lacks one.
-    """
-    bank, given = assessment.bank, assessment.responses.given if assessment.responses else {}
-    unmarked = {
-        name: each for name, each in given.items() if name in bank.questions and not each.has_key
-    }
-    if not unmarked:
-        return False
-    lacking = sum(not bank.questions[name].key for name in unmarked)
-    title = f"Pick the right answers: {lacking} to go" if lacking else "The right answers"
-    with (
-        st.expander(title, expanded=lacking > 0),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        for name, each in unmarked.items():
-            item, box = bank.questions[name], state.key(f"key {name} {bank.questions[name].key}")
-            common = np.argsort(-each.counts(), kind="stable")
-            seen = [
-                *dict.fromkeys(
-                    filter(
-                        None, [item.key, *(each.answers[at].text for at in common[:LISTED_ANSWERS])]
-                    )
-                )
-            ]
-            st.selectbox(
-                widgets.plain(f"{name} {item.text}"[:110]),
-                seen,
-                0 if item.key else None,
-                key=box,
-                accept_new_options=True,
-                placeholder="The right answer",
-                width=320,
-                on_change=change,
-                args=[
-                    lambda now, name=name, box=box: editing.with_key(
-                        now.bank, name, st.session_state[box] or ""
-                    )
-                ],
-            )
-    tagged = bank.only(bank.tagged).questions
-    return any(name in tagged and not bank.questions[name].key for name in unmarked)
 
 
 def _advice(assessment: Assessment) -> None:

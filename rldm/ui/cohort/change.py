@@ -12,7 +12,7 @@ from rldm.readers.reading import read
 from rldm.reports.cohort import movers
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import progress_table
-from rldm.sentences.cohort import change_sentence, unmatched
+from rldm.sentences.cohort import change_sentence, earlier_title, unmatched
 from rldm.server import hosting
 from rldm.storage import format
 from rldm.ui import widgets
@@ -24,15 +24,14 @@ MOST_EARLIER = 8
 def show(view: TeacherView, rows: Ints) -> None:
     if view.earlier:
         tests = range(len(view.earlier))
+        titles = [earlier_title(view, view.earlier[at].assessment, at) for at in tests]
         at = (
             tests[-1]
             if len(tests) == 1
-            else st.selectbox(
-                "Since", tests, tests[-1], lambda at: view.earlier[at].assessment.title, width=400
-            )
+            else st.selectbox("Since", tests, tests[-1], titles.__getitem__, width=400)
         )
         growth = since(view, at)
-        widgets.part("title", f"The class since “{growth.before.assessment.title}”")
+        widgets.part("title", f"The class since “{titles[at]}”")
         widgets.part(
             "headlines", [change_sentence(growth, rows, each) for each in range(len(view.concepts))]
         )
@@ -56,7 +55,9 @@ def _earlier_tests(view: TeacherView) -> None:
     test = view.assessment
     for at, earlier in enumerate(test.earlier):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(widgets.plain(f"{at + 1}. {earlier.title}"), width="stretch")
+            st.markdown(
+                widgets.plain(f"{at + 1}. {earlier_title(view, earlier, at)}"), width="stretch"
+            )
             if at:
                 st.button(
                     "Move earlier",

@@ -9,7 +9,7 @@ from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.changes.results import extended
-from rldm.model.keys import is_right
+from rldm.model.marking import is_right
 from rldm.ui import widgets
 from rldm.ui.cohort.worksheets import NO_SPARES
 from rldm.ui.learner import profile
@@ -114,7 +114,7 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
                 "Answer",
                 type="primary",
                 on_click=lambda: keep(
-                    check.answer(is_right(st.session_state[box], item.key))
+                    check.answer(is_right(item, st.session_state[box]))
                     if st.session_state[box].strip()
                     else check
                 ),

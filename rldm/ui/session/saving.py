@@ -16,7 +16,7 @@ from rldm.ui.session import state
 def download(
     assessment: Assessment, label: str = "Download this test", codes: bool = False, **style: object
 ) -> None:
-    name = file_names([assessment.title + " with codes" * codes])[0] + format.SUFFIX
+    name = file_names(["Test with codes" if codes else assessment.title])[0] + format.SUFFIX
     widgets.download(
         label,
         name,

@@ -36,7 +36,7 @@ def show(reading: Reading) -> None:
                 widgets.table(pd.DataFrame(file.aside, columns=["Where", "Why"]), "Set aside")
     if reading.responses is not None and not reading.bank.tagged.any():
         roster = reading.responses.roster
-        if any(not given.has_key for given in reading.responses.given.values()):
+        if any(given.needs_key and not given.has_key for given in reading.responses.given.values()):
             st.info("This file holds answers and no marks, so you pick the right answers next.")
         st.caption(f"The first learners: {widgets.plain(', '.join(roster.labels[:PREVIEW_ROWS]))}.")
 

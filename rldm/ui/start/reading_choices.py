@@ -35,6 +35,8 @@ _PLAIN = (
     "cells",
     "by_position",
     "skip_unmatched",
+    "ignore_totals",
+    "concepts",
 )
 
 
@@ -73,6 +75,7 @@ def chosen(files: str, usual: Scoring) -> tuple[Choices, Scoring]:
         or ("wrong" if values.get("wrong", usual.blanks == "wrong") else None),
         key_from=values.get("key_from", usual.key_from),
         full_marks=values.get("full_marks", usual.full_marks),
+        same_key=values.get("same_key", usual.same_key),
     )
     return choices, scoring
 
@@ -162,6 +165,20 @@ def show(
             "bank_sheet": lambda: select("bank_sheet", "Sheet with the bank", bank_sheets),
             "bank_encoding": lambda: select("bank_encoding", "The bank's encoding", ENCODINGS),
         }
+    asked: dict[str, Callable[[], object]] = {
+        "ignore_totals": lambda: tick("ignore_totals", "Ignore the file's totals"),
+        "same_key": lambda: tick("same_key", "All versions have the same key"),
+        "concepts": lambda: st.multiselect(
+            "The columns that are concepts",
+            values.setdefault("headings", needed.options if needed else ()),
+            values.get("concepts"),
+            width=540,
+            **bound("concepts"),
+        ),
+    }
+    for name, control in asked.items():  # each stays in the open once it has been asked for
+        if name in values or (needed and needed.choice == name):
+            control()
     if needed and needed.choice in controls:
         controls.pop(needed.choice)()
     if "blanks" in values or (needed and needed.choice == "blanks"):
@@ -171,8 +188,8 @@ def show(
     unmatched = bool(reading and reading.doubt) or bool(needed and needed.choice == "match")
     with st.expander("Change how it is read", expanded=unmatched):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            for control in controls.values():
-                control()
+            for folded_away in controls.values():
+                folded_away()
         if has_results:
             st.file_uploader(
                 "A class list: a table of learners and their classes", **bound("class_list")

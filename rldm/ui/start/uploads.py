@@ -18,7 +18,10 @@ from rldm.ui.start import preview, reading_choices
 from rldm.words import counted, listed
 
 NEW, ADD, REPLACE = "Start a new test", "Add to the results", "Replace the results"
-TOOLS = "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, ZipGrade, Gradescope, Kahoot"
+TOOLS = (
+    "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, Brightspace, "
+    "ZipGrade, Gradescope, Kahoot"
+)
 
 
 def form() -> bool:
@@ -60,11 +63,18 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
             preview.scored(reading)
     except RldmError as found:
         error = found
-        widgets.problem(error)
+        if _needs_ticks(error):
+            st.info("Some answers are close to their keys. You tick the right ones next.")
+        else:
+            widgets.problem(found)
     needed = error if isinstance(error, ChoiceNeededError) else None
     reading_choices.show(files, usual, reading, needed, has_results=bool(results))
     if reading and not reading.doubt and not (needed and needed.choice == "blanks"):
-        _confirm(reading, purpose, needs_editing=error is not None)
+        _confirm(reading, purpose, error)
+
+
+def _needs_ticks(error: RldmError | None) -> bool:
+    return isinstance(error, ChoiceNeededError) and error.choice == "close_answers"
 
 
 def _open_saved(file: Source) -> None:
@@ -126,10 +136,13 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
     return results, Source(bank.name, bank.getvalue()) if bank else None
 
 
-def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
-    assessment = reading.assessment()
+def _confirm(reading: Reading, purpose: str, error: RldmError | None) -> None:
+    assessment, needs_editing = reading.assessment(), error is not None
+    needs_ticks = _needs_ticks(error)
     if assessment.responses is None:
         label = "Open the item bank"
+    elif needs_ticks:
+        label = "Next: tick the right answers"
     elif needs_editing:
         label = "Mend it in the bank editor"
     else:
@@ -137,7 +150,9 @@ def _confirm(reading: Reading, purpose: str, needs_editing: bool) -> None:
     if purpose != NEW:
         assessment = _joined(state.require_assessment(), assessment, purpose)
     if not st.button(
-        label, type="secondary" if needs_editing else "primary", icon=":material/arrow_forward:"
+        label,
+        type="secondary" if needs_editing and not needs_ticks else "primary",
+        icon=":material/arrow_forward:",
     ):
         return
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1

@@ -7,7 +7,9 @@ the id is only a position for that learner, and the wording is what names the qu
 import numpy as np
 
 from rldm.readers.files.grid import Header, across
-from rldm.readers.results.table import Question, ResultsTable, pivot, who_columns
+from rldm.readers.results.cell_kinds import CellKind, Marks
+from rldm.readers.results.pivot import pivot_by_wording, who_columns
+from rldm.readers.results.table import ResultsTable, worded_questions
 
 _PARTS = "questionid", "answer", "possiblepoints", "autoscore", "manualscore"
 
@@ -21,17 +23,19 @@ def recognise(header: Header) -> ResultsTable | None:
     offsets = {tuple(column - run[0] for column in run[2:]) for run in runs}
     if len(offsets) != 1:
         return None
-    grid, anchors = header.grid, across(header, header.body, [run[0] for run in runs])
-    pivoted = pivot(header, anchors.ravel(), who_columns(header) or [0])
-    answers, full, automatic, manual = map(pivoted.at, offsets.pop())
-    questions = [
-        Question(text, int(first) % grid.width, text=text)
-        for first, text in zip(pivoted.firsts, grid.words[grid.at(pivoted.firsts)], strict=True)
-    ]
-    marks, used = (
-        np.where(grid.at(manual) > 0, manual, automatic),
-        frozenset(np.ravel(runs).tolist()),
-    )
+    anchors = across(header, header.body, [run[0] for run in runs])
+    header, found = pivot_by_wording(header, anchors.ravel(), who_columns(header) or [0])
+    answers, full, automatic, manual = map(found.at, offsets.pop())
+    by_hand = Marks.of(header.grid, header.grid.at(manual)).kinds != CellKind.BLANK
     return ResultsTable(
-        "Blackboard", header, pivoted.rows, questions, marks, answers, full=full, used=used
+        "Blackboard",
+        header,
+        found.rows,
+        worded_questions(header.grid, found.firsts),
+        np.where(by_hand, manual, automatic),
+        answers,
+        full=full,
+        used=frozenset(np.ravel(runs).tolist()),
+        shuffled=found.shuffled,
+        draws=True,
     )

@@ -3,12 +3,15 @@
 import re
 
 from rldm.readers.files.grid import Header, across
-from rldm.readers.results.table import Question, ResultsTable, pivot
+from rldm.readers.results.pivot import pivot
+from rldm.readers.results.table import Question, ResultsTable
 
 _NEEDED = "questionnumber", "question", "player", "answer", "correct", "correctanswers"
 
 
 def recognise(header: Header) -> ResultsTable | None:
+    if (players := header.find(["players"])) is not None:  # as older reports have it
+        header = header.renamed({players: "player"})
     if not set(_NEEDED) <= set(header.names):
         return None
     label, text, player, answer, right, key = map(header.names.index, _NEEDED)

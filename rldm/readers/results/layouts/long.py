@@ -3,7 +3,8 @@
 from rldm.errors import RldmError
 from rldm.readers import headings
 from rldm.readers.files.grid import Header, across
-from rldm.readers.results.table import Question, ResultsTable, pivot, who_columns
+from rldm.readers.results.pivot import pivot, who_columns
+from rldm.readers.results.table import Question, ResultsTable
 
 _MARKS = (
     "correct",
@@ -61,4 +62,5 @@ def recognise(header: Header) -> ResultsTable | None:
         undecided=mark is None,
         in_order=header.find(headings.ATTEMPTS) is None,
         not_ids=counters,
+        shuffled=pivoted.shuffled,
     )

@@ -1,40 +1,65 @@
-"""ZipGrade's two CSV formats. Questions are known by number."""
+"""ZipGrade's formats, and other scanners' with the same shape. Questions are known by number."""
 
-from dataclasses import replace
+from collections import defaultdict
 
+from rldm.model.text import bare
 from rldm.readers.files.grid import Header, across
+from rldm.readers.results.summary_columns import total_columns
 from rldm.readers.results.table import Question, ResultsTable
+from rldm.readers.results.versions import is_version_heading
+
+# A heading's words, without its number and a leading Q.
+_PARTS = {
+    "answers": ("stu", "studentresponse", "studentanswer", "response", "options", "answer"),
+    "keys": ("prikey", "key", "primaryanswer", "correctanswer"),
+    "marks": ("points", "earnedpt", "pointsearned", "earnedpoints", "marks", "score"),
+    "full": ("posspt", "pointspossible", "possiblepoints"),
+}
 
 
-def _numbered(header: Header, word: str) -> dict[int, int]:
-    return {int(match[1]): column for column, match in header.matching(rf"{word}\s*(\d{{1,4}})")}
-
-
-def _table(layout: str, header: Header, marks: dict[int, int]) -> ResultsTable:
-    rows, columns = header.body, list(marks.values())
-    questions = [Question(f"Q{number}", column, number=number) for number, column in marks.items()]
+def _table(
+    layout: str, header: Header, parts: dict[str, dict[int, int]], used: set[int]
+) -> ResultsTable:
+    rows, marks = header.body, parts["marks"]
+    cells = {part: across(header, rows, [own[n] for n in marks]) for part, own in parts.items()}
+    versions = (at for at, name in enumerate(header.names) if is_version_heading(name))
     return ResultsTable(
-        layout, header, rows, questions, across(header, rows, columns), used=frozenset(columns)
+        layout,
+        header,
+        rows,
+        [Question(f"Q{number}", column, number=number) for number, column in marks.items()],
+        cells["marks"],
+        cells.get("answers"),
+        cells.get("keys"),
+        cells.get("full"),
+        own_keys=True,
+        version=next(versions, None),
+        used=frozenset(used),
+        totals=total_columns(header, used),
     )
 
 
 def full(header: Header) -> ResultsTable | None:
-    """Stu, PriKey, Points and Mark for each question. Keys differ between versions of a quiz."""
-    answers, keys, marks, verdicts = (
-        _numbered(header, word) for word in ("Stu", "PriKey", "Points", "Mark")
-    )
-    if not marks or not marks.keys() == answers.keys() == keys.keys():
+    """For each question its answer, key and marks: "Stu1", "PriKey1", "#1 Points Earned"."""
+    groups = defaultdict[str, dict[int, int]](dict)
+    for column, match in header.matching(r"(\D{0,20}?)(\d{1,4})(\D{0,20})"):
+        words = bare(match[1]).removeprefix("question").removeprefix("q") + bare(match[3])
+        groups[words][int(match[2])] = column
+    parts = {
+        part: groups[word] for part, words in _PARTS.items() for word in words if word in groups
+    }
+    marks = parts.get("marks", {})
+    parts = {part: own for part, own in parts.items() if own.keys() == marks.keys()}
+    if not {"marks", "answers"} <= parts.keys():
         return None
-    table = _table("ZipGrade, full format", header, marks)
-    return replace(
-        table,
-        answers=across(header, table.rows, [answers[number] for number in marks]),
-        used=table.used.union(answers.values(), keys.values(), verdicts.values()),
-    )
+    used = {at for own in groups.values() if own.keys() == marks.keys() for at in own.values()}
+    is_zipgrade = "quizname" in header.names
+    layout = "ZipGrade, full format" if is_zipgrade else "Answers and marks, by question number"
+    return _table(layout, header, parts, used)
 
 
 def standard(header: Header) -> ResultsTable | None:
-    marks = _numbered(header, "Q")
+    marks = {int(match[1]): column for column, match in header.matching(r"Q\s*(\d{1,4})")}
     if not marks or not {"quizname", "numquestions"} <= set(header.names):
         return None
-    return _table("ZipGrade, standard format", header, marks)
+    return _table("ZipGrade, standard format", header, {"marks": marks}, set(marks.values()))

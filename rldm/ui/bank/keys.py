@@ -1,0 +1,203 @@
+"""The bank editor's right answers: picking keys, ruling on close answers, and keys not in use."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from rldm.engine.arrays import Ints
+from rldm.model.assessment import Assessment
+from rldm.model.bank import Item, ItemBank
+from rldm.model.changes import editing
+from rldm.model.changes.cells import may_be_answers, may_be_marks, taken_as
+from rldm.model.changes.results import marked_again
+from rldm.model.key_checks import UnusedKey, unused_key
+from rldm.model.marking import Marker, Ruling
+from rldm.model.responses import Responses
+from rldm.model.text import quoted
+from rldm.ui import widgets
+from rldm.ui.session import state
+from rldm.ui.session.edits import change, history
+from rldm.words import counted
+
+LISTED_ANSWERS = 40
+WHY_NOT = {
+    "file_key": "the file has a key of its own, and that is used",
+    "file_marks": "the file has its own marks, and those are used",
+    "no_answers": "the file holds only marks, and not the answers given. Correct the marks in the "
+    "file, and replace the results on the Start page",
+    "versions": "learners sat different versions, each with its own key in the file. Correct the "
+    "key there, or give the bank a key for each version",
+}
+
+
+def show(assessment: Assessment) -> bool:
+    """Returns whether a tagged question still lacks a key or a ruling."""
+    if assessment.responses is None:
+        return False
+    marker = state.remember(Marker, assessment.bank, assessment.responses)
+    rulings = state.remember(_rulings, marker)
+    _unused_keys(assessment, marker)
+    if doubtful := {item: own for item, own in rulings.items() if Ruling.DOUBTFUL in own}:
+        _close_answers(marker, doubtful)
+    if any(
+        Ruling.NO_KEY in own and len(marker.given(item).versions) > 1
+        for item, own in rulings.items()
+    ):
+        _versions(assessment, marker.responses)
+    marks_or_answers(assessment)
+    if rulings:
+        _right_answers(marker, rulings)
+    tagged = assessment.bank.only(assessment.bank.tagged).questions
+    return any(
+        item.question in tagged and np.isin(own, (Ruling.DOUBTFUL, Ruling.NO_KEY)).any()
+        for item, own in rulings.items()
+    )
+
+
+def marks_or_answers(assessment: Assessment) -> None:
+    """Offer the other reading of cells that could be either."""
+    responses = assessment.require_responses()
+    if (responses.marks > 1).any() and may_be_answers(responses):
+        now, other = "marks", "answers"
+    elif 2 * len(may_be_marks(responses)) > len(responses.questions):
+        now, other = "answers", "marks"
+    else:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"The cells of the results are taken as {now}.", width="content")
+        if st.button(f"They are {other}"):
+            state.update(replace(assessment, responses=taken_as(other, responses)))
+            if other == "answers":  # their keys are picked there
+                st.switch_page(widgets.page_file("bank"))
+            st.rerun()
+
+
+def _versions(assessment: Assessment, responses: Responses) -> None:
+    same = marked_again(assessment, replace(responses.scoring, same_key=True))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(
+            "Learners sat several versions. Give each its key, in the column “Keys by version”."
+        )
+        st.button("They all have the same key", on_click=state.update, args=[same])
+
+
+def _rulings(marker: Marker) -> dict[Item, Ints]:
+    """For the questions that a key marks."""
+    return {item: own for item in marker.answered if (own := marker.rulings(item)).any()}
+
+
+def _title(item: Item) -> str:
+    return widgets.plain(f"{item.question} {item.text}"[:110])
+
+
+def _close_answers(marker: Marker, doubtful: dict[Item, Ints]) -> None:
+    boxes: dict[str, dict[str, str]] = {}
+
+    def ruled(now: Assessment) -> ItemBank:
+        bank = now.bank
+        for question, own in boxes.items():
+            ticked = {text: st.session_state[box] for text, box in own.items()}
+            bank = editing.with_rulings(bank, question, ticked)
+        return bank
+
+    with st.form("close answers"):
+        st.markdown("**These answers are close to the key. Tick the ones that are right.**")
+        for item, rulings in doubtful.items():
+            given = marker.given(item)
+            key = marker.key(item, given.answers[np.argmax(rulings == Ruling.DOUBTFUL)])
+            st.markdown(f"{_title(item)} · the key is **{widgets.plain(key)}**")
+            texts = marker.texts(item, rulings, Ruling.DOUBTFUL)[:LISTED_ANSWERS]
+            boxes[item.question] = {
+                each: state.key(f"close {item.question} {each}") for each in texts
+            }
+            with st.container(horizontal=True, gap="medium"):
+                for text, box in boxes[item.question].items():
+                    who = counted(given.givers_of(text), "learner")
+                    st.checkbox(widgets.plain(f"{text} ({who})"), key=box)
+        st.form_submit_button("Mark them so", type="primary", on_click=change, args=[ruled])
+
+
+def _right_answers(marker: Marker, rulings: dict[Item, Ints]) -> None:
+    """Where the file has no key, it is picked from the answers given; so are other right ones."""
+    lacking = sum(Ruling.NO_KEY in own and not item.key for item, own in rulings.items())
+    title = f"Pick the right answers: {lacking} to go" if lacking else "The right answers"
+    with st.expander(title, expanded=lacking > 0):
+        for item, own in rulings.items():
+            seen = marker.texts(item, own, *list(Ruling)[1:])[:LISTED_ANSWERS]
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                _key(item, marker.key(item), seen, marker.given(item).has_key)
+                _also_right(item, marker.key(item), seen)
+
+
+def _on_change(box: str, edit: Callable[[ItemBank, object], ItemBank]) -> Callable[[], None]:
+    return lambda: change(lambda now: edit(now.bank, st.session_state[box]))
+
+
+def _key(item: Item, key: str, seen: list[str], is_the_files: bool) -> None:
+    box = state.key(f"key {item.question} {key}")
+    st.selectbox(
+        _title(item),
+        [*dict.fromkeys(filter(None, [key, *seen]))],
+        0 if key else None,
+        key=box,
+        accept_new_options=True,
+        placeholder="By version" if is_the_files or item.version_keys else "The right answer",
+        width=420,
+        on_change=_on_change(
+            box, lambda bank, new: editing.with_key(bank, item.question, str(new or ""))
+        ),
+    )
+
+
+def _also_right(item: Item, key: str, seen: list[str]) -> None:
+    def accepted(bank: ItemBank, chosen: object) -> ItemBank:
+        assert isinstance(chosen, list)
+        rulings = dict.fromkeys(item.accepted, False) | dict.fromkeys(chosen, True)
+        return editing.with_rulings(bank, item.question, rulings)
+
+    box = state.key(f"also {item.question} {item.accept}")
+    st.multiselect(
+        f"Also right in {widgets.plain(item.question)}",
+        [each for each in dict.fromkeys([*item.accepted, *seen]) if each != key],
+        item.accepted
+        if key not in item.accepted
+        else [each for each in item.accepted if each != key],
+        key=box,
+        accept_new_options=True,
+        placeholder="No other answer",
+        select_all=False,
+        width=420,
+        on_change=_on_change(box, accepted),
+    )
+
+
+def _unused_keys(assessment: Assessment, marker: Marker) -> None:
+    """Those that the user has edited, or that the file contradicts."""
+    responses = marker.responses
+    before = history()[0][0].questions if history() else {}
+    for name, item in marker.bank.questions.items():
+        if marker.is_remarked(item):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(widgets.plain(f"{name} is marked by the bank's key."), width="content")
+                _switch("Go back to the file's marking", assessment, responses, name)
+        elif (unused := unused_key(marker, item)) and (
+            unused.disagrees or (name in before and before[name].key != item.key)
+        ):
+            _unused(assessment, responses, item, unused)
+
+
+def _unused(assessment: Assessment, responses: Responses, item: Item, unused: UnusedKey) -> None:
+    why = WHY_NOT[unused.obstacle]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.notes([f"The key {quoted(item.key)} does not mark {item.question}: {why}."])
+        if unused.obstacle in ("file_key", "file_marks"):
+            label = f"Mark {widgets.plain(item.question)} by this key"
+            _switch(label, assessment, responses, item.question)
+
+
+def _switch(label: str, assessment: Assessment, responses: Responses, question: str) -> None:
+    scoring = replace(responses.scoring, remark={*responses.scoring.remark} ^ {question})
+    changed = marked_again(assessment, scoring)
+    st.button(label, key=state.key(f"remark {question}"), on_click=state.update, args=[changed])
