@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -53,3 +54,30 @@ def test_in_a_raters_bank_an_empty_cell_is_a_rating():
     decided = ratings.decided({("q1", "B"): rldm.Decision(0)})
     into = rldm.read_bank(bank("item,a,b\nQ1,6,6"))
     assert rldm.adjudicated(decided, into).required.tolist() == [[2, 0], [3, 0], [0, 1]]
+
+
+def test_columns_worked_out_from_the_raters_are_no_raters_in_any_language():
+    levels = np.random.default_rng(0).integers(1, 7, (60, 1)).repeat(3, axis=1)
+    levels[:10, 1] = levels[5:20, 2] = 3
+    derived = np.ptp(levels, axis=1), levels.mean(axis=1).round(1), levels[:, 0]
+    rows = np.column_stack([levels, *derived])
+    body = "".join(
+        f"Q{at},A,{','.join(f'{each:g}' for each in row)}\n" for at, row in enumerate(rows)
+    )
+    assert rldm.read_ratings(
+        text("item,concept,x,y,z,Ero,Keskiarvo,Sovittu\n" + body)
+    ).raters == tuple("xyz")
+
+
+def test_one_level_among_remarks_does_not_make_a_rater():
+    rows = "".join(f"Q{at},A,2,3,remark {'abcdefghijklmn'[at]}\n" for at in range(14))
+    assert rldm.read_ratings(text(f"item,concept,x,y,Seen\n{rows}Q20,A,1,1,2")).raters == ("x", "y")
+
+
+def test_ratings_without_a_concept_go_to_each_items_own():
+    ratings = rldm.read_ratings(text("item,x,y\nQ1,4,4\nQ3,5,5"))
+    assert rldm.adjudicated(ratings, rldm.read_bank(bank())).required.tolist() == [
+        [4, 0],
+        [3, 0],
+        [0, 5],
+    ]

@@ -31,7 +31,16 @@ RESULTS = (
 
 def everything():
     """A test that uses every part of the format. Its learners are invented."""
-    result = rldm.diagnose(bank(ITEMS), text(RESULTS), pass_mark=0.5, seed=3)
+    result = rldm.diagnose(
+        bank(ITEMS),
+        text(RESULTS),
+        pass_mark=0.5,
+        seed=3,
+        accept={"Q1": "b)"},
+        close_answers="wrong",
+        remark="Q1",
+        same_key=True,
+    )
     ratings = rldm.read_ratings(
         text("item,concept,rater,level\nQ1,=A,x,1\nQ1,=A,y,2\nQ3,Bé,x,2"), "Low, High"
     )
@@ -207,3 +216,24 @@ def test_damage_gives_a_test_or_our_own_error(name, start, lost, scrap):
     except rldm.RldmError as error:
         outcome = len(str(error))
     assert outcome > 0
+
+
+def test_no_name_gets_out_through_a_files_name():
+    files = [
+        text(f"learner,Q1,Q2\n{at}00,1,0", name)
+        for at, name in enumerate(["7B.csv", "Ana Elm late.csv"], 1)
+    ]
+    result = rldm.diagnose(bank(), files[::-1], earlier=[rldm.diagnose(bank(), files[::-1])])
+    assert "Ana Elm" in result.assessment.title
+    writer = ReportWriter(replace(result.view, hide_names=True, earlier=()))
+    packs = writer.packs("html") | writer.files(writer.view.by_name, "csv")
+    packs["codes.rldm"] = format.to_bytes(with_codes(result.assessment))
+    for name, content in packs.items():
+        unpacked = b"".join(members(content).values()) if name.endswith(".rldm") else content
+        assert b"Elm" not in name.encode() + unpacked
+
+
+def test_plain_class_names_outlast_the_codes():
+    results = text("learner,class,Q1\na,Year 7 set B,1\nb,7C Maths,0")
+    coded = with_codes(rldm.check(bank(), results).assessment())
+    assert set(coded.responses.roster.cohorts) == {"7 B", "7C"}

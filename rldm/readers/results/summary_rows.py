@@ -14,6 +14,7 @@ from rldm.readers.results.summary_columns import rounding_of
 FOOT = 10  # rows at the end of a block of rows, among which summaries are looked for
 MOST_BLOCKS = 100
 FEWEST_LEARNERS = 3
+MOST_COLUMNS = 0.8
 NEARBY = 200  # rows, by which one that is plainly a learner's is known at little cost
 STATISTIC = "totals or averages of the other rows, not a learner"
 EXTREME = "the highest, lowest or middle marks of the rows above, not a learner"
@@ -52,7 +53,7 @@ def summary_rows(
         found |= own
         start = block[-1] + 1 if own else start if is_short else block[0]
     rest = np.setdiff1d(learners, list(found), assume_unique=True)
-    if len(rest) > 1 and _is_statistic(table, int(rest[0]), [rest[1:]]):
+    if len(rest) > 1 and _statistic_fit(table, int(rest[0]), _classes(rest[1:], ())):
         found[int(rest[0])] = STATISTIC
     return found
 
@@ -63,29 +64,38 @@ def _foot(
     """The summaries and notes among a block's last rows, whose class begins at one of `starts`.
 
     A learner can have the highest mark on every question. So such a row counts only in an unbroken
-    run of summaries to the block's end, and with some further sign: it `follows` a sure summary,
-    stands `apart` below the file's only gap, lacks an id or a total, or has its opposite beside it.
+    run of summaries to the block's end, and with some further sign: it `follows` a sure summary, a
+    statistic leaves it out, or it is unlike the learners' rows. Where their labels are single
+    words, as its own would be, it may instead stand `apart` or beside its opposite.
     """
     found: dict[int, str] = {}
     run: list[int] = []  # extremes, which may yet prove to be learners
     signed: set[int] = set()
     for row in foot.tolist():
-        everyone = np.append(above, run).astype(np.intp)
-        groups = [each[each >= start] for each in (everyone, above) for start in (0, *starts)]
+        groups = [np.append(above, run[:cut]).astype(np.intp) for cut in range(len(run) + 1)]
         if _is_note(table, row, follows or apart):
             found[row] = NOTE
-        elif _is_statistic(table, row, groups):
-            found[row], follows = STATISTIC, True
-        elif _is_extreme(table, row, groups[3:], or_median=follows):
+        elif any(fits := [_statistic_fit(table, row, _classes(each, starts)) for each in groups]):
+            found[row], follows, cut = STATISTIC, True, int(np.argmax(fits))
+            if fits.count(fits[cut]) == 1:
+                above, run = groups[cut], run[cut:]
+                signed.update(run)
+        elif _is_extreme(table, row, _classes(above, starts), or_median=follows):
             run.append(row)
-            if follows or apart or _lacks_cells(table, row, above):
+            if follows or _is_unlike(table, row, above) or (apart and _is_terse(table, row)):
                 signed.add(row)
         else:
-            above, run, follows, apart = np.append(everyone, row), [], False, False
-    for one, other in pairwise(run):
-        if _are_both_ends(table.values(one), table.values(other)):
-            signed |= {one, other}
+            above, run, follows, apart = np.append(groups[-1], row), [], False, False
+    for pair in pairwise(run):
+        if all(_is_terse(table, row) for row in pair) and _are_both_ends(*map(table.values, pair)):
+            signed.update(pair)
     return found | dict.fromkeys((row for row in run if row in signed), EXTREME)
+
+
+def _classes(rows: Ints, starts: Sequence[int]) -> list[Ints]:
+    """All the `rows`, and those from each of the `starts` on, where they are enough."""
+    parts = (rows[rows >= start] for start in (0, *starts))
+    return [*{len(part): part for part in parts if len(part) >= FEWEST_LEARNERS}.values()]
 
 
 def _is_note(table: _Table, row: int, apart: bool) -> bool:
@@ -116,28 +126,29 @@ def _statistics(values: Floats) -> Iterator[Floats]:
         yield from ((squares / np.maximum(size, 1)) ** power for power in (0.5, 1))
 
 
-def _is_statistic(table: _Table, row: int, groups: Sequence[Ints]) -> bool:
-    """Whether a row holds sums, counts, means or spreads, in values that no learner has."""
-    own, nearby = table.values(row), groups[0][-NEARBY:]
+def _statistic_fit(table: _Table, row: int, groups: Sequence[Ints]) -> float:
+    """How much of a row holds one statistic of some group, in values that no learner has; or 0."""
+    own = table.values(row)
     filled = ~np.isnan(own)
-    if len(nearby) < FEWEST_LEARNERS or filled.sum() < max(2, len(own) / 2):
-        return False
-    others = table.values(nearby)[:, filled]
-    if (
-        np.isnan(others).all() and (table.codes(nearby)[:, filled] > 0).mean() > 0.5
-    ):  # figures under columns of letters
-        return True
-    if (others != own[filled]).all(axis=0).mean() <= 0.5 or len(nearby) + filled.sum() < 7:
-        return False
+    if not groups or filled.sum() < max(2, len(own) / 2):
+        return 0
+    nearby = groups[0][-NEARBY:]
+    others, own = table.values(nearby)[:, filled], own[filled]
+    if np.isnan(others).all() and (table.codes(nearby)[:, filled] > 0).mean() > 0.5:
+        return 1  # figures under columns of letters
+    is_new = (others != own).all(axis=0) & ((own % 1 != 0) | (own > np.fmax.reduce(others, None)))
+    only_fractions = (own % 1 != 0).sum() > 1 and not (others % 1 > 0).any()
+    if not (is_new.mean() >= 0.5 or only_fractions) or len(nearby) + len(own) < 7:
+        return 0
     tolerance = rounding_of(table.grid, table.codes(row))
     # Whole numbers agree with too many means, but for percentages.
-    tolerance = tolerance if tolerance < 0.5 or own[filled].max() > 20 else 1e-5
-    distinct = {len(rows): rows for rows in groups if len(rows) >= FEWEST_LEARNERS}
-    return any(
-        (np.abs(own[filled] - statistic) <= tolerance).mean() >= 0.8
-        for rows in distinct.values()
+    tolerance = tolerance if tolerance < 0.5 or own.max() > 10 else 1e-5
+    best = max(
+        float((np.abs(own - statistic) <= tolerance).mean())
+        for rows in groups
         for statistic in _statistics(table.values(rows)[:, filled])
     )
+    return best if best >= MOST_COLUMNS else 0
 
 
 def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_median: bool) -> bool:
@@ -145,23 +156,36 @@ def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_median: bool
     own = table.values(row)
     if np.isnan(own).any():
         return False
-    for rows in {len(each): each for each in groups}.values():
-        if len(rows) >= FEWEST_LEARNERS:
-            values = np.sort(table.values(rows[-10 * NEARBY :]), axis=0)
-            last = np.maximum(np.count_nonzero(~np.isnan(values), axis=0) - 1, 0)
-            lower, upper, highest = np.take_along_axis(
-                values, np.array([last // 2, (last + 1) // 2, last]), axis=0
-            )
-            kinds = [values[0], highest] + [(lower + upper) / 2] * or_median
-            if any((own == each).all() for each in kinds):
-                return True
+    for rows in groups:
+        values = np.sort(table.values(rows[-10 * NEARBY :]), axis=0)
+        last = np.maximum(np.count_nonzero(~np.isnan(values), axis=0) - 1, 0)
+        places = np.array([last // 2, (last + 1) // 2, last])
+        lower, upper, highest = np.take_along_axis(values, places, axis=0)
+        kinds = [values[0], highest] + [(lower + upper) / 2] * or_median
+        if any((own == each).all() for each in kinds):
+            return True
     return False
 
 
-def _lacks_cells(table: _Table, row: int, learners: Ints) -> bool:
-    """Whether a row leaves empty a column that every learner fills, such as an id or a total."""
-    always = table.grid.codes[learners[-NEARBY:]].all(axis=0)
-    return bool((always & (table.grid.codes[row] == 0)).any())
+def _label_shape(table: _Table, row: int) -> tuple[bool, bool, bool]:
+    """Of a row's first cell outside the questions: digits, several words, and all capitalised."""
+    cells = (text for at, text in enumerate(table.grid.row(row)) if at not in table.columns)
+    words = next(filter(None, cells), "").split()
+    has_digit = any(map(str.isdigit, "".join(words)))
+    return has_digit, len(words) > 1, not any(word.islower() for word in words)
+
+
+def _is_terse(table: _Table, row: int) -> bool:
+    return _label_shape(table, row)[:2] == (False, False)
+
+
+def _is_unlike(table: _Table, row: int, learners: Ints) -> bool:
+    """Whether a row lacks a cell that all learners have, or the one shape of their labels."""
+    learners = learners[-NEARBY:]
+    always = table.grid.codes[learners].all(axis=0)
+    shapes = {_label_shape(table, each) for each in learners.tolist()}
+    is_odd = len(learners) > 4 and len(shapes) == 1 and _label_shape(table, row) not in shapes
+    return is_odd or bool((always & (table.grid.codes[row] == 0)).any())
 
 
 def _are_both_ends(one: Floats, other: Floats) -> bool:

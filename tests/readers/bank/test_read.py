@@ -97,3 +97,47 @@ def test_a_bad_bank_says_where_and_what(source, message):
 
 def test_a_download_keeps_an_item_that_is_not_tagged_yet():
     assert b"Which is larger?" in bank_csv(rldm.read_bank(bank()).retagged("Q3", [0, 0]))
+
+
+@pytest.mark.parametrize("heading", ["Max score", "Pts", "Mark", "Weight"])
+def test_points_go_by_many_names(heading):
+    found = rldm.read_bank(bank(f"item,{heading},A,B\nQ1,2,1,\nQ2,3,2,\nQ3,1,,3"))
+    assert (found.concepts, [item.points for item in found.items]) == (("A", "B"), [2, 3, 1])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "item,Minutes,Chapter,Section,A,B\nQ1,2,1,1,1,\nQ2,3,1,2,2,\nQ3,1,2,1,,3",
+        "item,Dauer,A,B\nQ1,2,Remember,\nQ2,3,Understand,\nQ3,1,,Apply",
+        "item,Seite,A,B\nQ1,12,1,\nQ2,13,2,\nQ3,4,,3",
+        "item,Unit,Cognitive demand\nQ1,A,1\nQ2,A,2\nQ3,B,3",
+        "item,Bereich,Niveau\nQ1,A,1\nQ2,A,2\nQ3,B,3",
+        "item,Topic,Stage of thinking\nQ1,A,Remember\nQ2,A,Understand\nQ3,B,Apply",
+    ],
+)
+def test_only_concepts_are_concepts(content):
+    found = rldm.read_bank(bank(content))
+    assert (found.concepts, found.required.tolist()) == (("A", "B"), [[1, 0], [2, 0], [0, 3]])
+
+
+def test_time_and_weight_can_be_concepts():
+    assert rldm.read_bank(bank("item,Time,Weight\nQ1,2,\nQ2,,3")).concepts == ("Time", "Weight")
+
+
+def test_a_number_for_every_item_is_queried_once():
+    content = bank("item,Punti,A,B\nQ1,2,1,\nQ2,3,2,\nQ3,1,,3")
+    with pytest.raises(rldm.ChoiceNeededError, match='under "Punti"'):
+        rldm.read_bank(content)
+    assert rldm.read_bank(content, concepts=["a", "b"]).concepts == ("A", "B")
+    whole = rldm.read_bank(content, concepts=["Punti", "A", "B"])
+    assert rldm.read_bank(Source("again.csv", bank_csv(whole))).concepts == whole.concepts
+
+
+def test_other_right_answers_and_versions_keys_survive_a_download():
+    found = rldm.read_bank(bank('item,key,key B,accept,A\nQ1,A,C,"P(A \\| B) | 6",1'))
+    assert (found.items[0].accepted, found.items[0].keys_by_version) == (
+        ["P(A | B)", "6"],
+        {"b": "C"},
+    )
+    assert rldm.read_bank(Source("again.csv", bank_csv(found))).items == found.items

@@ -195,3 +195,42 @@ def test_classes_stacked_in_one_sheet_keep_their_names():
 def test_numbered_learners_are_not_questions_down_the_side():
     assert scored("id,Q1\n1,1\n2,0\n3,1") == {"1": "1", "2": "0", "3": "1"}
     assert scored("Question,Ana,Bo\n1,1,0\n2,0,0\n3,1,1") == {"Ana": "101", "Bo": "001"}
+
+
+def test_a_column_that_matches_nothing_is_shown_the_nearest_item():
+    with pytest.raises(rldm.ChoiceNeededError, match='Is "Q1O" the item Q10, which has no results'):
+        scored("id,Q9,Q1O\na,A,B", "item,key,A\nQ9,A,1\nQ10,B,1\nQ11,C,1")
+
+
+def test_questions_down_the_side_need_no_bank():
+    reading = rldm.check(None, text("Quiz 3\n\nPupil,Ana,Bo\nQ1,1,0\nQ2,1,1\nQ3,0,0"))
+    assert (reading.bank.ids, reading.responses.roster.ids) == (("Q1", "Q2", "Q3"), ("Ana", "Bo"))
+
+
+def test_headings_over_two_rows_read_as_one_in_a_text_file_too():
+    results = text("Name,Class,Fractions,,Decimals\n,,Q1,Q2,Q3\nAna,7B,1,0,1\nBo,7C,0,0,1")
+    for items in bank(), None:
+        responses = rldm.check(items, results).responses
+        assert (responses.roster.cohorts, responses.questions) == (("7B", "7C"), ("Q1", "Q2", "Q3"))
+
+
+def test_an_essay_that_is_not_graded_is_not_wrong_and_is_not_kept():
+    heading = "ID,Name,Which is larger?,Points - Which is larger?,Why?,Points - Why?\n"
+    rows = "".join(f"{at},S{at},0.5,1,Because it is number {at} of them,0\n" for at in range(4))
+    reading = rldm.check(None, text(heading + rows))
+    assert not reading.responses.answered[:, 1].any()
+    assert "not graded yet" in reading.notes()[0]
+    assert list(reading.responses.given) == ["Q1"]
+
+
+def test_moodles_random_questions_need_their_wording():
+    keys = ["x,x,y,y", "y,y,x,x", "x,x,y,y", "y,y,z,x"]
+    heading = (
+        "Cognome,Nome,Email,Stato,Valutazione/2,"
+        "Risposta 1,Risposta corretta 1,Risposta 2,Risposta corretta 2\n"
+    )
+    rows = "".join(
+        f"Elm,S{at},s{at}@example.org,Completato,2,{own}\n" for at, own in enumerate(keys)
+    )
+    with pytest.raises(rldm.RldmError, match="at random"):
+        rldm.check(None, text(heading + rows))
