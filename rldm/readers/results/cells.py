@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
@@ -87,7 +88,8 @@ def _read_marks(
             key or item.key or next(iter(item.keys_by_version.values()), "")
             for key, item in zip(own, items, strict=True)
         ]
-        clues = Clues(keys, any(own), known, hints.has_bank, adds_up(table))
+        gives_key = (found.codes == pd.Index(grid.words).get_indexer(pd.Index(keys))).any(axis=0)
+        clues = Clues(keys, gives_key, any(own), known, hints.has_bank, adds_up(table))
         unmarked = hold_answers(found, clues, grid.name)
     _require_marks(grid, positions, found, ~unmarked)
     _read_thousands(grid, found, known)

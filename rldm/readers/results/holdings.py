@@ -18,6 +18,7 @@ class Clues(NamedTuple):
     """What is known of the columns apart from their cells."""
 
     keys: Sequence[str]  # the file's, else the bank's
+    gives_key: Bools  # some cell of the column is its key
     has_key_row: bool
     full: Floats  # full marks from the file, the bank or the user; else NaN
     has_bank: bool
@@ -35,7 +36,9 @@ def hold_answers(cells: Marks, clues: Clues, file: str) -> Bools:
     # "1/2, 2/2" are marks out of 2, but "3/4, 2/3" are answers.
     out_of, filled = cells.out_of, (kinds > CellKind.UNMARKED).sum(axis=0)
     uneven = np.fmax.reduce(out_of, axis=0) > np.fmin.reduce(out_of, axis=0)
-    in_words = (2 * (kinds == CellKind.TEXT).sum(axis=0) > filled) | uneven
+    short_key = (key_kind == CellKind.TEXT) & [len(key) < 3 for key in clues.keys]
+    spells_key = clues.gives_key & (key_kind == CellKind.TEXT) & ~short_key
+    in_words = (2 * (kinds == CellKind.TEXT).sum(axis=0) > filled) | uneven | spells_key
     in_truth, in_shares = ((kinds == each).any(axis=0) for each in (CellKind.TRUTH, CellKind.SHARE))
     in_numbers = ~(kinds > CellKind.NUMBER).any(axis=0)
     too_high = cells.highest > np.nan_to_num(clues.full, nan=1)
@@ -44,7 +47,6 @@ def hold_answers(cells: Marks, clues: Clues, file: str) -> Bools:
         3 * numeric.sum() >= count
         and _are_numeric_answers(cells, clues, numeric, key_value, too_high, file)
     ):
-        short_key = (key_kind == CellKind.TEXT) & [len(key) < 3 for key in clues.keys]
         marks_beside_letter = short_key & in_numbers & ~too_high
         unexplained = np.isnan(clues.full) & (not clues.has_bank and not clues.has_key_row)
         far_too_high = too_high & (cells.highest > USUAL_MARKS)
