@@ -34,11 +34,9 @@ def with_cohorts(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
     names, cohorts, missing = list(roster.names), list(roster.cohorts), []
     for at, id_ in enumerate(roster.ids):
         among = found.get(folded(id_)) or found.get(name_key(names[at] or id_), set())
-        if len({listing.cohorts[row] for row in among}) == 1:
-            cohorts[at], names[at] = (
-                listing.cohorts[min(among)],
-                names[at] or listing.names[min(among)],
-            )
+        row = min(among, default=0)
+        if len({listing.cohorts[each] for each in among}) == 1 and listing.cohorts[row]:
+            cohorts[at], names[at] = listing.cohorts[row], names[at] or listing.names[row]
         else:
             missing.append(roster.labels[at])
     notes = [f"{source.name} does not give one class for {listed(missing)}."] if missing else []

@@ -158,6 +158,11 @@ class TestSeveralClasses:
         listing = text('Name,Class\n"Fern, Bo",7B\nana elm,7A', "list.csv")
         assert self.cohorts(results, class_list=listing) == {"1": "7A", "2": "7B"}
 
+    def test_a_gap_in_the_class_list_leaves_the_files_class(self):
+        results = text("id,class,Q1\na1,7A,1\na2,7A,0")
+        listing = text("id,class\na1,\na2,7B", "list.csv")
+        assert self.cohorts(results, class_list=listing) == {"a1": "7A", "a2": "7B"}
+
 
 def test_one_workbook_may_hold_the_bank_and_the_results():
     book = workbook(
