@@ -120,7 +120,11 @@ def _as_options(answer: str, key: str, labelled: bool) -> Likeness | None:
     if given is None or wanted is None or sorted(given) != sorted(wanted):
         return None
     if not (is_label(answer) and is_label(key)):  # "E. histolytica" is not the option "E. coli"
+        if is_label(key) and not labelled and answer[1:3] == ". ":  # nor is "C. elegans" surely C
+            return Likeness.AMBIGUOUS
         return Likeness.OTHER_FORM if is_label(answer) or is_label(key) else None
+    if not labelled and {*answer} & {*"+/"} != {*key} & {*"+/"}:  # a sum is no product
+        return Likeness.AMBIGUOUS
     if given != wanted:
         if list(wanted) != sorted(wanted):
             return Likeness.LOOKALIKE

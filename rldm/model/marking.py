@@ -67,7 +67,7 @@ class Marker:
         return (banks or own) if bank_first else (own or banks)
 
     def _has_usual_key(self, item: Item, given: Given, answer: Answer) -> bool:
-        """The key that names no version serves one version at most."""
+        """Whether the plain key is this answer's: it stands in for at most one version's."""
         if not answer.version and len(given.versions) < 2:
             return True
         if answer.key and answer.version:

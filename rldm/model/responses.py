@@ -18,6 +18,9 @@ from rldm.words import say
 _CODE = re.compile(r"(?<![^\W_])(?:[A-Za-z]?\d\d?[A-Za-z]?\d?|[A-Z])(?![^\W_])")
 
 TICK = np.inf
+TRUTH_MARKS = dict.fromkeys(["true", "t", "yes", "y", "wahr"], TICK) | dict.fromkeys(
+    ["false", "f", "no", "n"], 0.0
+)
 """The mark of a tick: full marks, whatever those turn out to be."""
 
 

@@ -93,6 +93,7 @@ FULL_MARKS_ROWS = frozenset({
 KEY_ROWS = frozenset({
     "key", "answer key", "answer", "answers", "correct answer", "correct answers", "right answer",
     "correct response", "mark scheme", "solution", "solutions", "correct",
+    "clave", "respuestas", "corrigé", "lösung", "lösungen", "sleutel", "gabarito", "facit", "fasit",
 })  # fmt: skip
 ABOUT_ROWS = frozenset(
     {

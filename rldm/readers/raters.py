@@ -1,5 +1,7 @@
 """Which columns of a sheet of ratings are raters, and which were worked out from them."""
 
+import re
+
 import numpy as np
 
 from rldm.engine.arrays import Floats, Ints
@@ -13,6 +15,7 @@ _NO_RATERS = {
     "final", "finallevel", "consensus", "decision", "resolved", "adjudicated", "difference", "diff",
     "match", "mean", "average", "median", "mode",
 }  # fmt: skip
+_SETTLED = re.compile(r"\b(?:agreed|final|[ck]onsens\w*|resolved|adjudicated|chapter)\b", re.I)
 UNANIMOUS = 30  # rows in which no rater would follow the others every time
 
 
@@ -24,6 +27,8 @@ def rater_columns(header: Header, rows: Ints, columns: list[int], scale: Scale |
         words = set(texts) - {""}
         own = scale or scale_of(words)
         if not header.names[at] or header.names[at] in _NO_RATERS:
+            continue
+        if len(header.headings[at].split()) < 3 and _SETTLED.search(header.headings[at]):
             continue
         near = {word: near_a_level(word, own) for word in words}
         if 2 * sum(near[text] for text in texts if text) <= sum(map(bool, texts)):

@@ -104,7 +104,10 @@ def _read(
     concept, rater, level = map(header.find, (headings.CONCEPTS, _RATERS, headings.LEVELS))
     taken = item, concept, rater, *details.values()
     others = [at for at in range(grid.width) if at not in taken]
-    columns = [level] if level is not None else rater_columns(header, rows, others, scale)
+    columns = rater_columns(header, rows, [at for at in others if at != level], scale)
+    if alone and rater is None and len(columns) > 1:
+        level = None  # beside the raters' columns, it is the settled one
+    columns = columns if level is None else [level]
     if not columns:
         raise RldmError(
             f'{grid.name}: expected the columns "item", "concept", "rater" and "level".'

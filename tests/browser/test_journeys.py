@@ -135,3 +135,19 @@ def test_a_pass_mark_can_be_set_and_taken_off_again(server, visit):
         teacher.wait()
         teacher.click("Mark again")
         teacher.sees(correct)
+
+
+def test_close_answers_are_ticked_and_a_key_overrides_the_files(server, visit):
+    teacher = visit(server.port)
+    teacher.upload(0, "typed.csv", b'name,Q1,Q2\nKey,5302,Rome\nAna,5302,Paris\nBo,"5,302",Paris')
+    teacher.upload(1, "bank.csv", b"item,key,Facts\nQ1,,2\nQ2,Paris,2")
+    teacher.click("Next: tick the right answers")
+    teacher.page.get_by_text("5,302 (1 learner)").click()
+    teacher.click("Mark them so")
+    teacher.sees("does not mark Q2: the file has a key of its own")
+    teacher.click("Mark Q2 by this key")
+    teacher.sees("Q2 is marked by the bank's key.")
+    teacher.go("Learner")
+    expect(teacher.page.locator(".rl-right")).to_have_count(2)
+    teacher.choose("Learner", "Bo")
+    expect(teacher.page.locator(".rl-right")).to_have_count(2)

@@ -72,6 +72,9 @@ def test_a_different_answer_is_wrong_without_asking(key, other):
         ("2.0", ["2", "2.00"]),
         ("CO", ["Co", "x"]),
         ("ABC", ["CAB", "D"]),
+        ("Na", ["na", "Cl"]),
+        ("AB", ["A+B", "D"]),
+        ("C", ["C. elegans", "D"]),
     ],
 )
 def test_a_close_answer_is_for_the_user_to_rule_on(key, answers):

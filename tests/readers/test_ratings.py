@@ -81,3 +81,9 @@ def test_ratings_without_a_concept_go_to_each_items_own():
         [3, 0],
         [0, 5],
     ]
+
+
+@pytest.mark.parametrize("heading", ["Final rating", "Konsens", "Level"])
+def test_the_settled_level_is_no_rater(heading):
+    sheet = f"item,concept,Ann,Ben,{heading}\nQ1,A,1,1,1\nQ2,A,2,3,3\nQ3,A,4,3,3\nQ4,A,2,2,2"
+    assert rldm.read_ratings(text(sheet)).raters == ("Ann", "Ben")

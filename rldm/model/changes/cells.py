@@ -5,13 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from rldm.model.numbers import number
-from rldm.model.responses import TICK, Answer, Given, Responses
-
-_TRUTH = {"true": TICK, "t": TICK, "yes": TICK, "y": TICK, "false": 0, "f": 0, "no": 0, "n": 0}
+from rldm.model.responses import TICK, TRUTH_MARKS, Answer, Given, Responses
 
 
 def _mark(text: str) -> float | None:
-    return _TRUTH.get(text.lower(), number(text))
+    return TRUTH_MARKS.get(text.lower(), number(text))
 
 
 def may_be_answers(responses: Responses) -> list[str]:

@@ -26,6 +26,7 @@ _SELDOM_CONCEPTS = re.compile(
     r"(?:time|duration|min(?:ute)?s?|sec(?:ond)?s|chapter|section|part|paper|module|grade|quiz|test)"
     r"(?:no|number|min(?:ute)?s?|allowed|limit)?"
 )
+_OF_AN_ITEM = re.compile(r"\b(?:min(?:ute)?s?|sec(?:ond)?s|chapter|marks?|points|pts)\b", re.I)
 _TOPICS = *headings.CONCEPTS, "unit", "chapter", "strand", "objective", "theme", "thema", "tema"
 _LEVEL = re.compile(r"level|bloom|taxonom|cognitive|niveau|nivel|stufe|^dok")
 
@@ -74,27 +75,32 @@ class BankColumns:
 
     @cached_property
     def _candidates(self) -> list[int]:
-        """Those that hold levels, for all that their headings and cells say."""
+        """Those that may hold levels, judging by their headings and their cells."""
+        found = [at for at in self._words if at not in self.prose and not self._is_other(at)]
+        return [at for at in found if not self._describes_items(at, found)]
 
-        def is_other(at: int) -> bool:
-            name, words = self.header.names[at], self._words[at]
-            counts_rows = (not name or name in headings.COUNTERS) and len(set(words)) == len(
-                words
-            ) > 6
-            is_figure = self._is_dense(at) and self._in_numbers(at)
-            too_high = sum(level_of(word, BLOOM) == NOT_A_LEVEL for word in words)
-            return (
-                name in _NEVER_CONCEPTS
-                or counts_rows
-                or (
-                    is_figure
-                    and (
-                        bool(_SELDOM_CONCEPTS.fullmatch(name)) or too_high > max(1, len(words) / 3)
-                    )
-                )
-            )
+    def _is_other(self, column: int) -> bool:
+        name, words = self.header.names[column], self._words[column]
+        is_counter = not name or name in headings.COUNTERS
+        if name in _NEVER_CONCEPTS or (is_counter and len(set(words)) == len(words) > 6):
+            return True
+        too_high = sum(level_of(word, BLOOM) == NOT_A_LEVEL for word in words)
+        is_unlikely = bool(_SELDOM_CONCEPTS.fullmatch(name)) or too_high > max(1, len(words) / 3)
+        return is_unlikely and self._is_dense(column) and self._in_numbers(column)
 
-        return [at for at in self._words if at not in self.prose and not is_other(at)]
+    def _describes_items(self, column: int, candidates: list[int]) -> bool:
+        """Whether a column such as "Time (min)" is mostly filled, and no item's only concept."""
+        if not _OF_AN_ITEM.search(self.header.headings[column]) or not self._in_numbers(column):
+            return False
+        needs = {at: [level_of(word, BLOOM) != 0 for word in self._words[at]] for at in candidates}
+        own = needs.pop(column)
+        return bool(needs and np.mean(own) > 0.7 and np.any([*needs.values()], axis=0).all())
+
+    @cached_property
+    def _rivals(self) -> list[int]:
+        """The candidates that would be concepts, and so count against a column of topics."""
+        has_topics = any(self.header.names[at] in _TOPICS for at in self.prose)
+        return [at for at in self._candidates if not (has_topics and self._is_dense(at))]
 
     @cached_property
     def level(self) -> int | None:
@@ -104,9 +110,7 @@ class BankColumns:
         dense = [at for at in self._candidates if self._is_dense(at)]
         alone = len(self._candidates) == 1
         for at in dense:
-            others = {
-                word for other in self._candidates if other != at for word in self._words[other]
-            }
+            others = {word for other in self._rivals if other != at for word in self._words[other]}
             beside_ticks = all(level_of(word, SCALES["shown"]) >= 0 for word in others)
             if (
                 _LEVEL.search(self.header.names[at])
@@ -130,7 +134,7 @@ class BankColumns:
     @cached_property
     def topic(self) -> int | None:
         """The column that names concepts, in a bank with a row for each item and concept."""
-        others = [at for at in self._candidates if at != self.level]
+        others = [at for at in self._rivals if at != self.level]
         for at in self._topics:
             is_known = self.header.names[at] in headings.CONCEPTS
             # A concept may itself be called "Skill": then its column holds levels, and not names.
@@ -174,7 +178,7 @@ class BankColumns:
         return [at for at in self._words if self.header.names[at] in map(bare, chosen)]
 
     def _require_alike(self, concepts: list[int]) -> None:
-        """A number for every item, beside concepts that share the items out, may be anything."""
+        """Ask about a column that has a number for every item, where the concepts have not."""
         levels = np.array(
             [[level_of(word, BLOOM) for word in self._words[at]] for at in concepts]
         ).T
@@ -200,7 +204,7 @@ class BankColumns:
 
 
 def stands_out(levels: Ints) -> np.typing.NDArray[np.bool_]:
-    """(concepts,) those that all items need, where nearly all need just one other of several."""
+    """(concepts,) those that every item needs, where the other concepts share the items out."""
     dense = (levels != 0).all(axis=0)
     others = np.count_nonzero(levels[:, ~dense], axis=1)
     shared_out = (~dense).sum() > 1 and others.all() and (others == 1).mean() >= 0.8

@@ -29,6 +29,7 @@ _DETAILS = {
         "maxpoints",
         "maxmarks",
         "pointspossible",
+        "marksavailable",
         "fullmarks",
         "outof",
         "max",

@@ -41,9 +41,11 @@ def blanks(grid: Grid, column: AnswerColumn, item: Item) -> Bools:
         len(text) == 1 and not text.isalnum() and text != "*" and not stands_for_blank(text)
         for text in (*words, *keys)
     )
-    real = set(map(exact, keys))
+    real = {exact(key).lower() for key in keys}
     signs = [
-        stands_for_blank(text) and exact(text) not in real and (len(text) > 1 or not asks_for_signs)
+        stands_for_blank(text)
+        and exact(text).lower() not in real
+        and (len(text) > 1 or not asks_for_signs)
         for text in words
     ]
     return (column.texts == 0) | np.isin(column.texts, np.unique(column.texts)[signs])

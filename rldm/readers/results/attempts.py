@@ -16,7 +16,7 @@ from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.results.learners import Sittings
 from rldm.readers.results.table import ResultsTable
-from rldm.readers.results.times import time_order
+from rldm.readers.results.times import attempt_numbers, time_order
 from rldm.words import counted, listed
 
 
@@ -48,7 +48,9 @@ def choose_sittings(
         again = np.flatnonzero(np.bincount(learner)[learner] > 1)
         if len(again):
             order = again[::-1] if table.newest_first else again
-            if not table.in_order:
+            if (numbers := attempt_numbers(table, learner)) is not None:
+                order = order[np.argsort(numbers[order], kind="stable")]
+            elif not table.in_order:
                 order = order[time_order(table.header, rows[order], learner[order])]
             rule = choices.attempt or "first"
             order = order[::-1] if rule == "last" else order

@@ -10,7 +10,7 @@ import numpy as np
 
 from rldm.engine.arrays import Floats, Ints
 from rldm.model.numbers import grouped_number, number
-from rldm.model.responses import TICK
+from rldm.model.responses import TICK, TRUTH_MARKS
 from rldm.model.text import folded
 from rldm.readers.files.grid import Grid
 
@@ -22,7 +22,6 @@ _NOT_MARKED = {"ex", "excused", "exempt", "requires grading", "needs grading", N
 # Wingdings draws a tick for ü, and a cross for û.
 _TICKS = {"ü", "✓", "✔", "☑", "✅", "√", "✔️", "right", "correct", "richtig"}
 _CROSSES = {"û", "✗", "✘", "✕", "×", "☒", "❌", "x", "wrong", "incorrect", "falsch"}
-_TRUTH = {"true": 1, "t": 1, "yes": 1, "y": 1, "wahr": 1, "false": 0, "f": 0, "no": 0, "n": 0}
 _OUT_OF = re.compile(r"(\S+?)\s*/\s*([\d.,]+)")
 
 
@@ -50,8 +49,8 @@ def mark_in(text: str) -> Mark:
         return Mark(CellKind.BLANK if word in _NO_MARK else CellKind.UNMARKED)
     if word in _TICKS or word in _CROSSES:
         return Mark(CellKind.SYMBOL, TICK if word in _TICKS else 0)
-    if word in _TRUTH:
-        return Mark(CellKind.TRUTH, TICK if _TRUTH[word] else 0)
+    if word in TRUTH_MARKS:
+        return Mark(CellKind.TRUTH, TRUTH_MARKS[word])
     if word.endswith("%") and (value := number(word[:-1])) is not None:
         return Mark(CellKind.SHARE, value, 100)
     if (share := _OUT_OF.fullmatch(word)) and (out_of := number(share[2])) is not None:

@@ -117,13 +117,15 @@ def _every_sitting(
         )
     roster = Roster.of(list(map(str, range(len(marks)))))
     responses = Responses(roster, ids, marks, full, blank, given, scoring, grid.name)
-    if ignore_totals or not table.totals:
+    unknown = [table.questions[at].column for at in matched.reasons if at not in matched.others]
+    if ignore_totals or not (table.totals or (table.plain and unknown)):
         return Checked(responses, notes)
     cells = table.marks if table.marks is not None else table.answers
     assert cells is not None
     others = numbers_in(grid, grid.at(cells[:, list(matched.reasons)]))
     needs_keys = any(each.needs_key for each in given.values())
-    left_out = LeftOut(others[:, :0], len(matched.others)) if needs_keys else LeftOut(others, 0)
+    marked, unmarked = (others[:, :0], len(matched.others)) if needs_keys else (others, 0)
+    left_out = LeftOut(marked, unmarked, unknown)
     checked = check_totals(asked, matched.bank, responses, left_out)
     return checked._replace(notes=[*notes, *checked.notes])
 

@@ -17,7 +17,7 @@ FEWEST_LEARNERS = 3
 MOST_COLUMNS = 0.8
 NEARBY = 200  # rows, by which one that is plainly a learner's is known at little cost
 STATISTIC = "totals or averages of the other rows, not a learner"
-EXTREME = "the highest, lowest or middle marks of the rows above, not a learner"
+EXTREME = "the highest, lowest or middle marks of the other rows, not a learner"
 NOTE = "a note, not a learner"
 
 
@@ -40,7 +40,7 @@ def summary_rows(
     learners = rows[~np.isin(rows, list(known))]
     if len(learners) <= FEWEST_LEARNERS or not columns:
         return {row: NOTE for row in learners[1:].tolist() if _is_note(table, row, False)}
-    blocks = np.split(learners, np.flatnonzero(np.diff(learners) > 1) + 1)
+    blocks = _blocks(table, learners)
     found: dict[int, str] = {}
     start = 0  # where the rows of the present class begin
     for block in blocks if len(blocks) <= MOST_BLOCKS else [learners]:
@@ -53,9 +53,24 @@ def summary_rows(
         found |= own
         start = block[-1] + 1 if own else start if is_short else block[0]
     rest = np.setdiff1d(learners, list(found), assume_unique=True)
-    if len(rest) > 1 and _statistic_fit(table, int(rest[0]), _classes(rest[1:], ())):
-        found[int(rest[0])] = STATISTIC
+    first, below = int(rest[0]), rest[1:]
+    if len(below) and _statistic_fit(table, first, _classes(below, ())):
+        found[first] = STATISTIC
+    elif len(below) and _is_full_marks(table, first, below):
+        found[first] = EXTREME
     return found
+
+
+def _blocks(table: _Table, rows: Ints) -> list[Ints]:
+    """The `rows`, cut at each gap and below what may be one class's summary above the next."""
+    ends = np.diff(rows) > 1
+    if len(rows) <= 10 * NEARBY:
+        values = table.values(rows)
+        usual = np.sort(np.nan_to_num(values).max(axis=1))[len(rows) * 2 // 3]
+        odd = np.flatnonzero(((values % 0.5 > 0) | (values > 2 * max(usual, 1))).sum(axis=1) > 1)
+        if len(odd) < len(rows) / 3:
+            ends[odd[:-1][np.diff(odd) > FEWEST_LEARNERS]] = True
+    return np.split(rows, np.flatnonzero(ends) + 1)
 
 
 def _foot(
@@ -64,9 +79,11 @@ def _foot(
     """The summaries and notes among a block's last rows, whose class begins at one of `starts`.
 
     A learner can have the highest mark on every question. So such a row counts only in an unbroken
-    run of summaries to the block's end, and with some further sign: it `follows` a sure summary, a
-    statistic leaves it out, or it is unlike the learners' rows. Where their labels are single
-    words, as its own would be, it may instead stand `apart` or beside its opposite.
+    run of summaries to the block's end, and with one of these signs:
+
+    - it `follows` a sure summary, or a statistic below it leaves it out;
+    - it is unlike the learners' rows;
+    - its label is one word, and its block stands `apart` or the lowest marks are next to it.
     """
     found: dict[int, str] = {}
     run: list[int] = []  # extremes, which may yet prove to be learners
@@ -80,7 +97,7 @@ def _foot(
             if fits.count(fits[cut]) == 1:
                 above, run = groups[cut], run[cut:]
                 signed.update(run)
-        elif _is_extreme(table, row, _classes(above, starts), or_median=follows):
+        elif _is_extreme(table, row, _classes(above, starts), or_middle=follows):
             run.append(row)
             if follows or _is_unlike(table, row, above) or (apart and _is_terse(table, row)):
                 signed.add(row)
@@ -151,8 +168,8 @@ def _statistic_fit(table: _Table, row: int, groups: Sequence[Ints]) -> float:
     return best if best >= MOST_COLUMNS else 0
 
 
-def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_median: bool) -> bool:
-    """Whether a row holds each column's highest, lowest or median mark."""
+def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_middle: bool) -> bool:
+    """Whether a row holds each column's highest or lowest mark; or its median or commonest."""
     own = table.values(row)
     if np.isnan(own).any():
         return False
@@ -161,18 +178,31 @@ def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_median: bool
         last = np.maximum(np.count_nonzero(~np.isnan(values), axis=0) - 1, 0)
         places = np.array([last // 2, (last + 1) // 2, last])
         lower, upper, highest = np.take_along_axis(values, places, axis=0)
-        kinds = [values[0], highest] + [(lower + upper) / 2] * or_median
-        if any((own == each).all() for each in kinds):
+        kinds = [values[0], highest] + [(lower + upper) / 2] * or_middle
+        if any((own == each).all() for each in kinds) or (or_middle and _is_mode(own, values)):
             return True
     return False
 
 
+def _is_mode(own: Floats, values: Floats) -> bool:
+    most = (np.unique(each, return_counts=True, equal_nan=False)[1].max() for each in values.T)
+    return bool(((values == own).sum(axis=0) == list(most)).all())
+
+
+def _is_full_marks(table: _Table, row: int, learners: Ints) -> bool:
+    """Whether a row that is unlike the learners' has no mark below theirs."""
+    own = table.values(row)
+    highest = np.fmax.reduce(table.values(learners[:NEARBY]))
+    return bool((own >= highest).all() and (own > 1).any() and _is_unlike(table, row, learners))
+
+
 def _label_shape(table: _Table, row: int) -> tuple[bool, bool, bool]:
-    """Of a row's first cell outside the questions: digits, several words, and all capitalised."""
+    """Whether a row's label has digits, several words, and a capital in its last word."""
     cells = (text for at, text in enumerate(table.grid.row(row)) if at not in table.columns)
     words = next(filter(None, cells), "").split()
     has_digit = any(map(str.isdigit, "".join(words)))
-    return has_digit, len(words) > 1, not any(word.islower() for word in words)
+    words = [word for word in words if len(word.rstrip(".")) > 1]  # an initial is no word
+    return has_digit, len(words) > 1, not "".join(words[-1:]).islower()
 
 
 def _is_terse(table: _Table, row: int) -> bool:
@@ -185,7 +215,8 @@ def _is_unlike(table: _Table, row: int, learners: Ints) -> bool:
     always = table.grid.codes[learners].all(axis=0)
     shapes = {_label_shape(table, each) for each in learners.tolist()}
     is_odd = len(learners) > 4 and len(shapes) == 1 and _label_shape(table, row) not in shapes
-    return is_odd or bool((always & (table.grid.codes[row] == 0)).any())
+    is_ordinary = set(table.values(row)) <= {0, 1} and not _is_terse(table, row)
+    return (is_odd and not is_ordinary) or bool((always & (table.grid.codes[row] == 0)).any())
 
 
 def _are_both_ends(one: Floats, other: Floats) -> bool:

@@ -9,8 +9,22 @@ from rldm.engine.arrays import Floats, Ints
 from rldm.model.numbers import number
 from rldm.readers import headings
 from rldm.readers.files.grid import Header
+from rldm.readers.results.cell_kinds import numbers_in
+from rldm.readers.results.table import ResultsTable
 
 _ZONE = re.compile(r"\s+(?:(?:GMT|UTC)?[+-][\d:]+|(?![AP]M)[A-Z]{2,4})$")
+
+
+def attempt_numbers(table: ResultsTable, learners: Ints) -> Floats | None:
+    """A plain table's column, under any heading, that numbers each learner's rows from 1."""
+    grid, order = table.header.grid, np.argsort(learners, kind="stable")
+    expected = np.arange(len(order)) - np.searchsorted(learners[order], learners[order]) + 1
+    for column in range(grid.width) if table.plain else ():
+        numbers = numbers_in(grid, grid.codes[table.rows, column])
+        adds_up = numbers.sum() == expected.sum()  # spares most columns the sorting
+        if adds_up and np.array_equal(numbers[np.lexsort((numbers, learners))], expected):
+            return numbers
+    return None
 
 
 def time_order(header: Header, rows: Ints, learners: Ints) -> Ints:

@@ -26,6 +26,7 @@ from rldm.words import counted, listed
 
 FEW = 0.1  # of the learners, whose totals a teacher may have changed by hand
 SAMPLE = 1000  # learners, to whom weights are fitted
+FEWEST = 5  # learners, whose figures would not match ours by chance
 SPARE_ROWS = 3  # beyond one for each weight, for a fit to prove something
 
 
@@ -40,6 +41,7 @@ class LeftOut(NamedTuple):
 
     marks: Floats  # (sittings, columns), NaN for what is no number
     unmarked: int  # how many of them hold answers
+    may_be_totals: Sequence[int]  # their columns, for a file with no known heading for its total
 
 
 class _Total(NamedTuple):
@@ -56,20 +58,23 @@ def check_totals(
     """`responses` has a row for each of the table's sittings."""
     # The file's totals were made under its own keys.
     scoring = replace(responses.scoring, key_from="file", remark=(), close_answers=None)
-    own, totals = replace(responses, scoring=scoring), list(_totals(table, responses))
+    own = replace(responses, scoring=scoring)
+    totals = list(_totals(table, responses, table.totals or left_out.may_be_totals))
     marker = Marker(bank, own)
     if not totals or any(Ruling.NO_KEY in marker.rulings(item) for item in marker.answered):
         return Checked(responses)
     checks = [_Check(table, bank, own, left_out, total) for total in totals]
+    if not table.totals and not (checks := [each for each in checks if each.is_a_total]):
+        return Checked(responses)
     for way in _Check.as_shares, _Check.as_read, _Check.with_accepted, _Check.with_weights:
         if found := next(filter(None, map(way, checks)), None):
             return found._replace(responses=replace(found.responses, scoring=responses.scoring))
     return max(checks, key=lambda each: each.agreeing.mean()).disagreement(responses)
 
 
-def _totals(table: ResultsTable, responses: Responses) -> Iterator[_Total]:
+def _totals(table: ResultsTable, responses: Responses, columns: Sequence[int]) -> Iterator[_Total]:
     grid = table.header.grid
-    for column in table.totals:
+    for column in columns:
         codes = grid.codes[table.rows, column]
         values = numbers_in(grid, codes)
         rows = np.flatnonzero(~np.isnan(values) & responses.present)
@@ -136,6 +141,14 @@ class _Check:
         # Scaled, a few small whole numbers agree with anything.
         scales = (False, True) if self.total.values.max() > 10 * self.total.tolerance else (False,)
         return max((self._agree(each, scaled) for scaled in scales for each in sums), key=np.sum)
+
+    @property
+    def is_a_total(self) -> bool:
+        """Whether a column that does not say so is a total: of most learners, or under some key."""
+        if len(self.total.rows) < FEWEST or len(np.unique(self.total.values)) < 3:
+            return False
+        is_exact = self.total.values == self._ours
+        return bool(is_exact.mean() >= 0.5 or self._better_key or self.as_shares())
 
     def as_read(self) -> Checked | None:
         return Checked(self.responses) if self.agreeing.all() else None

@@ -15,6 +15,9 @@ from rldm.words import listed
 
 MOST_VERSIONS = 12
 SAMPLE = 400  # rows
+COMMON_ANSWERS = 100
+SHUFFLES = 12
+GAIN = 0.035  # of all answers; small groups need more
 _HEADING = re.compile(
     r"(?:key|test|exam|quiz|paper)?(?:versi\w{0,3}|vers[aã]o|varian\w{1,2}|booklet|вариант)(?:no|id)?"
     r"|(?:test|exam)(?:form|set)(?:code)?|formcode"
@@ -42,29 +45,29 @@ def version_column(
     codes = grid.codes[sample][:, answers]
     if not keys and (Marks.of(grid, codes).kinds == CellKind.TEXT).mean() < 0.5:
         return None
-    for at in few:
-        is_lettered = "abcdefghijkl".startswith("".join(sorted(values[at])))
-        fewest = 3 if is_lettered else 8 if len(answers) > 4 else SAMPLE
-        if _answer_differently(codes, grid.codes[sample, at], fewest):
-            return at
-    return None
+    return next((at for at in few if _answer_differently(codes, grid.codes[sample, at])), None)
 
 
-def _answer_differently(answers: Ints, groups: Ints, fewest: int) -> bool:
-    """Whether the two largest groups have different commonest answers to most questions."""
+def _answer_differently(answers: Ints, groups: Ints) -> bool:
+    """Whether a key for each of the two largest groups would make many more answers right.
+
+    A weaker class gains little from its own key, as its commonest answers are mostly the same.
+    """
     kinds, sizes = np.unique(groups[groups > 0], return_counts=True)
     largest = np.argsort(-sizes, kind="stable")[:2]
-    if len(largest) < 2 or sizes[largest].min() < fewest:
+    if len(largest) < 2 or (fewest := int(sizes[largest].min())) < 3:
         return False
+    both = np.concatenate([answers[groups == kind][:fewest] for kind in kinds[largest]])
+    common = np.argsort(-np.bincount(both[both > 0]), kind="stable")
+    chosen = (both[:, :, None] == common[common > 0][:COMMON_ANSWERS]).astype(np.int16)
 
-    def commonest(column: Ints) -> set[int]:
-        given, counts = np.unique(column[column > 0], return_counts=True)
-        return set(given[counts == counts.max(initial=0)].tolist())
+    def agreement(order: Ints) -> float:
+        counts = chosen[order].reshape(2, fewest, *chosen.shape[1:]).sum(axis=1)
+        return float(counts.max(axis=2, initial=0).sum() / both.size)
 
-    one, other = (map(commonest, answers[groups == kind].T) for kind in kinds[largest])
-    return bool(
-        np.mean([bool(a and b and not a & b) for a, b in zip(one, other, strict=True)]) > 0.6
-    )
+    rng, found = np.random.default_rng(0), agreement(np.arange(len(both)))
+    by_chance = np.mean([agreement(rng.permutation(len(both))) for _ in range(SHUFFLES)])
+    return bool(found - by_chance > GAIN + 0.25 / fewest)
 
 
 def _version_of(header: Header, key: KeyRow, column: int) -> str:

@@ -112,6 +112,8 @@ def test_points_go_by_many_names(heading):
         "item,Dauer,A,B\nQ1,2,Remember,\nQ2,3,Understand,\nQ3,1,,Apply",
         "item,Seite,A,B\nQ1,12,1,\nQ2,13,2,\nQ3,4,,3",
         "item,Unit,Cognitive demand\nQ1,A,1\nQ2,A,2\nQ3,B,3",
+        "item,Tema,Nivel,Puntos\nQ1,A,1,1\nQ2,A,2,2\nQ3,B,3,1",
+        "item,Est. time (min),A,B\nQ1,2,1,\nQ2,3,2,\nQ3,1,,3",
         "item,Bereich,Niveau\nQ1,A,1\nQ2,A,2\nQ3,B,3",
         "item,Topic,Stage of thinking\nQ1,A,Remember\nQ2,A,Understand\nQ3,B,Apply",
     ],

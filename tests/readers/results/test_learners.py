@@ -66,3 +66,8 @@ def test_canvas_lists_the_newest_attempt_first():
         "name,id,501: x,1.0,502: y,2.0\nAna,1,a,1.0,b,2.0\nAna,1,a,0.0,b,0.0\nBo,2,a,1.0,b,0.0"
     )
     assert scored(results)["1"] == "00"
+
+
+def test_attempts_are_numbered_under_any_heading():
+    results = "Naam,Poging,Q1,Q2\nAnn,2,1,1\nAnn,1,0,0\nBen,1,0,1"
+    assert scored(results, "item,A\nQ1,1\nQ2,2", attempt="last") == {"Ann": "11", "Ben": "01"}

@@ -61,3 +61,26 @@ def test_columns_of_sums_are_no_questions_without_a_bank():
 def test_counts_under_columns_of_letters_are_no_learner():
     results = "id,Q1,Q2,Q3\nKey,A,B,C\na,A,B,C\nb,A,C,C\nc,B,B,C\nd,A,B,D\nOikein,3,3,3"
     assert list(scored(results)) == list("abcd")
+
+
+def test_each_class_may_end_in_its_mean_with_no_gap():
+    others, second = [f"{name}son" for name in NAMES], MARKS[::-1] // 2
+    results = TOP + lines([*NAMES, "Ka 4A"], [*MARKS, MARKS.mean(axis=0).round(2)])
+    results += lines([*others, "Ka 4B"], [*second, second.mean(axis=0).round(2)])
+    assert list(scored(results, PLAIN)) == [*NAMES, *others]
+
+
+def test_the_commonest_marks_may_end_a_run_of_summaries():
+    summaries = [MARKS.mean(axis=0).round(2), MARKS.max(axis=0), [3, 1, 1, 2]]
+    results = TOP + lines([*NAMES, "Media", "Massimo", "Moda"], [*MARKS, *summaries])
+    assert list(scored(results, PLAIN)) == NAMES
+
+
+def test_full_marks_may_stand_first_under_any_label():
+    assert list(scored(TOP + lines(["Maks poeng", *NAMES], [[3] * 4, *MARKS]), PLAIN)) == NAMES
+
+
+@pytest.mark.parametrize("name", ["Zoe van Dijk", "Zoe dell"])
+def test_a_last_learner_who_got_all_right_stays_whatever_their_name(name):
+    results = TOP + lines([*NAMES, name], [*MARKS // 2, [1] * 4])
+    assert list(scored(results, PLAIN)) == [*NAMES, name]

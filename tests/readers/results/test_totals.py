@@ -80,3 +80,11 @@ def test_one_total_added_wrongly_is_a_note_and_many_stop():
 def test_questions_that_are_left_out_may_be_in_the_total():
     results = "id,Q1,Q2,Q3,Q4,Total\na,A,B,C,D,4\nb,A,A,C,A,2\nc,B,B,A,D,2"
     assert scored(results, KEYS, skip_unmatched=True) == {"a": "111", "b": "101", "c": "010"}
+
+
+def test_a_total_under_any_heading_catches_a_wrong_key():
+    rows = "Ann,A,B,A,{}\nBen,B,B,A,{}\nCai,B,A,A,{}\nDee,A,B,C,{}\nEli,C,C,C,{}"
+    results = "name,Q1,Q2,Q3,Yhteensä\n" + rows
+    with pytest.raises(rldm.ChoiceNeededError, match='if the key of Q3 were "A"'):
+        scored(results.format(3, 2, 1, 2, 0), KEYS)
+    assert scored(results.format(11, 12, 13, 11, 12), KEYS)["Dee"] == "111"  # their ages

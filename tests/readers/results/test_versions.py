@@ -49,3 +49,25 @@ def test_classes_with_different_papers_are_noticed_by_their_answers(shift):
     items = bank("item,key,A\n" + "".join(f"{each},A,2\n" for each in ids))
     reading = rldm.check(items, text(f"id,class,{','.join(ids)}\n{rows}"))
     assert reading.responses.given["Q1"].versions == ({"7x", "7y"} if shift else set())
+
+
+def two_groups(seed, chances, moved):
+    """Of 24 learners each. The key is A, but for the second group's `moved` questions."""
+    rng = np.random.default_rng(seed)
+    right = rng.random((48, 10)) < np.repeat(chances, 24)[:, None]
+    chosen = np.where(right, 0, rng.integers(1, 4, right.shape))
+    chosen[24:, :moved] = (chosen[24:, :moved] + 1) % 4
+    rows = (
+        f"s{at},{at // 24 + 1},{','.join('ABCD'[each] for each in own)}\n"
+        for at, own in enumerate(chosen)
+    )
+    ids = [f"Q{number}" for number in range(10)]
+    items = "item,key,A\n" + "".join(f"{each},A,2\n" for each in ids)
+    return f"learner,Gruppe,{','.join(ids)}\n{''.join(rows)}", items
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_version_with_half_its_keys_moved_is_told_from_a_weaker_class(seed):
+    with pytest.raises(rldm.ChoiceNeededError, match="versions 1 and 2"):
+        scored(*two_groups(seed, [0.65, 0.65], moved=5))
+    assert len(scored(*two_groups(seed, [0.85, 0.4], moved=0))) == 48

@@ -209,5 +209,5 @@ def _on_extremes(grid: Grid, reasons: dict[int, str]) -> list[str]:
     rows = [grid.row_label(row) for row, why in sorted(reasons.items()) if why is EXTREME]
     return [
         f"{grid.name}, {listed(rows)}: set aside, as the highest, lowest or middle marks of the "
-        "rows above. If that is a learner, move the row up among the others."
+        "other rows. If that is a learner, move the row in among the others."
     ] * bool(rows)
