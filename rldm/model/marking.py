@@ -86,6 +86,8 @@ class Marker:
                 rulings[at] = Ruling.RIGHT if is_key else Ruling.NOT_MARKED
             elif answer.kind != "marked" or remarked:
                 by_key[self.key(item, answer)].append(at)
+            elif item.accept and self._users(item, answer, Ruling.NOT_MARKED) == Ruling.RIGHT:
+                rulings[at] = Ruling.RIGHT  # whatever mark the file gave it
         for key, positions in by_key.items():
             own = [answers[at] for at in positions]
             rulings[positions] = self.against(item, key, own) if key else Ruling.NO_KEY

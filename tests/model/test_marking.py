@@ -133,3 +133,14 @@ def test_an_edited_key_says_why_it_is_not_used_and_remark_uses_it(layout, key, o
     assert reading.scored.answers[:, 0].tolist() == [1, 0]
     if remarked:
         assert rldm.check(items, file, remark=["Q1"]).scored.answers[:, 0].tolist() == remarked
+
+
+def test_an_accepted_answer_is_right_though_the_tool_gave_it_nothing():
+    heading = "Timestamp,Total score,Name,Capital?,Capital? [Score]\n"
+    answers = ("Ana", "Rome", 1), ("Bo", "Roma", 0), ("Cy", "Roma", 0), ("Di", "Milan", 0)
+    results = heading + "".join(
+        f"2026/01/05 9:00:00 AM GMT,{mark}.00 / 1,{name},{answer},{mark}.00 / 1\n"
+        for name, answer, mark in answers
+    )
+    items = "item,text,accept,A\nQ1,Capital?,Roma,2"
+    assert scored(results, items) == {"Ana": "1", "Bo": "1", "Cy": "1", "Di": "0"}

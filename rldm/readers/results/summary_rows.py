@@ -67,7 +67,8 @@ def _blocks(table: _Table, rows: Ints) -> list[Ints]:
     if len(rows) <= 10 * NEARBY:
         values = table.values(rows)
         usual = np.sort(np.nan_to_num(values).max(axis=1))[len(rows) * 2 // 3]
-        odd = np.flatnonzero(((values % 0.5 > 0) | (values > 2 * max(usual, 1))).sum(axis=1) > 1)
+        step = 0.5 if (values % 1 > 0).any(axis=1).mean() > 1 / 4 else 1  # of learners' marks
+        odd = np.flatnonzero(((values % step > 0) | (values > 2 * max(usual, 1))).sum(axis=1) > 1)
         if len(odd) < len(rows) / 3:
             ends[odd[:-1][np.diff(odd) > FEWEST_LEARNERS]] = True
     return np.split(rows, np.flatnonzero(ends) + 1)

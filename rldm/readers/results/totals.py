@@ -56,11 +56,13 @@ def check_totals(
     table: ResultsTable, bank: ItemBank, responses: Responses, left_out: LeftOut
 ) -> Checked:
     """`responses` has a row for each of the table's sittings."""
-    # The file's totals were made under its own keys.
+    # The file's totals were made under its own keys and marks.
     scoring = replace(responses.scoring, key_from="file", remark=(), close_answers=None)
     own = replace(responses, scoring=scoring)
     totals = list(_totals(table, responses, table.totals or left_out.may_be_totals))
-    marker = Marker(bank, own)
+    marked = {name for name, given in responses.given.items() if not given.needs_key}
+    items = (item._replace(accept="") if item.question in marked else item for item in bank.items)
+    marker = Marker(bank := replace(bank, items=tuple(items)), own)
     if not totals or any(Ruling.NO_KEY in marker.rulings(item) for item in marker.answered):
         return Checked(responses)
     checks = [_Check(table, bank, own, left_out, total) for total in totals]

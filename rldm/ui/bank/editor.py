@@ -11,6 +11,7 @@ from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes import editing
 from rldm.model.scale import SCALES, Scale, scale_named
+from rldm.model.scoring import score
 from rldm.reports.table_files import bank_csv
 from rldm.ui import widgets
 from rldm.ui.bank import keys
@@ -29,18 +30,24 @@ def show() -> None:
             args=[Assessment(ItemBank.empty(), title="Item bank")],
         )
     assessment = state.require_assessment()
+    top = st.container()
     _concepts(assessment.bank)
-    if error := st.session_state.pop(state.key("editor error"), None):
-        widgets.problem(error)
+    if refused := st.session_state.pop(state.key("editor error"), None):
+        widgets.problem(refused)
     is_new = st.session_state.setdefault(state.key("new bank"), not assessment.bank.tagged.any())
     with st.expander("Which level does a question need?", expanded=is_new):
         level_table(assessment.bank.scale)
     _table(assessment)
     assessment = state.require_assessment()
-    keys_lacking = keys.show(assessment)
+    keys_lacking = keys.show(assessment, top)
+    ready = assessment.responses is not None and assessment.bank.tagged.any()
+    if ready and not keys_lacking:
+        try:
+            state.remember(score, assessment.bank, assessment.responses)
+        except RldmError as error:
+            state.show_problem(error)
     _advice(assessment)
     with st.container(horizontal=True, vertical_alignment="center"):
-        ready = assessment.responses is not None and assessment.bank.tagged.any()
         if ready and st.button(
             "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
         ):
@@ -156,7 +163,11 @@ def _table(assessment: Assessment) -> None:
             "Under each concept that a question uses, double-click and choose its level. Add a "
             "question in the last row; to remove one, tick it and press Delete."
         )
-    columns = _columns(bank)
+    columns, given = _columns(bank), assessment.responses.given if assessment.responses else {}
+    in_use = {
+        "accept": any(item.accept for item in bank.items),
+        "version_keys": any(len(each.versions) > 1 and not each.has_key for each in given.values()),
+    }
     more = st.toggle(
         "Show steps, other right answers and the rarer columns",
         any(item.step for item in bank.items),
@@ -164,7 +175,7 @@ def _table(assessment: Assessment) -> None:
     edited = st.data_editor(
         frame,
         column_config=columns,
-        column_order=[name for name in columns if name not in RARE or more],
+        column_order=[name for name in columns if name not in RARE or more or in_use.get(name)],
         num_rows="dynamic",
         hide_index=True,
         key=key,

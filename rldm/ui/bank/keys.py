@@ -1,6 +1,7 @@
 """The bank editor's right answers: picking keys, ruling on close answers, and keys not in use."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
@@ -13,13 +14,14 @@ from rldm.model.changes import editing
 from rldm.model.changes.cells import may_be_answers, may_be_marks, taken_as
 from rldm.model.changes.results import marked_again
 from rldm.model.key_checks import UnusedKey, unused_key
+from rldm.model.keys import joined_list
 from rldm.model.marking import Marker, Ruling
 from rldm.model.responses import Responses
 from rldm.model.text import quoted
 from rldm.ui import widgets
 from rldm.ui.session import state
 from rldm.ui.session.edits import change, history
-from rldm.words import counted
+from rldm.words import counted, listed
 
 LISTED_ANSWERS = 40
 WHY_NOT = {
@@ -32,21 +34,20 @@ WHY_NOT = {
 }
 
 
-def show(assessment: Assessment) -> bool:
-    """Returns whether a tagged question still lacks a key or a ruling."""
+def show(assessment: Assessment, top: AbstractContextManager[object]) -> bool:
+    """Returns whether a tagged question lacks a key or a ruling. Answers to tick go in `top`."""
     if assessment.responses is None:
         return False
     marker = state.remember(Marker, assessment.bank, assessment.responses)
     rulings = state.remember(_rulings, marker)
-    _unused_keys(assessment, marker)
     if doubtful := {item: own for item, own in rulings.items() if Ruling.DOUBTFUL in own}:
-        _close_answers(marker, doubtful)
-    if any(
-        Ruling.NO_KEY in own and len(marker.given(item).versions) > 1
-        for item, own in rulings.items()
-    ):
-        _versions(assessment, marker.responses)
-    marks_or_answers(assessment)
+        with top:
+            _close_answers(marker, doubtful)
+    with st.container():  # a slot, so that a new message does not close the list below
+        _unused_keys(assessment, marker)
+        _old_rulings(assessment.bank)
+        _versions(assessment, marker, rulings)
+        marks_or_answers(assessment)
     if rulings:
         _right_answers(marker, rulings)
     tagged = assessment.bank.only(assessment.bank.tagged).questions
@@ -74,18 +75,46 @@ def marks_or_answers(assessment: Assessment) -> None:
             st.rerun()
 
 
-def _versions(assessment: Assessment, responses: Responses) -> None:
-    same = marked_again(assessment, replace(responses.scoring, same_key=True))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.info(
-            "Learners sat several versions. Give each its key, in the column “Keys by version”."
-        )
-        st.button("They all have the same key", on_click=state.update, args=[same])
+def _versions(assessment: Assessment, marker: Marker, rulings: dict[Item, Ints]) -> None:
+    scoring = marker.responses.scoring
+    other = marked_again(assessment, replace(scoring, same_key=not scoring.same_key))
+    lacking = (marker.given(item) for item, own in rulings.items() if Ruling.NO_KEY in own)
+    if scoring.same_key:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("All versions of the test are marked by the same key.", width="content")
+            st.button("Their keys differ", on_click=state.update, args=[other])
+    elif given := next((each for each in lacking if len(each.versions) > 1), None):
+        versions = sorted({each.version for each in given.answers} - {""})
+        example = joined_list(f"{name}: {key}" for name, key in zip(versions, "CD", strict=False))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                widgets.plain(
+                    f"Learners sat the versions {listed(versions)}. Give each its key in the "
+                    f"column “Keys by version”, as in “{example}”."
+                )
+            )
+            st.button("They all have the same key", on_click=state.update, args=[other])
+
+
+def _old_rulings(bank: ItemBank) -> None:
+    """After a key is changed, the answers that were accepted beside the old one."""
+    before = history()[-1][0].questions if history() else {}
+    for name, item in bank.questions.items():
+        if item.accept and name in before and before[name].key not in ("", item.key):
+            answers = listed([quoted(each) for each in item.accepted])
+            cleared = editing.with_rulings(bank, name, dict.fromkeys(item.accepted, False))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                widgets.notes([f"{name} has a new key, and still counts {answers} as right."])
+                st.button(
+                    "Count only the new key",
+                    key=state.key(f"only {name}"),
+                    on_click=change,
+                    args=[lambda _, cleared=cleared: cleared],
+                )
 
 
 def _rulings(marker: Marker) -> dict[Item, Ints]:
-    """For the questions that a key marks."""
-    return {item: own for item in marker.answered if (own := marker.rulings(item)).any()}
+    return {item: marker.rulings(item) for item in marker.answered}
 
 
 def _title(item: Item) -> str:
@@ -116,6 +145,9 @@ def _close_answers(marker: Marker, doubtful: dict[Item, Ints]) -> None:
                 for text, box in boxes[item.question].items():
                     who = counted(given.givers_of(text), "learner")
                     st.checkbox(widgets.plain(f"{text} ({who})"), key=box)
+        st.caption(
+            "The others count as wrong. Under *The right answers*, you can accept any answer."
+        )
         st.form_submit_button("Mark them so", type="primary", on_click=change, args=[ruled])
 
 
@@ -125,7 +157,7 @@ def _right_answers(marker: Marker, rulings: dict[Item, Ints]) -> None:
     title = f"Pick the right answers: {lacking} to go" if lacking else "The right answers"
     with st.expander(title, expanded=lacking > 0):
         for item, own in rulings.items():
-            seen = marker.texts(item, own, *list(Ruling)[1:])[:LISTED_ANSWERS]
+            seen = marker.texts(item, own, *Ruling)[:LISTED_ANSWERS]
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 _key(item, marker.key(item), seen, marker.given(item).has_key)
                 _also_right(item, marker.key(item), seen)
@@ -190,6 +222,8 @@ def _unused_keys(assessment: Assessment, marker: Marker) -> None:
 
 def _unused(assessment: Assessment, responses: Responses, item: Item, unused: UnusedKey) -> None:
     why = WHY_NOT[unused.obstacle]
+    if (responses.marks > 1).any() and item.question in may_be_answers(responses):
+        why = "its cells are taken as marks. If they are answers, say so below"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.notes([f"The key {quoted(item.key)} does not mark {item.question}: {why}."])
         if unused.obstacle in ("file_key", "file_marks"):
@@ -200,4 +234,5 @@ def _unused(assessment: Assessment, responses: Responses, item: Item, unused: Un
 def _switch(label: str, assessment: Assessment, responses: Responses, question: str) -> None:
     scoring = replace(responses.scoring, remark={*responses.scoring.remark} ^ {question})
     changed = marked_again(assessment, scoring)
-    st.button(label, key=state.key(f"remark {question}"), on_click=state.update, args=[changed])
+    # Each direction has a button of its own, so that a double click does not switch back.
+    st.button(label, key=state.key(f"{label} {question}"), on_click=state.update, args=[changed])

@@ -18,7 +18,7 @@ def download(
 ) -> None:
     name = file_names(["Test with codes" if codes else assessment.title])[0] + format.SUFFIX
     widgets.download(
-        label,
+        f"{label}, with names" if state.names_hidden() and not codes else label,
         name,
         lambda: format.to_bytes(with_codes(assessment) if codes else assessment),
         **style,

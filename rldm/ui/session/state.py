@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.errors import RldmError
+from rldm.errors import ChoiceNeededError, RldmError
 from rldm.memory import Memory
 from rldm.model.assessment import Assessment
 from rldm.model.diagnosis import Diagnosis, diagnose
@@ -144,6 +144,18 @@ def fitted() -> Assessment:
     return work().memory.recall(fitted, (test.fit_key,), lambda: test)
 
 
+def needs_ticks(error: RldmError | None) -> bool:
+    return isinstance(error, ChoiceNeededError) and error.choice == "close_answers"
+
+
+def show_problem(error: RldmError) -> None:
+    """One about the open test's results, which may name a learner or a file."""
+    if names_hidden():
+        st.error("These results cannot be used yet. Turn off *Hide names* to see why.")
+    else:
+        widgets.problem(error)
+
+
 def _empty(message: str, page: str, action: str) -> NoReturn:
     st.info(message)
     st.page_link(widgets.page_file(page), label=action, icon=":material/arrow_forward:")
@@ -166,7 +178,9 @@ def require_view() -> TeacherView:
         tests = enumerate((assessment, *assessment.earlier_alike))
         diagnoses = [diagnosis_of(test, slot) for slot, test in tests]
     except RldmError as error:
-        widgets.problem(error)
+        if needs_ticks(error):
+            _empty("Some answers are close to their keys.", "bank", "Tick the right ones")
+        show_problem(error)
         st.page_link(widgets.page_file("bank"), label="Edit the item bank", icon=":material/edit:")
         if assessment.calibration or assessment.method != "standard":
             st.button(

@@ -185,7 +185,7 @@ def show(
         select("blanks", "A blank is", ["wrong", "unanswered"])
     elif reading and reading.responses is not None and reading.responses.blank.any():
         tick("wrong", "Count blanks as wrong", usual.blanks == "wrong")
-    unmatched = bool(reading and reading.doubt) or bool(needed and needed.choice == "match")
+    unmatched = bool(needed and needed.choice in ("match", "by_position", "skip_unmatched"))
     with st.expander("Change how it is read", expanded=unmatched):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for folded_away in controls.values():

@@ -16,8 +16,7 @@ def show() -> None:
     for at, earlier in enumerate(state.set_aside()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
-                f"**{widgets.plain(earlier.title)}** was open earlier, and is not saved.",
-                width="content",
+                f"{_heading(earlier.title)} was open earlier, and is not saved.", width="content"
             )
             if st.button("Go back to it", key=f"back {at}"):
                 opening.open_test(state.set_aside().pop(at))
@@ -44,9 +43,16 @@ def show() -> None:
     )
 
 
+def _heading(title: str) -> str:
+    """A title starts as a file's name, which may be a learner's."""
+    return "**A test**" if state.names_hidden() else f"**{widgets.plain(title or 'Untitled')}**"
+
+
 def _open_here(assessment: Assessment) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        title = st.text_input("The open test", assessment.title, 120, state.key("title"), width=340)
+        title = assessment.title
+        if not state.names_hidden():
+            title = st.text_input("The open test", title, 120, state.key("title"), width=340)
         if title.strip() and title != assessment.title:
             state.update(assessment.retitled(title))
             st.rerun()
@@ -65,10 +71,7 @@ def _entry(library: Library, entry: Entry) -> None:
                 about.items, "item"
             )
             when = f"{entry.saved.day} {entry.saved:%B %Y, %H:%M}"
-            st.markdown(
-                f"**{widgets.plain(about.title or 'Untitled')}**  \n{size} · {when}",
-                width="stretch",
-            )
+            st.markdown(f"{_heading(about.title)}  \n{size} · {when}", width="stretch")
             if st.button("Open", key=f"open {name}"):
                 state.open_saved(name)
                 opening.show_next_page(state.require_assessment())

@@ -63,7 +63,7 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
             preview.scored(reading)
     except RldmError as found:
         error = found
-        if _needs_ticks(error):
+        if state.needs_ticks(error):
             st.info("Some answers are close to their keys. You tick the right ones next.")
         else:
             widgets.problem(found)
@@ -71,10 +71,6 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
     reading_choices.show(files, usual, reading, needed, has_results=bool(results))
     if reading and not reading.doubt and not (needed and needed.choice == "blanks"):
         _confirm(reading, purpose, error)
-
-
-def _needs_ticks(error: RldmError | None) -> bool:
-    return isinstance(error, ChoiceNeededError) and error.choice == "close_answers"
 
 
 def _open_saved(file: Source) -> None:
@@ -138,7 +134,7 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
 
 def _confirm(reading: Reading, purpose: str, error: RldmError | None) -> None:
     assessment, needs_editing = reading.assessment(), error is not None
-    needs_ticks = _needs_ticks(error)
+    needs_ticks = state.needs_ticks(error)
     if assessment.responses is None:
         label = "Open the item bank"
     elif needs_ticks:
