@@ -52,9 +52,8 @@ def _no_key(marker: Marker, item: Item, at: int) -> RldmError:
     if len(given.versions) < 2 or not (item.key or item.version_keys or given.has_key):
         return RldmError(
             f"{source}: {item.question} holds answers, such as {quoted(answer.text)}, and no "
-            "marks. "
-            'Neither the file nor the bank has its key. Give the right answer in the bank\'s "key" '
-            "column, or export the marks."
+            "marks. Neither the file nor the bank has its key. Give the right answer in the bank's "
+            '"key" column, or export the marks.'
         )
     versions = listed(sorted({each.version for each in given.answers} - {""}))
     return ChoiceNeededError(

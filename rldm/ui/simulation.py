@@ -77,10 +77,9 @@ def summary(chosen: Protocol, study: Study) -> None:
     )
     widgets.table(study.summary[list(COLUMNS)].rename(columns=COLUMNS), "Results", formats)
     st.caption(
-        "PMR is the share of learners with every level right, and AAMR the share of single "
-        "levels right. The ceiling is "
-        "the best that any rule could do, knowing the true parameters; it is left out where the "
-        "profiles are too many. "
+        "PMR is the share of learners with every level right, and AAMR the share of single levels "
+        "right. The ceiling is the best that any rule could do, knowing the true parameters; it "
+        "is left out where the profiles are too many."
         f"On average, {study.unmastered:.1f} of the {chosen.items} items are mastered by under 1% "
         "of learners, so no method can estimate their slip."
     )

@@ -155,15 +155,11 @@ def _about_questions(header: Header, rows: Ints, columns: Sequence[int]) -> list
     if len(rows) < 3 or len(columns) < 2:
         return []
     others = sorted(set(range(grid.width)).difference(columns))
-    labelled = int(grid.codes[rows][:, others].any(axis=1).sum())
-    if (
-        grid.turned
-        and len(rows) - labelled > 2
-        and grid.codes[rows[:labelled]][:, others].any(1).all()
-    ):
-        found += rows[
-            : max(labelled - 1, 0)
-        ].tolist()  # the last heading stands over all the learners
+    has_label = np.asarray(grid.codes[rows][:, others].any(axis=1))
+    labelled = int(has_label.sum())
+    if grid.turned and len(rows) - labelled > 2 and has_label[:labelled].all():
+        # The last heading stands over all the learners.
+        found += rows[: max(labelled - 1, 0)].tolist()
     codes = grid.codes[rows[:NEARBY]][:, columns]
     is_long = grid.parse(codes, lambda text: len(text) > 3, bool)[codes]
     in_words = is_long & (Marks.of(grid, codes).kinds == CellKind.TEXT)

@@ -197,6 +197,18 @@ def _is_full_marks(table: _Table, row: int, learners: Ints) -> bool:
     return bool((own >= highest).all() and (own > 1).any() and _is_unlike(table, row, learners))
 
 
+def may_be_key(grid: Grid, rows: Ints, columns: Sequence[int]) -> bool:
+    """Whether the first learner's row is unlike the rest, and has their commonest answers."""
+    table, others = _Table(grid, columns), rows[1:NEARBY]
+    if len(others) < FEWEST_LEARNERS or len(columns) < 3:
+        return False
+    own, answers = table.codes(int(rows[0])), table.codes(others)
+    if not own.all() or not np.isnan(table.values(int(rows[0]))).all():
+        return False
+    is_common = (answers == own).sum(axis=0) >= [np.bincount(each).max() for each in answers.T]
+    return bool(is_common.mean() >= 0.7 and _is_unlike(table, int(rows[0]), others))
+
+
 def _label_shape(table: _Table, row: int) -> tuple[bool, bool, bool]:
     """Whether a row's label has digits, several words, and a capital in its last word."""
     cells = (text for at, text in enumerate(table.grid.row(row)) if at not in table.columns)

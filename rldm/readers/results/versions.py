@@ -96,8 +96,7 @@ def key_positions(
             raise RldmError(
                 f"{grid.name} has different keys in "
                 f"{listed([grid.row_label(row) for row in at_rows.tolist()])}, and nothing says "
-                "who "
-                'sat which. Add a column "Version", filled in for the learners and the keys.'
+                'who sat which. Add a column "Version", filled in for the learners and the keys.'
             )
     positions = [
         [key.row * grid.width + at if at in key.columns else -1 for at in columns] for key in keys

@@ -26,13 +26,10 @@ def show() -> None:
     widgets.table(found.table.set_axis(HEADINGS, axis=1), "Methods compared", formats)
     st.caption(
         "Held-out log loss hides 15% of the answers and predicts them. It is the fair judge, as "
-        "AIC and BIC ignore "
-        "priors. Parameters are every slip and guess (under pg-dina, a rate for each pattern of "
-        "met needs), plus the "
-        "population's: none for paper, the thresholds and a loading for standard, and a share "
-        "for each profile of "
-        "bands, less one, for the rest. Items that everyone got right or wrong are left out for "
-        "all."
+        "AIC and BIC ignore priors. Parameters are every slip and guess (under pg-dina, a rate "
+        "for each pattern of met needs), plus the population's: none for paper, the thresholds "
+        "and a loading for standard, and a share for each profile of bands, less one, for the "
+        "rest. Items that everyone got right or wrong are left out for all."
     )
     widgets.download_table("This table (CSV)", "comparison.csv", found.table)
     st.subheader("One learner under each method")

@@ -21,8 +21,8 @@ def show() -> None:
         st.markdown(
             "- **Gate**: Strong with at least two items at each of the two levels.\n"
             "- **Verdict**: rests on the chance of having reached the upper level, which its "
-            "items alone "
-            "settle. So it can be good behind a Weak gate, or where the 95% interval spans both.\n"
+            "items alone settle. So it can be good behind a Weak gate, or where the 95% interval "
+            "spans both.\n"
             "- **Items**: at the lower level, and at the upper. Level 0 needs none.\n"
             "- **Learners**: those reported at either level. The next three columns are about "
             "them.\n"

@@ -71,3 +71,10 @@ def test_a_version_with_half_its_keys_moved_is_told_from_a_weaker_class(seed):
     with pytest.raises(rldm.ChoiceNeededError, match="versions 1 and 2"):
         scored(*two_groups(seed, [0.65, 0.65], moved=5))
     assert len(scored(*two_groups(seed, [0.85, 0.4], moved=0))) == 48
+
+
+@pytest.mark.parametrize(("first", "is_queried"), [(",정답", True), ("s0,Kim", False)])
+def test_a_key_row_under_an_unknown_label_is_queried(first, is_queried):
+    results = f"id,name,Q1,Q2,Q3\n{first},A,B,C\ns1,Ann,A,B,A\ns2,Bob,A,C,C\ns3,Cy,D,B,C"
+    notes = rldm.check(bank("item,key,A\nQ1,A,1\nQ2,B,2\nQ3,C,3"), text(results)).notes()
+    assert any('label it "Key"' in note for note in notes) == is_queried

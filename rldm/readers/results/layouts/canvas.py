@@ -43,8 +43,8 @@ def classic(header: Header) -> ResultsTable | None:
     names = listed([f"question {at + 1}" for at in waiting])
     note = (
         f"{header.grid.name}: every answer to {names} has 0, though Canvas counts it as correct. "
-        "So "
-        "it is probably not graded yet, and does not count. Grade it, and export the results again."
+        "So it is probably not graded yet, and does not count. Grade it, and export the results "
+        "again."
     )
     return ResultsTable(
         "Canvas classic quiz",

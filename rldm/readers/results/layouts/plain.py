@@ -21,7 +21,7 @@ from rldm.readers.results.matching import shape_of
 from rldm.readers.results.roles import with_roles
 from rldm.readers.results.special_rows import labelled_rows, special_rows
 from rldm.readers.results.summary_columns import is_total, summary_columns, total_columns
-from rldm.readers.results.summary_rows import EXTREME
+from rldm.readers.results.summary_rows import EXTREME, may_be_key
 from rldm.readers.results.table import Question, ResultsTable
 from rldm.readers.results.versions import is_version_heading, key_positions, version_column
 from rldm.words import listed
@@ -157,6 +157,12 @@ def recognise(
         aside=[(grid.row_label(row), why) for row, why in sorted(special.reasons.items())],
         notes=_on_extremes(grid, special.reasons),
     )
+    if not special.keys and may_be_key(grid, rows, columns):
+        note = (
+            f"{grid.name}, {grid.row_label(int(rows[0]))}: read as a learner, but it looks like "
+            'the right answers. If it is, label it "Key".'
+        )
+        return replace(table, notes=[*table.notes, note])
     if not special.keys or not len(rows):
         return table
     keys, by_version = key_positions(header, rows, columns, special.keys, version)
