@@ -17,8 +17,9 @@ from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.model.assumed import assumed
 from rldm.model.bank import Item, ItemBank
 from rldm.model.ratings import Ratings
-from rldm.sentences.bank import agreement, outlook
+from rldm.sentences.bank import outlook
 from rldm.sentences.items import tag_check
+from rldm.sentences.raters import agreement
 from rldm.simulation import worlds
 
 SEED = 20270

@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
     from rldm.result import Result as Result
-    from rldm.sentences.bank import agreement as agreement
-    from rldm.sentences.bank import disagreements as disagreements
     from rldm.sentences.bank import entangled as entangled
     from rldm.sentences.bank import outlook as outlook
     from rldm.sentences.bank import validity as validity
     from rldm.sentences.fit import model_fit as model_fit
     from rldm.sentences.items import flags as flags
     from rldm.sentences.items import tag_check as tag_check
+    from rldm.sentences.raters import agreement as agreement
+    from rldm.sentences.raters import disagreements as disagreements
     from rldm.simulation.study import Protocol as Protocol
     from rldm.simulation.study import run_study as run_study
 
@@ -44,7 +44,8 @@ _NAMES = {
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",
     "result": "Result",
-    "sentences.bank": "agreement disagreements entangled outlook validity",
+    "sentences.bank": "entangled outlook validity",
+    "sentences.raters": "agreement disagreements",
     "sentences.fit": "model_fit",
     "sentences.items": "flags tag_check",
     "simulation.study": "Protocol run_study",

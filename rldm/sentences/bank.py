@@ -1,19 +1,13 @@
-"""What is said of a bank: what it can tell, how its raters agree, and whether its tags hold."""
+"""What is said of a bank: what it can tell, and whether its tags hold."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
-import pandas as pd
-
-from rldm.analysis.bank.adjudication import differences
-from rldm.analysis.bank.agreement import judge_agreement, measure_agreement
 from rldm.analysis.bank.coverage import companions
 from rldm.analysis.bank.planning import Outlook, forecast
 from rldm.analysis.bank.validity import TIMSS, Crosswalk, Validity, measure_validity
 from rldm.model.assumed import USUAL_WIDTH
 from rldm.model.bank import ItemBank
-from rldm.model.ratings import Ratings
 from rldm.words import listed, say
 
 
@@ -46,24 +40,6 @@ def outlook(
     found = forecast(bank, highest, additions, seed, width)
     bands = list(map(in_words, found.concepts["bands"]))
     return found._replace(concepts=found.concepts.assign(bands=bands))
-
-
-def agreement(ratings: Ratings, seed: int = 0) -> dict[str, Any]:
-    """The content of agreement.json. A figure that is not defined is None."""
-    figures = measure_agreement(ratings, seed)
-    finding = judge_agreement(figures["alpha"], figures["alpha_low"])
-    return figures | {"verdict": say(f"agreement.{finding}")}
-
-
-def disagreements(ratings: Ratings) -> pd.DataFrame:
-    """The record of decisions, widest disagreement first."""
-    names = [say("bank.not_needed"), *ratings.scale.names[1:]]
-    table = differences(ratings)
-    said = [
-        "; ".join(f"{rater}: {names[level]}" for rater, level in given.items())
-        for given in table["ratings"]
-    ]
-    return table.assign(ratings=said)
 
 
 def validity(

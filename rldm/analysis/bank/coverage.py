@@ -3,8 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.fit.separability import gate
+from rldm.engine.arrays import Ints
 from rldm.model.bank import ItemBank
+
+STRONG_ITEMS = 2
+NOT_TESTED = "not tested"
 
 
 def coverage(bank: ItemBank) -> pd.DataFrame:
@@ -15,6 +18,18 @@ def coverage(bank: ItemBank) -> pd.DataFrame:
         if level
     }
     return pd.concat([pd.DataFrame({"Concept": bank.concepts}), pd.DataFrame(counts)], axis=1)
+
+
+def gate(required: Ints, lower: int) -> tuple[str, int, int]:
+    """The gate between `lower` and the level above, with the items at each, for one concept."""
+    below, above = (
+        int((required == lower).sum()) if lower else 0,
+        int((required == lower + 1).sum()),
+    )
+    if not above:
+        return NOT_TESTED, below, above
+    strong = above >= STRONG_ITEMS and (lower == 0 or below >= STRONG_ITEMS)
+    return "Strong" if strong else "Weak", below, above
 
 
 def gates(bank: ItemBank) -> pd.DataFrame:

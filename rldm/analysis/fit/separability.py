@@ -3,30 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from rldm.analysis.bank.coverage import NOT_TESTED, gate
 from rldm.analysis.teaching.claims import SURE
-from rldm.engine.arrays import Ints
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 
-STRONG_ITEMS = 2
 NEAR_TIE = 0.10
-NOT_TESTED = "not tested"
 COLUMNS = [
     "concept", "lower", "upper", "gate", "items_lower", "items_upper", "learners",
     "indeterminate", "median_log_odds", "near_tie",
 ]  # fmt: skip
-
-
-def gate(required: Ints, lower: int) -> tuple[str, int, int]:
-    """The gate between `lower` and the level above, with the items at each, for one concept."""
-    below, above = (
-        int((required == lower).sum()) if lower else 0,
-        int((required == lower + 1).sum()),
-    )
-    if not above:
-        return NOT_TESTED, below, above
-    strong = above >= STRONG_ITEMS and (lower == 0 or below >= STRONG_ITEMS)
-    return "Strong" if strong else "Weak", below, above
 
 
 @remembered

@@ -13,7 +13,7 @@ from rldm.readers.files.source import Source
 from rldm.readers.ratings import read_ratings
 from rldm.reports import blank_forms
 from rldm.reports.table_files import bank_csv, json_bytes
-from rldm.sentences.bank import agreement, disagreements
+from rldm.sentences.raters import agreement, disagreements
 from rldm.ui import widgets
 from rldm.ui.session import edits, state
 from rldm.words import counted, listed
