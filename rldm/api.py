@@ -110,9 +110,9 @@ def _opened(
     if test is None:
         return found, reading
     test = replace(test, bank=found.bank)
-    return replaced(test, found) if reading.files else replace(
-        test, responses=found.responses
-    ), reading
+    if reading.files:
+        return replaced(test, found), reading
+    return replace(test, responses=found.responses), reading
 
 
 def load(

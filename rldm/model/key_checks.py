@@ -55,7 +55,7 @@ def _no_key(marker: Marker, item: Item, at: int) -> RldmError:
             "marks. Neither the file nor the bank has its key. Give the right answer in the bank's "
             '"key" column, or export the marks.'
         )
-    versions = listed(sorted({each.version for each in given.answers} - {""}))
+    versions = listed(given.version_names)
     return ChoiceNeededError(
         f"{source} has the versions {versions}, and {item.question} has no key of its own for "
         f"{f'version {answer.version}' if answer.version else 'a paper without a version'}. Add a "

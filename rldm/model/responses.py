@@ -154,6 +154,11 @@ class Given:
         """Whether the file left any answer unmarked."""
         return any(not each.kind for each in self.answers)
 
+    @property
+    def version_names(self) -> list[str]:
+        """As the file spells them."""
+        return sorted({each.version for each in self.answers} - {""})
+
     @cached_property
     def versions(self) -> set[str]:
         """Their `folded` names."""

@@ -103,9 +103,10 @@ def _read(
     item, details = detail_columns(header)
     concept, rater, level = map(header.find, (headings.CONCEPTS, _RATERS, headings.LEVELS))
     taken = item, concept, rater, *details.values()
-    others = [at for at in range(grid.width) if at not in taken]
-    columns = rater_columns(header, rows, [at for at in others if at != level], scale)
-    if alone and rater is None and len(columns) > 1:
+    others = [at for at in range(grid.width) if at not in taken and at != level]
+    may_be_wide = level is None or (alone and rater is None)
+    columns = rater_columns(header, rows, others, scale) if may_be_wide else []
+    if len(columns) > 1:
         level = None  # beside the raters' columns, it is the settled one
     columns = columns if level is None else [level]
     if not columns:

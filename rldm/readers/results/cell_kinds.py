@@ -15,6 +15,9 @@ from rldm.model.text import folded
 from rldm.readers.files.grid import Grid
 
 NOT_GRADED = "not yet graded"
+NOT_GRADED_ADVICE = (
+    "it is probably not graded yet, and does not count. Grade it, and export the results again."
+)
 ABSENT = {"abs", "absent"}
 _NO_ANSWER = {"-", "–", "—", "--", ".", "[]", "<unanswered>", "blank", "(blank)", "omitted"}
 _NO_MARK = _NO_ANSWER | ABSENT | {"", "na", "n/a", "#n/a", "nan", "null", "?", "missing"}

@@ -14,7 +14,13 @@ from rldm.model.responses import TICK, Given
 from rldm.model.text import quoted
 from rldm.readers.files.grid import Grid
 from rldm.readers.results import answers as written
-from rldm.readers.results.cell_kinds import CellKind, Marks, are_essays, stands_for_blank
+from rldm.readers.results.cell_kinds import (
+    NOT_GRADED_ADVICE,
+    CellKind,
+    Marks,
+    are_essays,
+    stands_for_blank,
+)
 from rldm.readers.results.holdings import Clues, hold_answers
 from rldm.readers.results.summary_columns import adds_up
 from rldm.readers.results.table import ResultsTable
@@ -88,7 +94,8 @@ def _read_marks(
             key or item.key or next(iter(item.keys_by_version.values()), "")
             for key, item in zip(own, items, strict=True)
         ]
-        gives_key = (found.codes == pd.Index(grid.words).get_indexer(pd.Index(keys))).any(axis=0)
+        key_codes = pd.Index(grid.words).get_indexer(pd.Index(keys)) if any(keys) else -1
+        gives_key = (found.codes == key_codes).any(axis=0)
         clues = Clues(keys, gives_key, any(own), known, hints.has_bank, adds_up(table))
         unmarked = hold_answers(found, clues, grid.name)
     _require_marks(grid, positions, found, ~unmarked)
@@ -189,6 +196,5 @@ def _read_answers(
             )
     if waiting:
         cells.notes.append(
-            f"Every written answer to {listed(waiting)} has 0, so it is probably not graded yet, "
-            "and does not count. Grade it, and export the results again."
+            f"Every written answer to {listed(waiting)} has 0, so {NOT_GRADED_ADVICE}"
         )

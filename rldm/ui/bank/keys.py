@@ -84,7 +84,7 @@ def _versions(assessment: Assessment, marker: Marker, rulings: dict[Item, Ints])
             st.caption("All versions of the test are marked by the same key.", width="content")
             st.button("Their keys differ", on_click=state.update, args=[other])
     elif given := next((each for each in lacking if len(each.versions) > 1), None):
-        versions = sorted({each.version for each in given.answers} - {""})
+        versions = given.version_names
         example = joined_list(f"{name}: {key}" for name, key in zip(versions, "CD", strict=False))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(

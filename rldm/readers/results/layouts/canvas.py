@@ -9,7 +9,7 @@ from rldm.model.numbers import number
 from rldm.model.text import bare
 from rldm.readers import headings
 from rldm.readers.files.grid import TIME, Header, across
-from rldm.readers.results.cell_kinds import NOT_GRADED, numbers_in
+from rldm.readers.results.cell_kinds import NOT_GRADED, NOT_GRADED_ADVICE, numbers_in
 from rldm.readers.results.pivot import pivot
 from rldm.readers.results.summary_columns import total_columns
 from rldm.readers.results.table import Question, ResultsTable, spanning
@@ -43,8 +43,7 @@ def classic(header: Header) -> ResultsTable | None:
     names = listed([f"question {at + 1}" for at in waiting])
     note = (
         f"{header.grid.name}: every answer to {names} has 0, though Canvas counts it as correct. "
-        "So it is probably not graded yet, and does not count. Grade it, and export the results "
-        "again."
+        f"So {NOT_GRADED_ADVICE}"
     )
     return ResultsTable(
         "Canvas classic quiz",
