@@ -15,6 +15,6 @@ tabs = {
     "Check again": lambda: overview.check_again(view, rows),
     "Progress": lambda: change.show(view, rows),
 }
-if view.assessment.truth:
+if view.course.truth:
     tabs["Reveal the true levels"] = lambda: overview.truth(view, rows)
 widgets.tabs("class", tabs)

@@ -12,13 +12,13 @@ from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.engine.methods import method_named
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model import diagnosis
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.changes.cells import taken_as
 from rldm.model.changes.earlier import with_earlier
 from rldm.model.changes.editing import with_accepted
 from rldm.model.changes.results import replaced
+from rldm.model.course import Course
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
 from rldm.readers.choices import Choices
@@ -43,7 +43,7 @@ def _naming_the_argument() -> Iterator[None]:
 
 def _read(
     items: Input | ItemBank | None, responses: Results, choices: dict[str, Any]
-) -> tuple[Reading, Assessment | None]:
+) -> tuple[Reading, Course | None]:
     """The reading; and the saved test, where `items` is one."""
     rule = {name: value for name, value in choices.items() if name in _SCORING}
     how = Choices(**{name: value for name, value in choices.items() if name not in _SCORING})
@@ -102,11 +102,11 @@ def _calibration(given: Calibration | Folder | None) -> Calibration | None:
 
 def _opened(
     items: Input | ItemBank, responses: Results = None, **choices: Any
-) -> tuple[Assessment, Reading]:
+) -> tuple[Course, Reading]:
     """New `responses` replace those of a saved test, whose other settings stay."""
     with _naming_the_argument():
         reading, test = _read(items, responses, choices)
-        found = reading.assessment()
+        found = reading.course()
     if test is None:
         return found, reading
     test = replace(test, bank=found.bank)
@@ -126,17 +126,15 @@ def load(
     earlier: Sequence[Result | Folder] = (),
     title: str | None = None,
     **choices: Any,
-) -> tuple[Assessment, Reading]:
+) -> tuple[Course, Reading]:
     """The test that these arguments of `diagnose` describe, not yet fitted."""
-    assessment, reading = _opened(items, responses, **choices)
+    course, reading = _opened(items, responses, **choices)
     for test in earlier:
-        assessment = with_earlier(
-            assessment, test.assessment if isinstance(test, Result) else _opened(test)[0]
+        course = with_earlier(
+            course, test.assessment if isinstance(test, Result) else _opened(test)[0]
         )
-    calibration = _calibration(calibration) or assessment.calibration
-    name = method_named(
-        method or (calibration.method.name if calibration else assessment.method)
-    ).name
+    calibration = _calibration(calibration) or course.calibration
+    name = method_named(method or (calibration.method.name if calibration else course.method)).name
     if calibration and name != calibration.method.name:
         raise RldmError(
             f"The calibration was made with the {calibration.method.name} method, so it cannot "
@@ -149,13 +147,13 @@ def load(
     if seed is not None and seed < 0:
         raise RldmError(f"The seed is a whole number from 0 up, not {seed}.")
     settings: dict[str, Any] = {
-        "title": title or assessment.title,
+        "title": title or course.title,
         "method": name,
-        "seed": assessment.seed if seed is None else seed,
+        "seed": course.seed if seed is None else seed,
         "calibration": calibration,
-        "learn_class": learn_class or assessment.learn_class,
+        "learn_class": learn_class or course.learn_class,
     }
-    return replace(assessment, **settings), reading
+    return replace(course, **settings), reading
 
 
 def diagnose(
@@ -175,11 +173,11 @@ def diagnose(
     choices that `check` takes.
     """
     progress(0, "Reading the files")
-    assessment, reading = load(items, responses, method, seed, **options)
+    course, reading = load(items, responses, method, seed, **options)
     with _naming_the_argument():
-        found = diagnosis.diagnose(assessment, progress)
+        found = diagnosis.diagnose(course, progress)
     own = next((path for path in files_read([items]) if path.suffix.lower() == saved.SUFFIX), None)
-    return Result(assessment, found, reading, inputs_of(items, responses, options), own)
+    return Result(course, found, reading, inputs_of(items, responses, options), own)
 
 
 def compare(

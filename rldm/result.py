@@ -19,8 +19,8 @@ from rldm.engine.arrays import Floats
 from rldm.engine.plan import GridPlan, Plan
 from rldm.errors import RldmError
 from rldm.model import diagnosis
-from rldm.model.assessment import Assessment
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course
 from rldm.model.text import digest
 from rldm.output import Origin, write_file, write_folder
 from rldm.progress import Progress, silent
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 Folder = str | os.PathLike[str]
 
 
-def origin_of(command: str, test: Assessment) -> Origin:
+def origin_of(command: str, test: Course) -> Origin:
     """A change to the fit, or to the earlier tests, outdates a command's own files."""
     responses = test.require_responses()
     fits = [each.fit_key for each in (test, *test.earlier)]
@@ -58,7 +58,7 @@ def origin_of(command: str, test: Assessment) -> Origin:
 class Result:
     """A diagnosis. Its tables are built on first use."""
 
-    assessment: Assessment
+    assessment: Course
     diagnosis: diagnosis.Diagnosis
     reading: Reading | None = None
     inputs: tuple[Path, ...] = ()  # the files that were read, which nothing is written over

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from rldm import folders
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes.earlier import with_earlier
+from rldm.model.course import Course
 from rldm.output import write_file
 from rldm.readers.reading import read
 from rldm.reports.table_files import csv_bytes
@@ -31,9 +31,9 @@ class Sample(NamedTuple):
     simulate: Callable[[ItemBank], pd.DataFrame]
     earlier: str = ""  # another sample, that this one shows progress since
 
-    def open(self) -> Assessment:
+    def open(self) -> Course:
         reading = read(folders.SAMPLES / self.bank, [folders.SAMPLES / self.results])
-        test = reading.assessment().retitled(f"{self.title} (invented)")
+        test = reading.course().retitled(f"{self.title} (invented)")
         return with_earlier(test, SAMPLES[self.earlier].open()) if self.earlier else test
 
 

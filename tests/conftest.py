@@ -24,5 +24,5 @@ def own_home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def sample():
-    assessment = SAMPLES["class"].open()
-    return TeacherView(assessment, diagnose(assessment))
+    course = SAMPLES["class"].open()
+    return TeacherView(course, diagnose(course))

@@ -49,7 +49,7 @@ def scored(results, items=BANK, **choices):
     reading = rldm.check(
         bank(items), text(results) if isinstance(results, str) else results, **choices
     )
-    reading.assessment()
+    reading.course()
     rows = ("".join(".01"[answer + 1] for answer in row) for row in reading.scored.answers)
     return dict(zip(reading.responses.roster.ids, rows, strict=True))
 

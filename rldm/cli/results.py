@@ -37,7 +37,7 @@ def check(
             console.tell("", f"Set aside in {file.name}:")
             console.tell(*(f"  {where}: {why}" for where, why in file.aside))
     console.warn(reading.notes())
-    if reading.assessment().responses is None:
+    if reading.course().responses is None:
         content = bank_csv(reading.bank)
     else:
         assert reading.responses is not None

@@ -15,9 +15,9 @@ from rldm.engine.fitted import Fit
 from rldm.engine.methods import Method, method_named
 from rldm.engine.records import Problem, Rates
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course
 from rldm.model.scale import SHOWN
 from rldm.model.scoring import Scored, mostly_right, score, shares_of
 from rldm.progress import Progress, silent
@@ -209,27 +209,27 @@ class Diagnosis:
         )
 
 
-def diagnose(assessment: Assessment, progress: Progress = silent) -> Diagnosis:
-    return diagnose_scored(score(assessment.bank, assessment.marked()), assessment, progress)
+def diagnose(course: Course, progress: Progress = silent) -> Diagnosis:
+    return diagnose_scored(score(course.bank, course.marked()), course, progress)
 
 
 def diagnose_scored(
     scored: Scored,
-    assessment: Assessment,
+    course: Course,
     progress: Progress = silent,
     method: Method | None = None,
 ) -> Diagnosis:
-    """Fit `scored` answers under the assessment's settings, or under another `method`."""
-    calibration = None if method else assessment.calibration
-    method = method or (calibration.method if calibration else method_named(assessment.method))
-    bank, answers, responses = scored.bank, scored.answers, assessment.marked()
+    """Fit `scored` answers under the course's settings, or under another `method`."""
+    calibration = None if method else course.calibration
+    method = method or (calibration.method if calibration else method_named(course.method))
+    bank, answers, responses = scored.bank, scored.answers, course.marked()
     credit = scored.credit if method.model == "ladder" else None
     if credit is not None:
         answers = mostly_right(credit)
     if method.ignores_levels:
         bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
     right, wrong = (answers == 1).any(axis=0), (answers == 0).any(axis=0)
-    left_out = assessment.left_out.union(calibration.dropped if calibration else ())
+    left_out = course.left_out.union(calibration.dropped if calibration else ())
     counted = (right | wrong) & [item not in left_out for item in bank.ids]
     if not counted.any():
         raise RldmError(f"{responses.source}: there is no answer to any question that counts.")
@@ -258,9 +258,9 @@ def diagnose_scored(
     found = fit(
         problem,
         method,
-        seed=assessment.seed,
+        seed=course.seed,
         known=known,
-        learn_population=assessment.learn_class,
+        learn_population=course.learn_class,
         progress=progress,
     )
     learners, calibrated = responses.roster.ids, known is not None

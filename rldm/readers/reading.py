@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes.editing import with_accepted
 from rldm.model.changes.merging import merge
+from rldm.model.course import Course
 from rldm.model.responses import Responses, Scoring
 from rldm.model.scoring import Scored, score
 from rldm.model.text import quoted
@@ -74,13 +74,13 @@ class Reading:
             notes.append(f"In the item bank, but not in the results: {listed(unused, 30)}.")
         return notes
 
-    def assessment(self) -> Assessment:
+    def course(self) -> Course:
         """The test as read. It is refused while the user has something to settle."""
         if self.doubt:
             raise self.doubt
         how = [f"{file.name}: {file.layout}." for file in self.files]
         how += [f"Chosen: {choice}." for choice in self.choices.made()]
-        return Assessment(self.bank, self.responses, self.title, tuple(how))
+        return Course(self.bank, self.responses, self.title, tuple(how))
 
 
 def read(

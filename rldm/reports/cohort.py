@@ -219,7 +219,7 @@ def flag_cards(view: TeacherView) -> list[Card]:
 
 def _chosen(view: TeacherView, item: Item) -> str:
     """What the stronger half answered, where the file has answers and most of them agree."""
-    if (given := view.assessment.require_responses().given.get(item.question)) is None:
+    if (given := view.course.require_responses().given.get(item.question)) is None:
         return ""
     totals = np.nansum(view.diagnosis.shares, axis=1)
     counts = np.bincount(
@@ -228,7 +228,7 @@ def _chosen(view: TeacherView, item: Item) -> str:
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
     answer = given.answers[counts.argmax()]
-    key = Marker(view.assessment.bank, view.assessment.require_responses()).key(item, answer)
+    key = Marker(view.course.bank, view.course.require_responses()).key(item, answer)
     form = "chosen" if key and answer.kind != "marked" else "chosen_marked"
     return say(f"report.{form}", key=key, answer=answer.text)
 

@@ -156,7 +156,7 @@ def concept_report(
 def over_time(view: TeacherView, learner: int) -> list[tuple[str, list[ConceptReport]]]:
     """For each concept, a ladder for each test that has it, oldest first and named by the test."""
     growths, found = [Growth(each, view) for each in view.earlier], []
-    titles = [earlier_title(view, each.assessment, at) for at, each in enumerate(view.earlier)]
+    titles = [earlier_title(view, each.course, at) for at, each in enumerate(view.earlier)]
     titles.append(shown_title(view))
     for at, concept in enumerate(view.concepts):
         places = [(each.before, int(each.rows[learner]), each.columns[at]) for each in growths]

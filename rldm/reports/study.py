@@ -5,12 +5,12 @@ import pandas as pd
 from rldm.model.scoring import score
 from rldm.reports.table_files import bank_csv, csv_bytes
 from rldm.reports.tables import answers_table
-from rldm.simulation.study import Study, as_assessment
+from rldm.simulation.study import Study, as_course
 from rldm.simulation.worlds import World
 
 
 def simulated_cohort_files(world: World) -> dict[str, bytes]:
-    test = as_assessment(world, with_truth=False)
+    test = as_course(world, with_truth=False)
     responses = test.require_responses()
     levels = pd.DataFrame(
         world.levels, pd.Index(responses.roster.ids, name="learner"), list(test.bank.concepts)

@@ -7,7 +7,7 @@ from rldm.analysis.teaching.headlines import Headline, find_headlines
 from rldm.analysis.teaching.next_steps import Group
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.scale import Scale
 from rldm.sentences.learner import target_name
@@ -89,8 +89,8 @@ def unmatched(growth: Growth) -> list[str]:
 
 def shown_title(view: TeacherView) -> str:
     """The test's. It starts as a file's name, which may be anyone's, so it is hidden with names."""
-    return say("report.hidden_title") if view.hide_names else view.assessment.title
+    return say("report.hidden_title") if view.hide_names else view.course.title
 
 
-def earlier_title(view: TeacherView, test: Assessment, at: int) -> str:
+def earlier_title(view: TeacherView, test: Course, at: int) -> str:
     return say("report.hidden_earlier", number=at + 1) if view.hide_names else test.title

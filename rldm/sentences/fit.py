@@ -10,7 +10,7 @@ from rldm.analysis.fit.model_fit import ModelFit, measure_fit
 from rldm.analysis.fit.separability import COLUMNS, measure_separability
 from rldm.analysis.fit.sharpness import sharpness
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, silent
 from rldm.sentences.learner import level_name
@@ -73,8 +73,8 @@ def separability(diagnosis: Diagnosis) -> pd.DataFrame:
     return table[COLUMNS].assign(verdict=[verdict(*row) for row in rows])
 
 
-def compare(assessment: Assessment, progress: Progress = silent) -> WordedComparison:
-    found = compare_methods(assessment, progress)
+def compare(course: Course, progress: Progress = silent) -> WordedComparison:
+    found = compare_methods(course, progress)
     notes = [
         ", ".join(say(f"compare.{note}") for note in found.notes[name]) for name in found.notes
     ]

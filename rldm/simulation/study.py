@@ -10,8 +10,8 @@ import pandas as pd
 from rldm.engine import cores, levels
 from rldm.engine.bands import LEVELS, TOP_LEVEL
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.model.responses import Responses, Roster, require_size
 from rldm.progress import Progress, silent
@@ -76,9 +76,9 @@ class Study(NamedTuple):
     unmastered: float  # items in a repetition that almost nobody masters
 
 
-def as_assessment(
+def as_course(
     world: World, title: str = "Simulated class (invented)", with_truth: bool = True
-) -> Assessment:
+) -> Course:
     learners, (items, concepts) = len(world.answers), world.required.shape
     ids = [f"invented-{number:0{len(str(learners))}}" for number in range(1, learners + 1)]
     questions = [f"Q{number:0{len(str(items))}}" for number in range(1, items + 1)]
@@ -86,7 +86,7 @@ def as_assessment(
     bank = ItemBank(tuple(map(Item, questions)), names, world.required)
     cells = np.ndenumerate(world.levels) if with_truth else ()
     truth = {(ids[row], names[column]): int(level) for (row, column), level in cells}
-    return Assessment(
+    return Course(
         bank, Responses.scored(Roster.of(ids), questions, world.answers), title, truth=truth
     )
 
@@ -106,11 +106,11 @@ def _repeat(
     protocol: Protocol, repetition: int, methods: Sequence[str]
 ) -> tuple[pd.DataFrame, ...]:
     world = protocol.world(repetition)
-    test, (guess, master) = as_assessment(world, with_truth=False), world.rates
+    test, (guess, master) = as_course(world, with_truth=False), world.rates
     masters = worlds.meets_needs(world.levels, world.required).mean(axis=0)
     rows, items, claims = [], [], []
     for method in methods:
-        found = diagnose(Assessment(test.bank, test.responses, method=method, seed=protocol.seed))
+        found = diagnose(Course(test.bank, test.responses, method=method, seed=protocol.seed))
         rows.append({"method": method} | _figures(world, found))
         columns = {
             "slip": 1 - master,

@@ -6,29 +6,29 @@ from dataclasses import replace
 import numpy as np
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
+from rldm.model.course import Course
 from rldm.model.keys import is_label, likeness
 from rldm.model.responses import Answer, Given, Responses, Roster
 
 _MASK = "another answer"
 
 
-def with_codes(assessment: Assessment) -> Assessment:
+def with_codes(course: Course) -> Course:
     """With random codes for ids, in a new order, and no names, comments, notes or titles."""
-    if assessment.responses is None:
-        return replace(assessment, reading=(), title="Item bank")
-    ids = assessment.responses.roster.ids
+    if course.responses is None:
+        return replace(course, reading=(), title="Item bank")
+    ids = course.responses.roster.ids
     numbers = np.random.default_rng().permutation(len(ids)) + 1
     code = {
         id_: f"L{number:0{len(str(len(ids)))}}" for id_, number in zip(ids, numbers, strict=True)
     }
-    test = assessment.only(range(len(ids)))
+    test = course.only(range(len(ids)))
     earlier = (_coded(each, code, f"Earlier test {at}") for at, each in enumerate(test.earlier, 1))
     return replace(_coded(test, code, "Test with codes"), earlier=tuple(earlier))
 
 
-def _coded(test: Assessment, code: Mapping[str, str], title: str) -> Assessment:
+def _coded(test: Course, code: Mapping[str, str], title: str) -> Course:
     whole = test.require_responses()
     responses = _without_free_text(
         whole.only(np.argsort([code[id_] for id_ in whole.roster.ids])), test.bank
@@ -74,14 +74,14 @@ def _masked(given: Given, item: Item) -> Given:
     return replace(given, answers=tuple(answers))
 
 
-def for_cohort(view: TeacherView, rows: Sequence[int]) -> Assessment:
+def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
     """These learners alone, with the calibration frozen so that their levels stay as they are."""
     alone = replace(_frozen(view), earlier=tuple(map(_frozen, view.earlier))).only(sorted(rows))
     return with_codes(alone) if view.hide_names else alone
 
 
-def _frozen(view: TeacherView) -> Assessment:
-    test = view.assessment
+def _frozen(view: TeacherView) -> Course:
+    test = view.course
     calibration = test.calibration
     if calibration is None or test.learn_class:
         calibration = view.diagnosis.calibration()

@@ -12,9 +12,9 @@ import numpy as np
 from rldm import limits
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError, TooLargeError
-from rldm.model.assessment import Assessment, Judgement
 from rldm.model.bank import Item, ItemBank, Tag
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course, Judgement
 from rldm.model.ratings import Decision, Ratings
 from rldm.model.scale import scale_named
 from rldm.readers.files import archive
@@ -38,15 +38,13 @@ class About(NamedTuple):
     revision: str
 
 
-def to_bytes(assessment: Assessment, revision: str = "") -> bytes:
-    learners = len(assessment.responses.roster) if assessment.responses else 0
-    about = About(assessment.title, learners, len(assessment.bank), revision)
+def to_bytes(course: Course, revision: str = "") -> bytes:
+    learners = len(course.responses.roster) if course.responses else 0
+    about = About(course.title, learners, len(course.bank), revision)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         file.writestr("about.json", as_json({"format": FORMAT} | about._asdict()))
-        folders = {"": assessment} | {
-            f"earlier/{at}/": test for at, test in enumerate(assessment.earlier)
-        }
+        folders = {"": course} | {f"earlier/{at}/": test for at, test in enumerate(course.earlier)}
         for folder, test in folders.items():
             for name, member in _members(test).items():
                 file.writestr(folder + name, member)
@@ -60,7 +58,7 @@ def to_bytes(assessment: Assessment, revision: str = "") -> bytes:
     return content.getvalue()
 
 
-def _members(test: Assessment) -> dict[str, bytes]:
+def _members(test: Course) -> dict[str, bytes]:
     bank, ratings = test.bank, test.ratings
     items = zip(bank.items, bank.required.tolist(), strict=True)
     members = {
@@ -112,7 +110,7 @@ def is_saved_test(source: Source) -> bool:
     )
 
 
-def from_source(source: Source) -> Assessment:
+def from_source(source: Source) -> Course:
     assert isinstance(source.content, bytes)
     return from_bytes(source.content, source.name)
 
@@ -139,18 +137,18 @@ def read_about(content: bytes | Path, name: str) -> About:
         return _about(file, name)[1]
 
 
-def from_bytes(content: bytes, name: str) -> Assessment:
+def from_bytes(content: bytes, name: str) -> Course:
     try:
         with archive.opened(name, content, _ADVICE) as file:
             version, _ = _about(file, name)
-            return _assessment(lambda member: archive.member(file, member), version, top=True)
+            return _course(lambda member: archive.member(file, member), version, top=True)
     except (_NewerError, TooLargeError):
         raise
     except (RldmError, AttributeError, ArithmeticError) as error:
         raise RldmError(f"{name} is damaged, and cannot be opened. {_ADVICE}") from error
 
 
-def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
+def _course(read: Read, version: int, top: bool = False) -> Course:
     saved = json.loads(read("assessment.json"))
     parts = saved["parts"]
 
@@ -163,15 +161,15 @@ def _assessment(read: Read, version: int, top: bool = False) -> Assessment:
     def texts(name: str) -> list[str]:
         return [checked(text, str) for text in saved[name]]
 
-    def earlier(at: int) -> Assessment:
-        return _assessment(lambda member: read(f"earlier/{at}/{member}"), version)
+    def earlier(at: int) -> Course:
+        return _course(lambda member: read(f"earlier/{at}/{member}"), version)
 
     bank = _bank(json.loads(read("bank.json")), version)
     if version > 2:
         dismissed = [Tag(*map(checked, row, (str, str, int))) for row in saved["dismissed"]]
     else:
         dismissed = [tag for each in texts("dismissed") if (tag := tag_from_sentence(each, bank))]
-    return Assessment(
+    return Course(
         bank,
         responses_from(read, version) if "responses.json" in parts else None,
         title=checked(saved["title"], str),

@@ -14,7 +14,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.output import write_durably
 from rldm.storage import format
 
@@ -87,7 +87,7 @@ class Library:
         path = self._path(name)
         return format.read_about(path, path.name).revision if os.path.exists(path) else None
 
-    def open(self, name: str) -> tuple[Assessment, str]:
+    def open(self, name: str) -> tuple[Course, str]:
         path = self._path(name)
         try:
             content = path.read_bytes()
@@ -95,10 +95,10 @@ class Library:
             raise RldmError(f"That saved test cannot be opened: {error.strerror}.") from error
         return format.from_bytes(content, path.name), format.read_about(content, path.name).revision
 
-    def save(self, name: str, assessment: Assessment, over: str | None) -> str:
+    def save(self, name: str, course: Course, over: str | None) -> str:
         """Replace the revision `over`, or make a new file. Returns once the disk has it."""
         revision = secrets.token_hex(8)
-        content = format.to_bytes(assessment, revision)
+        content = format.to_bytes(course, revision)
         with self._changing("save") as draft:
             if (found := self.revision(name)) != over:
                 raise ConflictError(

@@ -12,10 +12,10 @@ PLACE_OF_LEVELS = "<!-- the levels -->"
 
 def show() -> None:
     before, after = (folders.ASSETS / "guide.md").read_text(encoding="utf-8").split(PLACE_OF_LEVELS)
-    assessment = state.current()
+    course = state.current()
     with st.container(width=860):
         st.markdown(before)
         editor.level_table(
-            assessment.bank.scale if assessment and not assessment.bank.scale.is_binary else BLOOM
+            course.bank.scale if course and not course.bank.scale.is_binary else BLOOM
         )
         st.markdown(after)

@@ -60,11 +60,11 @@ def rates(view: TeacherView) -> None:
 
 
 def marking(view: TeacherView) -> None:
-    responses = view.assessment.require_responses()
+    responses = view.course.require_responses()
     with st.expander("How the answers were marked"):
         if not view.hide_names:
-            widgets.part("headlines", view.assessment.reading)
-        keys.marks_or_answers(view.assessment)
+            widgets.part("headlines", view.course.reading)
+        keys.marks_or_answers(view.course)
         scoring = responses.scoring
         share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
         if (used := view.diagnosis.pass_mark) != scoring.pass_mark:
@@ -81,5 +81,5 @@ def marking(view: TeacherView) -> None:
                 blanks="wrong" if wrong else "unanswered",
                 key_from="bank" if own else "file",
             )
-            state.update(marked_again(view.assessment, scoring))
+            state.update(marked_again(view.course, scoring))
             st.rerun()

@@ -123,8 +123,8 @@ def everything(writer: ReportWriter, rows: Ints) -> None:
     name = pickers.cohort_name(view)
     _offer("All the reports (zip)", "reports.zip", _all_files, writer, rows, name)
     with st.expander("The test itself, to open in rldm elsewhere"), st.container(horizontal=True):
-        saving.download(view.assessment)
-        saving.download(view.assessment, "With codes in place of names", codes=True)
+        saving.download(view.course)
+        saving.download(view.course, "With codes in place of names", codes=True)
     if len(view.cohorts) > 1:
         st.subheader("A pack for each class")
         st.caption(

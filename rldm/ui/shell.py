@@ -52,7 +52,7 @@ def run(pages: dict[str, list[st.Page]]) -> None:
 def _sidebar() -> None:
     with st.sidebar:
         st.toggle("Hide names", key="hide", bind="query-params")
-        if assessment := state.current():
+        if course := state.current():
             if not state.names_hidden():  # a title starts as a file's name
-                st.markdown(f"**{widgets.plain(assessment.title or 'Untitled')}**")
-            saving.status(assessment)
+                st.markdown(f"**{widgets.plain(course.title or 'Untitled')}**")
+            saving.status(course)

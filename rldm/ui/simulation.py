@@ -5,7 +5,7 @@ import streamlit as st
 from rldm.charts import screen
 from rldm.reports.files import zipped
 from rldm.reports.study import simulated_cohort_files
-from rldm.simulation.study import Protocol, Study, as_assessment, run_study
+from rldm.simulation.study import Protocol, Study, as_course, run_study
 from rldm.ui import widgets
 from rldm.ui.session import opening, state
 
@@ -129,4 +129,4 @@ def one_cohort(chosen: Protocol) -> None:
             lambda: zipped(simulated_cohort_files(chosen.world(repetition))),
         )
         if st.button("Open it in the dashboard"):
-            opening.open_test(as_assessment(chosen.world(repetition)))
+            opening.open_test(as_course(chosen.world(repetition)))

@@ -5,10 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
 from rldm.samples import short_quiz
@@ -66,7 +66,7 @@ def diagnosed(quiz: Calibration, right: list[bool]) -> TeacherView:
     responses = Responses.scored(
         Roster.of(["An invented learner"]), bank.ids, np.array([right], dtype=np.int8)
     )
-    test = Assessment(bank, responses, calibration=quiz)
+    test = Course(bank, responses, calibration=quiz)
     return TeacherView(test, diagnose(test))
 
 
@@ -76,6 +76,6 @@ def sentences(view: TeacherView) -> None:
         [f"{concept}: {level_sentence(view, 0, at)}" for at, concept in enumerate(view.concepts)],
     )
     with st.expander("The questions"):
-        bank = view.assessment.bank
+        bank = view.course.bank
         rows = [(bank.needs(row), item.text) for row, item in enumerate(bank.items)]
         widgets.table(pd.DataFrame(rows, columns=["Needs", "Question"]), "The questions")

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.assessment import Judgement
+from rldm.model.course import Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.reports import pdf
 from rldm.reports.files import file_names
@@ -49,7 +49,7 @@ def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
 @pytest.mark.parametrize(("paper", "height"), [("a4", 842), ("letter", 792)])
 def test_up_to_six_concepts_fit_one_page(concepts, paper, height):
     view = view_of(*simulated(learners=8, items=30, concepts=concepts, mixed=0))
-    view = replace(view, assessment=view.assessment.commented("L000000", "Keep going. " * 15))
+    view = replace(view, course=view.course.commented("L000000", "Keep going. " * 15))
     found = PdfReader(
         io.BytesIO(ReportWriter(view, "family", paper).learners_pdf(view.by_name))
     ).pages
@@ -58,10 +58,10 @@ def test_up_to_six_concepts_fit_one_page(concepts, paper, height):
 
 def test_the_teachers_word_is_in_every_format(sample):
     who = sample.roster.ids[0]
-    test = sample.assessment.judged(who, "Fractions", Judgement(5, "Seen in class")).commented(
+    test = sample.course.judged(who, "Fractions", Judgement(5, "Seen in class")).commented(
         who, "Well done"
     )
-    writer, rows = ReportWriter(replace(sample, assessment=test)), np.array([0])
+    writer, rows = ReportWriter(replace(sample, course=test)), np.array([0])
     for document in pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
         for said in "Evaluate (teacher", "From the quiz alone", "Seen in class", "Well done":
             assert said in document

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import rldm
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.assessment import Assessment, Judgement
 from rldm.model.bank import Tag
 from rldm.model.changes.earlier import with_earlier
+from rldm.model.course import Course, Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.model.ratings import Decision
 from rldm.reports.writer import ReportWriter
@@ -140,7 +140,7 @@ def test_a_dismissal_kept_as_a_sentence_is_still_that_dismissal(sentence, tag):
 
 
 def test_a_bank_alone_comes_back():
-    test = Assessment(rldm.read_bank(bank()))
+    test = Course(rldm.read_bank(bank()))
     assert plain(format.from_bytes(format.to_bytes(test), "bank.rldm")) == plain(test)
 
 
@@ -235,5 +235,5 @@ def test_no_name_gets_out_through_a_files_name():
 
 def test_plain_class_names_outlast_the_codes():
     results = text("learner,class,Q1\na,Year 7 set B,1\nb,7C Maths,0")
-    coded = with_codes(rldm.check(bank(), results).assessment())
+    coded = with_codes(rldm.check(bank(), results).course())
     assert set(coded.responses.roster.cohorts) == {"7 B", "7C"}

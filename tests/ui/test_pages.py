@@ -7,7 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import rldm
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
 from rldm.server import hosting
@@ -27,12 +27,12 @@ SLOW_BUTTONS = "Check the tags", "Choose the questions", "Start the check"
 
 
 def read(*files, **settings):
-    return replace(rldm.check(*files).assessment(), **settings)
+    return replace(rldm.check(*files).course(), **settings)
 
 
 TESTS = {
     "nothing open": lambda: None,
-    "a bank alone": lambda: Assessment(rldm.read_bank(bank())),
+    "a bank alone": lambda: Course(rldm.read_bank(bank())),
     "untagged": lambda: read(None, FIXTURES / "layouts/google_forms.csv"),
     "one learner": lambda: read(bank("item,A\nQ1,3"), text("learner,Q1\n007,1")),
     "first learner absent": lambda: read(
@@ -49,9 +49,9 @@ TESTS = {
 }
 
 
-def opened(assessment, page="start"):
+def opened(course, page="start"):
     app = AppTest.from_string("import app\napp.main()", default_timeout=60)
-    app.session_state["work"] = state.Work(assessment)
+    app.session_state["work"] = state.Work(course)
     return app.run().switch_page(str(widgets.page_file(page))).run()
 
 
@@ -111,10 +111,10 @@ def test_clicks_on_a_class_refit_nothing(monkeypatch):
     )
     app = opened(SAMPLES["class"].open(), "cohort")
     next(box for box in app.selectbox if box.label == "Fractions").set_value(2).run()
-    assert app.session_state["work"].assessment.targets == {"Fractions": 2}
+    assert app.session_state["work"].course.targets == {"Fractions": 2}
     app.switch_page(str(widgets.page_file("learner"))).run()
     app.text_area[0].set_value("Well done").run()
-    assert list(app.session_state["work"].assessment.comments.values()) == ["Well done"]
+    assert list(app.session_state["work"].course.comments.values()) == ["Well done"]
     assert len(fits) == 1
 
 
@@ -124,7 +124,7 @@ def test_a_bad_upload_says_where_and_leaves_the_open_test():
     app.file_uploader[1].upload("bank.csv", b"item,A\nQ1,![](x)\nQ2,1").run()
     assert "cell B2" in app.error[0].value
     assert r"\!\[\]\(x\)" in app.error[0].value
-    assert app.session_state["work"].assessment is test
+    assert app.session_state["work"].course is test
 
 
 def test_a_change_that_cannot_be_saved_stays_on_screen(monkeypatch, tmp_path):
@@ -133,7 +133,7 @@ def test_a_change_that_cannot_be_saved_stays_on_screen(monkeypatch, tmp_path):
     app = opened(SAMPLES["class"].open(), "learner")
     app.text_area[0].set_value("Well done").run()
     assert "not saved" in app.error[0].value
-    assert list(app.session_state["work"].assessment.comments.values()) == ["Well done"]
+    assert list(app.session_state["work"].course.comments.values()) == ["Well done"]
     assert "Download this test" in [each.label for each in app.get("download_button")]
 
 
@@ -158,4 +158,4 @@ def test_the_tag_check_is_withdrawn_when_the_bank_changes():
     click("Undo the last change to the bank")
     click("Check the tags")
     click("Dismiss")
-    assert app.session_state["work"].assessment.dismissed == {("S07", "Matter", 4)}
+    assert app.session_state["work"].course.dismissed == {("S07", "Matter", 4)}

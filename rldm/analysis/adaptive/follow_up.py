@@ -16,7 +16,7 @@ def follow_up(
 ) -> dict[int, list[Item]]:
     """By learner's row, the bank's unanswered questions that would settle most."""
     selector, unsettled = (
-        ItemSelector.after(view.assessment, view.diagnosis),
+        ItemSelector.after(view.course, view.diagnosis),
         view.verdict == Verdict.CHECK,
     )
     rows = rows[unsettled[rows].any(axis=1)][:MOST_LEARNERS]

@@ -12,7 +12,7 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.fitted import Fit
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
 from rldm.model.responses import Responses, Roster
 
@@ -120,7 +120,7 @@ class LiveCheck:
         )
         asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
         responses = Responses.of_shares(Roster.of(["learner"]), asked, marks)
-        test = Assessment(whole, responses, calibration=replace(self.selector.calibration, keys={}))
+        test = Course(whole, responses, calibration=replace(self.selector.calibration, keys={}))
         return TeacherView(test, diagnose(test))
 
     @property

@@ -16,10 +16,10 @@ from rldm.engine.models.ladder import Ladder
 from rldm.engine.patterns import find_patterns
 from rldm.engine.records import Problem
 from rldm.memory import remembered
-from rldm.model.assessment import Assessment
 from rldm.model.assumed import assumed, completed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.scoring import mostly_right
 
@@ -57,9 +57,9 @@ class ItemSelector:
         return cls(completed(calibration, bank), frozenset(bank.ids) - set(calibration.bank.ids))
 
     @classmethod
-    def after(cls, assessment: Assessment, diagnosis: Diagnosis) -> "ItemSelector":
+    def after(cls, course: Course, diagnosis: Diagnosis) -> "ItemSelector":
         """With what a test's calibration, or else its fit, says of the bank."""
-        return _after(diagnosis, assessment.bank, assessment.left_out, assessment.calibration)
+        return _after(diagnosis, course.bank, course.left_out, course.calibration)
 
     @property
     def bank(self) -> ItemBank:

@@ -12,7 +12,7 @@ from rldm.analysis.fit.likelihood import fit_figures
 from rldm.engine.arrays import EMPTY, Bools, Floats
 from rldm.engine.methods import METHODS, Method
 from rldm.errors import RldmError, TooLargeError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose_scored
 from rldm.model.scoring import Scored, score
 from rldm.progress import Progress, part_of, silent
@@ -37,25 +37,25 @@ class Comparison:
     ignores_partial_marks: bool
 
 
-def compare_methods(assessment: Assessment, progress: Progress = silent) -> Comparison:
+def compare_methods(course: Course, progress: Progress = silent) -> Comparison:
     """Fit every method to the same answers, and score each on held-out ones.
 
     Items that everyone got right or wrong are left out for all, as the paper's method must.
 
     Marks in between are wrong for all, so that the likelihoods are of the same answers.
     """
-    whole = score(assessment.bank, assessment.marked())
+    whole = score(course.bank, course.marked())
     scored, ids = whole._replace(credit=None), np.array(whole.bank.ids)
     varied = (scored.answers == 1).any(axis=0) & (scored.answers == 0).any(axis=0)
-    varied &= ~np.isin(ids, list(assessment.left_out))
+    varied &= ~np.isin(ids, list(course.left_out))
     if not varied.any():
         raise RldmError(
             "No question has both right and wrong answers, so there is nothing to compare."
             + " Only full marks are right here; a pass mark changes that."
             * (whole.credit is not None)
         )
-    assessment = replace(assessment, left_out=frozenset(ids[~varied].tolist()))
-    hidden = _splits(np.asarray(scored.answers != EMPTY) & varied, assessment, scored.bank.ids)
+    course = replace(course, left_out=frozenset(ids[~varied].tolist()))
+    hidden = _splits(np.asarray(scored.answers != EMPTY) & varied, course, scored.bank.ids)
     rows, diagnoses, losses = [], {}, {}
     notes: dict[str, list[Note]] = {}
     ends = np.linspace(0, 1, len(METHODS) * (1 + len(hidden)) + 1)
@@ -63,13 +63,13 @@ def compare_methods(assessment: Assessment, progress: Progress = silent) -> Comp
     for name, method in METHODS.items():
         first, *later = islice(stages, 1 + len(hidden))
         try:
-            diagnoses[name] = diagnose_scored(scored, assessment, first, method)
+            diagnoses[name] = diagnose_scored(scored, course, first, method)
         except TooLargeError:
             rows.append({"method": name})
             notes[name] = ["too_large"]
             continue
         found = [
-            _held_out_losses(scored, assessment, method, mask, stage)
+            _held_out_losses(scored, course, method, mask, stage)
             for mask, stage in zip(hidden, later, strict=True)
         ]
         losses[name] = np.concatenate(found) if found else np.array([np.nan])
@@ -87,23 +87,21 @@ def compare_methods(assessment: Assessment, progress: Progress = silent) -> Comp
 
 
 def _held_out_losses(
-    scored: Scored, assessment: Assessment, method: Method, hidden: Bools, progress: Progress
+    scored: Scored, course: Course, method: Method, hidden: Bools, progress: Progress
 ) -> Floats:
     """The log loss of each `hidden` answer, under a fit to the others."""
     seen = scored._replace(answers=np.where(hidden, np.int8(EMPTY), scored.answers))
-    predicted = diagnose_scored(seen, assessment, progress, method).predict()
+    predicted = diagnose_scored(seen, course, progress, method).predict()
     chance = predicted[hidden].clip(SUREST, 1 - SUREST)
     return -np.log(np.where(scored.answers[hidden] == 1, chance, 1 - chance))
 
 
-def _splits(usable: Bools, assessment: Assessment, ids: Sequence[str]) -> list[Bools]:
+def _splits(usable: Bools, course: Course, ids: Sequence[str]) -> list[Bools]:
     """Masks of answers to hold out. They do not overlap, and do not depend on the files' order."""
     ranks = (
-        np.argsort(np.argsort(names)) for names in (assessment.require_responses().roster.ids, ids)
+        np.argsort(np.argsort(names)) for names in (course.require_responses().roster.ids, ids)
     )
-    luck = np.random.default_rng(assessment.seed).random(usable.shape, dtype=np.float32)[
-        np.ix_(*ranks)
-    ]
+    luck = np.random.default_rng(course.seed).random(usable.shape, dtype=np.float32)[np.ix_(*ranks)]
     splits = min(MOST_SPLITS, int(np.ceil(ENOUGH_HELD_OUT / (HELD_OUT * usable.sum()))))
     masks = (usable & (luck // HELD_OUT == split) for split in range(splits))
     return [mask for mask in masks if mask.any() and usable.sum() >= 40]

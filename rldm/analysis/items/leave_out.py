@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.progress import Progress, silent
 
 
 def leave_out(
-    assessment: Assessment, diagnosis: Diagnosis, item: str, progress: Progress = silent
+    course: Course, diagnosis: Diagnosis, item: str, progress: Progress = silent
 ) -> pd.DataFrame:
     """The learners and concepts whose level changes without `item`."""
     if item not in diagnosis.bank.ids:
         raise RldmError(f'The test has no item "{item}".')
-    without = diagnose(replace(assessment, left_out=assessment.left_out | {item}), progress)
+    without = diagnose(replace(course, left_out=course.left_out | {item}), progress)
     rows, columns = np.nonzero(without.level != diagnosis.level)
     before, after = (
         pd.arrays.IntegerArray(each[rows, columns], each[rows, columns] < 0)

@@ -9,8 +9,8 @@ import numpy as np
 from rldm.analysis.teaching.claims import SURE, Claims, Kind, Verdict, verdicts
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
-from rldm.model.assessment import Assessment, Judgement
 from rldm.model.bank import Item
+from rldm.model.course import Course, Judgement
 from rldm.model.diagnosis import NOT_ASSESSED, Diagnosis
 from rldm.model.responses import Roster, cohort_label
 from rldm.model.scale import Scale
@@ -20,23 +20,23 @@ from rldm.model.scale import Scale
 class TeacherView:
     """A test with its diagnosis. Arrays run over (learners, concepts)."""
 
-    assessment: Assessment
+    course: Course
     diagnosis: Diagnosis
     hide_names: bool = False
     earlier: tuple["TeacherView", ...] = ()  # oldest first
 
     @classmethod
     def of(
-        cls, assessment: Assessment, diagnoses: Sequence[Diagnosis], hide_names: bool = False
+        cls, course: Course, diagnoses: Sequence[Diagnosis], hide_names: bool = False
     ) -> "TeacherView":
         """From the test's diagnosis, then those of its `earlier_alike`."""
         own, *others = diagnoses
         earlier = tuple(
             cls(test, diagnosis, hide_names)
-            for test, diagnosis in zip(assessment.earlier_alike, others, strict=True)
+            for test, diagnosis in zip(course.earlier_alike, others, strict=True)
             if diagnosis.bank.scale.key == own.bank.scale.key
         )
-        return cls(assessment, own, hide_names, earlier)
+        return cls(course, own, hide_names, earlier)
 
     @property
     def scale(self) -> Scale:
@@ -48,7 +48,7 @@ class TeacherView:
 
     @cached_property
     def roster(self) -> Roster:
-        roster = self.assessment.require_responses().roster
+        roster = self.course.require_responses().roster
         return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
 
     @cached_property
@@ -86,7 +86,7 @@ class TeacherView:
     def item(self, position: int) -> Item:
         """With its wording as it stands now, which may be newer than the fit."""
         fitted = self.diagnosis.bank.items[position]
-        bank = self.assessment.bank
+        bank = self.course.bank
         return bank.items[bank.ids.index(fitted.id)].completed_by(bank.questions[fitted.question])
 
     @cached_property
@@ -96,7 +96,7 @@ class TeacherView:
         answers = (self.diagnosis.answered_at > 0).sum(axis=0)
         targets = []
         for at, concept in enumerate(self.concepts):
-            tested, wanted = self.tested(at) or [1], self.assessment.targets.get(concept)
+            tested, wanted = self.tested(at) or [1], self.course.targets.get(concept)
             # A level that only a few were asked, as on a follow-up sheet, is no target for all.
             common = [level for level in tested if 5 * answers[at, level] >= answers[at].max()]
             targets.append(
@@ -111,7 +111,7 @@ class TeacherView:
             (self.roster.row[learner], self.concepts.index(concept)): Judgement(
                 min(level, top), "" if self.hide_names else note
             )
-            for (learner, concept), (level, note) in self.assessment.judgements.items()
+            for (learner, concept), (level, note) in self.course.judgements.items()
             if learner in self.roster.row and concept in self.concepts
         }
 
@@ -181,4 +181,4 @@ class TeacherView:
         return model + np.bincount(floors, minlength=len(LEVELS))
 
     def comment(self, learner: int) -> str:
-        return "" if self.hide_names else self.assessment.comments.get(self.roster.ids[learner], "")
+        return "" if self.hide_names else self.course.comments.get(self.roster.ids[learner], "")

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.model.identity import match_learners
 from rldm.model.scoring import score
 
 
-def with_earlier(test: Assessment, earlier: Assessment) -> Assessment:
+def with_earlier(test: Course, earlier: Course) -> Course:
     """With one more, as the latest of them. One that cannot be compared is refused."""
     responses = earlier.marked()
     score(earlier.bank, responses)
@@ -24,11 +24,11 @@ def with_earlier(test: Assessment, earlier: Assessment) -> Assessment:
     return replace(test, earlier=(*test.earlier, replace(earlier, earlier=(), ratings=None)))
 
 
-def without_earlier(test: Assessment, at: int) -> Assessment:
+def without_earlier(test: Course, at: int) -> Course:
     return replace(test, earlier=test.earlier[:at] + test.earlier[at + 1 :])
 
 
-def moved_earlier(test: Assessment, at: int) -> Assessment:
+def moved_earlier(test: Course, at: int) -> Course:
     """With the earlier test `at` before the one that it followed."""
     tests = list(test.earlier)
     tests.insert(at - 1, tests.pop(at))

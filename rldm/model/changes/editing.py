@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import DETAILS, Item, ItemBank
+from rldm.model.course import Course
 from rldm.model.keys import joined_list
 from rldm.model.scale import Scale
 from rldm.model.text import bare, quoted
@@ -72,9 +72,9 @@ def same_bank(one: ItemBank, other: ItemBank) -> bool:
     return one.items == other.items and one.digest == other.digest
 
 
-def with_bank(assessment: Assessment, bank: ItemBank, renamed: Mapping[str, str]) -> Assessment:
+def with_bank(course: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Course:
     """With an edited bank. Results follow the questions that were `renamed`."""
-    responses = assessment.responses
+    responses = course.responses
     renamed = {old: new for old, new in renamed.items() if old not in bank.questions}
     if responses is not None and renamed.keys() & responses.column.keys():
         renamed = {old: new for old, new in renamed.items() if new not in responses.column}
@@ -89,17 +89,17 @@ def with_bank(assessment: Assessment, bank: ItemBank, renamed: Mapping[str, str]
                 remark=[renamed.get(each, each) for each in responses.scoring.remark],
             ),
         )
-    left_out = frozenset(renamed.get(item, item) for item in assessment.left_out)
-    if calibration := assessment.calibration:
+    left_out = frozenset(renamed.get(item, item) for item in course.left_out)
+    if calibration := course.calibration:
         free = {old: new for old, new in renamed.items() if new not in calibration.bank.ids}
         items = tuple(Item(free.get(item, item)) for item in calibration.bank.ids)
         calibration = replace(calibration, bank=replace(calibration.bank, items=items))
     return replace(
-        assessment, bank=bank, responses=responses, left_out=left_out, calibration=calibration
+        course, bank=bank, responses=responses, left_out=left_out, calibration=calibration
     )
 
 
-def undone(now: Assessment, bank: ItemBank, renamed: Mapping[str, str]) -> Assessment:
+def undone(now: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Course:
     """With the `bank` from before an edit that `renamed` these questions, and perhaps a concept."""
     if len(bank.concepts) == len(now.bank.concepts):
         for old, new in zip(bank.concepts, now.bank.concepts, strict=True):
@@ -126,24 +126,22 @@ def without_concept(bank: ItemBank, concept: str) -> ItemBank:
     )
 
 
-def with_concept_renamed(assessment: Assessment, old: str, new: str) -> Assessment:
+def with_concept_renamed(course: Course, old: str, new: str) -> Course:
     def name(concept: str) -> str:
         return _concept_name(new) if concept == old else concept
 
     def renamed(bank: ItemBank) -> ItemBank:
         return replace(bank, concepts=tuple(map(name, bank.concepts)))
 
-    calibration = assessment.calibration
+    calibration = course.calibration
     return replace(
-        assessment,
-        bank=renamed(assessment.bank),
+        course,
+        bank=renamed(course.bank),
         calibration=calibration and replace(calibration, bank=renamed(calibration.bank)),
-        dismissed=frozenset(
-            tag._replace(concept=name(tag.concept)) for tag in assessment.dismissed
-        ),
-        targets={name(concept): level for concept, level in assessment.targets.items()},
+        dismissed=frozenset(tag._replace(concept=name(tag.concept)) for tag in course.dismissed),
+        targets={name(concept): level for concept, level in course.targets.items()},
         judgements={
-            (who, name(concept)): each for (who, concept), each in assessment.judgements.items()
+            (who, name(concept)): each for (who, concept), each in course.judgements.items()
         },
     )
 

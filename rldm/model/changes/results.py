@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.assumed import completed
 from rldm.model.changes.merging import combine, ids_after, stack
+from rldm.model.course import Course
 from rldm.model.identity import match_learners, names_clash
 from rldm.model.responses import Responses, Scoring
 
@@ -20,7 +20,7 @@ class Losses(NamedTuple):
     questions: list[str]
 
 
-def losses(test: Assessment, new: Responses) -> Losses:
+def losses(test: Course, new: Responses) -> Losses:
     if (old := test.responses) is None:
         return Losses(0, [])
     staying = int((match_learners(old.roster, new.roster, False).rows >= 0).sum())
@@ -29,21 +29,21 @@ def losses(test: Assessment, new: Responses) -> Losses:
     )
 
 
-def replaced(test: Assessment, new: Assessment) -> Assessment:
+def replaced(test: Course, new: Course) -> Course:
     """With the results of `new` in place of its own, and its other settings as they were."""
     return replace(test.with_responses(new.require_responses()), reading=new.reading)
 
 
-def added(test: Assessment, new: Assessment) -> Assessment:
+def added(test: Course, new: Course) -> Course:
     """With the results of `new` as well as its own."""
     return replace(extended(test, new.require_responses()), reading=test.reading + new.reading)
 
 
-def marked_again(test: Assessment, scoring: Scoring) -> Assessment:
+def marked_again(test: Course, scoring: Scoring) -> Course:
     return replace(test, responses=replace(test.require_responses(), scoring=scoring))
 
 
-def extended(test: Assessment, new: Responses, known: bool = False) -> Assessment:
+def extended(test: Course, new: Responses, known: bool = False) -> Course:
     """With late sitters or follow-up answers added. An answer already given stays as it is.
 
     `known` says that the new ids are the test's own, and need no checking.

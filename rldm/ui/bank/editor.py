@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes import editing
+from rldm.model.course import Course
 from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.model.scoring import score
 from rldm.reports.table_files import bank_csv
@@ -27,35 +27,33 @@ def show() -> None:
         st.button(
             "Start an empty item bank",
             on_click=state.open_new,
-            args=[Assessment(ItemBank.empty(), title="Item bank")],
+            args=[Course(ItemBank.empty(), title="Item bank")],
         )
-    assessment = state.require_assessment()
+    course = state.require_course()
     top = st.container()
-    _concepts(assessment.bank)
+    _concepts(course.bank)
     if refused := st.session_state.pop(state.key("editor error"), None):
         widgets.problem(refused)
-    is_new = st.session_state.setdefault(state.key("new bank"), not assessment.bank.tagged.any())
+    is_new = st.session_state.setdefault(state.key("new bank"), not course.bank.tagged.any())
     with st.expander("Which level does a question need?", expanded=is_new):
-        level_table(assessment.bank.scale)
-    _table(assessment)
-    assessment = state.require_assessment()
-    keys_lacking = keys.show(assessment, top)
-    ready = assessment.responses is not None and assessment.bank.tagged.any()
+        level_table(course.bank.scale)
+    _table(course)
+    course = state.require_course()
+    keys_lacking = keys.show(course, top)
+    ready = course.responses is not None and course.bank.tagged.any()
     if ready and not keys_lacking:
         try:
-            state.remember(score, assessment.bank, assessment.responses)
+            state.remember(score, course.bank, course.responses)
         except RldmError as error:
             state.show_problem(error)
-    _advice(assessment)
+    _advice(course)
     with st.container(horizontal=True, vertical_alignment="center"):
         if ready and st.button(
             "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
         ):
             st.switch_page(widgets.page_file("cohort"))
         st.button("Undo", icon=":material/undo:", disabled=not history(), on_click=undo)
-        widgets.download(
-            "Item bank (CSV)", "item bank.csv", lambda: bank_csv(assessment.bank, True)
-        )
+        widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(course.bank, True))
 
 
 def level_table(scale: Scale) -> None:
@@ -152,8 +150,8 @@ def _columns(bank: ItemBank) -> dict[str, Any]:
     }
 
 
-def _table(assessment: Assessment) -> None:
-    bank, key = assessment.bank, state.key(f"table {st.session_state.get(state.key('tables'), 0)}")
+def _table(course: Course) -> None:
+    bank, key = course.bank, state.key(f"table {st.session_state.get(state.key('tables'), 0)}")
     if key not in st.session_state:
         frame = editing.to_frame(bank)
         st.session_state[state.key("table")] = frame, frame["question"].to_dict()
@@ -163,7 +161,7 @@ def _table(assessment: Assessment) -> None:
             "Under each concept that a question uses, double-click and choose its level. Add a "
             "question in the last row; to remove one, tick it and press Delete."
         )
-    columns, given = _columns(bank), assessment.responses.given if assessment.responses else {}
+    columns, given = _columns(bank), course.responses.given if course.responses else {}
     in_use = {
         "accept": any(item.accept for item in bank.items),
         "version_keys": any(len(each.versions) > 1 and not each.has_key for each in given.values()),
@@ -195,11 +193,11 @@ def _table(assessment: Assessment) -> None:
             ids[row]: name for row, name in now.items() if kept and ids.get(row, name) != name
         }
         st.session_state[state.key("table")] = frame, now
-        record(editing.with_bank(assessment, new, renamed), renamed)
+        record(editing.with_bank(course, new, renamed), renamed)
 
 
-def _advice(assessment: Assessment) -> None:
-    bank = assessment.bank
+def _advice(course: Course) -> None:
+    bank = course.bank
     if bank.concepts and (untagged := np.array(bank.ids)[~bank.tagged].tolist()):
         st.info(
             widgets.plain(

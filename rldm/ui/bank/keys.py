@@ -8,11 +8,11 @@ import numpy as np
 import streamlit as st
 
 from rldm.engine.arrays import Ints
-from rldm.model.assessment import Assessment
 from rldm.model.bank import Item, ItemBank
 from rldm.model.changes import editing
 from rldm.model.changes.cells import may_be_answers, may_be_marks, taken_as
 from rldm.model.changes.results import marked_again
+from rldm.model.course import Course
 from rldm.model.key_checks import UnusedKey, unused_key
 from rldm.model.keys import joined_list
 from rldm.model.marking import Marker, Ruling
@@ -34,32 +34,32 @@ WHY_NOT = {
 }
 
 
-def show(assessment: Assessment, top: AbstractContextManager[object]) -> bool:
+def show(course: Course, top: AbstractContextManager[object]) -> bool:
     """Returns whether a tagged question lacks a key or a ruling. Answers to tick go in `top`."""
-    if assessment.responses is None:
+    if course.responses is None:
         return False
-    marker = state.remember(Marker, assessment.bank, assessment.responses)
+    marker = state.remember(Marker, course.bank, course.responses)
     rulings = state.remember(_rulings, marker)
     if doubtful := {item: own for item, own in rulings.items() if Ruling.DOUBTFUL in own}:
         with top:
             _close_answers(marker, doubtful)
     with st.container():  # a slot, so that a new message does not close the list below
-        _unused_keys(assessment, marker)
-        _old_rulings(assessment.bank)
-        _versions(assessment, marker, rulings)
-        marks_or_answers(assessment)
+        _unused_keys(course, marker)
+        _old_rulings(course.bank)
+        _versions(course, marker, rulings)
+        marks_or_answers(course)
     if rulings:
         _right_answers(marker, rulings)
-    tagged = assessment.bank.only(assessment.bank.tagged).questions
+    tagged = course.bank.only(course.bank.tagged).questions
     return any(
         item.question in tagged and np.isin(own, (Ruling.DOUBTFUL, Ruling.NO_KEY)).any()
         for item, own in rulings.items()
     )
 
 
-def marks_or_answers(assessment: Assessment) -> None:
+def marks_or_answers(course: Course) -> None:
     """Offer the other reading of cells that could be either."""
-    responses = assessment.require_responses()
+    responses = course.require_responses()
     if (responses.marks > 1).any() and may_be_answers(responses):
         now, other = "marks", "answers"
     elif 2 * len(may_be_marks(responses)) > len(responses.questions):
@@ -69,15 +69,15 @@ def marks_or_answers(assessment: Assessment) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"The cells of the results are taken as {now}.", width="content")
         if st.button(f"They are {other}"):
-            state.update(replace(assessment, responses=taken_as(other, responses)))
+            state.update(replace(course, responses=taken_as(other, responses)))
             if other == "answers":  # their keys are picked there
                 st.switch_page(widgets.page_file("bank"))
             st.rerun()
 
 
-def _versions(assessment: Assessment, marker: Marker, rulings: dict[Item, Ints]) -> None:
+def _versions(course: Course, marker: Marker, rulings: dict[Item, Ints]) -> None:
     scoring = marker.responses.scoring
-    other = marked_again(assessment, replace(scoring, same_key=not scoring.same_key))
+    other = marked_again(course, replace(scoring, same_key=not scoring.same_key))
     lacking = (marker.given(item) for item, own in rulings.items() if Ruling.NO_KEY in own)
     if scoring.same_key:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -124,7 +124,7 @@ def _title(item: Item) -> str:
 def _close_answers(marker: Marker, doubtful: dict[Item, Ints]) -> None:
     boxes: dict[str, dict[str, str]] = {}
 
-    def ruled(now: Assessment) -> ItemBank:
+    def ruled(now: Course) -> ItemBank:
         bank = now.bank
         for question, own in boxes.items():
             ticked = {text: st.session_state[box] for text, box in own.items()}
@@ -205,7 +205,7 @@ def _also_right(item: Item, key: str, seen: list[str]) -> None:
     )
 
 
-def _unused_keys(assessment: Assessment, marker: Marker) -> None:
+def _unused_keys(course: Course, marker: Marker) -> None:
     """Those that the user has edited, or that the file contradicts."""
     responses = marker.responses
     before = history()[0][0].questions if history() else {}
@@ -213,14 +213,14 @@ def _unused_keys(assessment: Assessment, marker: Marker) -> None:
         if marker.is_remarked(item):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(widgets.plain(f"{name} is marked by the bank's key."), width="content")
-                _switch("Go back to the file's marking", assessment, responses, name)
+                _switch("Go back to the file's marking", course, responses, name)
         elif (unused := unused_key(marker, item)) and (
             unused.disagrees or (name in before and before[name].key != item.key)
         ):
-            _unused(assessment, responses, item, unused)
+            _unused(course, responses, item, unused)
 
 
-def _unused(assessment: Assessment, responses: Responses, item: Item, unused: UnusedKey) -> None:
+def _unused(course: Course, responses: Responses, item: Item, unused: UnusedKey) -> None:
     why = WHY_NOT[unused.obstacle]
     if (responses.marks > 1).any() and item.question in may_be_answers(responses):
         why = "its cells are taken as marks. If they are answers, say so below"
@@ -228,11 +228,11 @@ def _unused(assessment: Assessment, responses: Responses, item: Item, unused: Un
         widgets.notes([f"The key {quoted(item.key)} does not mark {item.question}: {why}."])
         if unused.obstacle in ("file_key", "file_marks"):
             label = f"Mark {widgets.plain(item.question)} by this key"
-            _switch(label, assessment, responses, item.question)
+            _switch(label, course, responses, item.question)
 
 
-def _switch(label: str, assessment: Assessment, responses: Responses, question: str) -> None:
+def _switch(label: str, course: Course, responses: Responses, question: str) -> None:
     scoring = replace(responses.scoring, remark={*responses.scoring.remark} ^ {question})
-    changed = marked_again(assessment, scoring)
+    changed = marked_again(course, scoring)
     # Each direction has a button of its own, so that a double click does not switch back.
     st.button(label, key=state.key(f"{label} {question}"), on_click=state.update, args=[changed])

@@ -13,13 +13,13 @@ from rldm.words import counted
 
 
 def _tagged(name: str) -> ItemBank:
-    assessment = state.require_assessment()
-    bank, used = assessment.bank, assessment.bank.tagged
+    course = state.require_course()
+    bank, used = course.bank, course.bank.tagged
     if not used.any():
         st.info("Tag some questions first.")
         st.stop()
-    if assessment.responses is not None:
-        sat = used & np.array([item.question in assessment.responses.column for item in bank.items])
+    if course.responses is not None:
+        sat = used & np.array([item.question in course.responses.column for item in bank.items])
         label = f"Only the {counted(int(sat.sum()), 'item')} that the test used"
         if 0 < sat.sum() < used.sum() and st.toggle(label, key=state.key(f"used {name}")):
             used = sat

@@ -5,8 +5,8 @@ import streamlit as st
 from rldm.analysis.teaching.growth import since
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.model.assessment import Assessment
 from rldm.model.changes.earlier import moved_earlier, with_earlier, without_earlier
+from rldm.model.course import Course
 from rldm.readers.files.source import Source
 from rldm.readers.reading import read
 from rldm.reports.cohort import movers
@@ -24,7 +24,7 @@ MOST_EARLIER = 8
 def show(view: TeacherView, rows: Ints) -> None:
     if view.earlier:
         tests = range(len(view.earlier))
-        titles = [earlier_title(view, view.earlier[at].assessment, at) for at in tests]
+        titles = [earlier_title(view, view.earlier[at].course, at) for at in tests]
         at = (
             tests[-1]
             if len(tests) == 1
@@ -52,7 +52,7 @@ def show(view: TeacherView, rows: Ints) -> None:
 
 
 def _earlier_tests(view: TeacherView) -> None:
-    test = view.assessment
+    test = view.course
     for at, earlier in enumerate(test.earlier):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
@@ -97,11 +97,11 @@ def _earlier_tests(view: TeacherView) -> None:
         )
         if place.button("Add these results"):
             bank = Source(items.name, items.getvalue()) if items else test.bank
-            _add(view, read(bank, [Source(results.name, results.getvalue())]).assessment())
+            _add(view, read(bank, [Source(results.name, results.getvalue())]).course())
     elif results and place.button("Add this file"):
         _add(view, format.from_bytes(results.getvalue(), results.name))
 
 
-def _add(view: TeacherView, earlier: Assessment) -> None:
-    state.update(with_earlier(view.assessment, earlier))
+def _add(view: TeacherView, earlier: Course) -> None:
+    state.update(with_earlier(view.course, earlier))
     st.rerun()

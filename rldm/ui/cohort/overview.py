@@ -100,10 +100,8 @@ def _sorted(view: TeacherView, rows: Ints) -> Ints:
 
 def _targets(view: TeacherView) -> None:
     def choose(concept: str, key: str) -> None:
-        assessment = state.require_assessment()
-        state.update(
-            replace(assessment, targets={**assessment.targets, concept: st.session_state[key]})
-        )
+        course = state.require_course()
+        state.update(replace(course, targets={**course.targets, concept: st.session_state[key]}))
 
     if view.scale.is_binary:
         return
@@ -171,7 +169,7 @@ def truth(view: TeacherView, rows: Ints) -> None:
     lines = []
     for row in rows[: widgets.MOST_ROWS].tolist():
         for at, concept in enumerate(view.concepts):
-            if (true := view.assessment.truth.get((view.roster.ids[row], concept))) is not None:
+            if (true := view.course.truth.get((view.roster.ids[row], concept))) is not None:
                 low, high = (end[row, at] for end in view.diagnosis.interval)
                 inside = "Yes" if low <= true <= high else "No"
                 lines.append(

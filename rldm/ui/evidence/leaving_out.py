@@ -12,16 +12,16 @@ from rldm.words import listed, say
 
 
 def show() -> None:
-    assessment = state.require_assessment()
-    if assessment.left_out:
+    course = state.require_course()
+    if course.left_out:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.write(
-                widgets.plain(f"Left out of the diagnosis: {listed(sorted(assessment.left_out))}.")
+                widgets.plain(f"Left out of the diagnosis: {listed(sorted(course.left_out))}.")
             )
             st.button(
                 "Count them again",
                 on_click=state.update,
-                args=[replace(assessment, left_out=frozenset())],
+                args=[replace(course, left_out=frozenset())],
             )
     view = state.require_view()
     ids = [
@@ -66,5 +66,5 @@ def show() -> None:
     st.button(
         "Leave it out of the diagnosis",
         on_click=state.update,
-        args=[replace(assessment, left_out=assessment.left_out | {item})],
+        args=[replace(course, left_out=course.left_out | {item})],
     )

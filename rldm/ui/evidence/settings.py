@@ -7,14 +7,14 @@ import streamlit as st
 from rldm.analysis.fit.likelihood import fit_figures
 from rldm.engine.methods import METHODS
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.calibration import Calibration
+from rldm.model.course import Course
 from rldm.ui import widgets
 from rldm.ui.session import state
 from rldm.words import counted
 
 
-def _try(changed: Assessment) -> None:
+def _try(changed: Course) -> None:
     """Apply a changed setting if the test can be fitted under it, and else show why not."""
     try:
         if changed.responses is not None:
@@ -27,12 +27,12 @@ def _try(changed: Assessment) -> None:
 
 
 def show() -> None:
-    assessment = state.require_assessment()
+    course = state.require_course()
     method, calibration = st.columns(2, gap="large")
     with method:
-        _method(assessment)
+        _method(course)
     with calibration:
-        _calibration(assessment)
+        _calibration(course)
     diagnosis = state.require_view().diagnosis
     figures = fit_figures(diagnosis)
     if figures["iterations"]:
@@ -50,35 +50,35 @@ def show() -> None:
         )
 
 
-def _method(assessment: Assessment) -> None:
+def _method(course: Course) -> None:
     st.subheader("Method")
     names = list(METHODS)
     chosen = st.radio(
         "Method",
         names,
-        names.index(assessment.method),
+        names.index(course.method),
         captions=[each.about for each in METHODS.values()],
-        key=state.key(f"method {assessment.method}"),
-        disabled=assessment.calibration is not None,
+        key=state.key(f"method {course.method}"),
+        disabled=course.calibration is not None,
         label_visibility="collapsed",
     )
-    if chosen != assessment.method:
-        _try(replace(assessment, method=chosen))
+    if chosen != course.method:
+        _try(replace(course, method=chosen))
 
 
-def _calibration(assessment: Assessment) -> None:
+def _calibration(course: Course) -> None:
     st.subheader("Calibration")
-    if calibration := assessment.calibration:
+    if calibration := course.calibration:
         mark = f" Its pass mark is {calibration.pass_mark:.0%}." if calibration.pass_mark else ""
         learners = counted(calibration.learners, "learner")
         st.write(f"Scored with a calibration from {learners}.{mark}")
         learn = st.checkbox(
-            "Keep its questions, but learn this class's own level", assessment.learn_class
+            "Keep its questions, but learn this class's own level", course.learn_class
         )
-        if learn != assessment.learn_class:
-            _try(replace(assessment, learn_class=learn))
+        if learn != course.learn_class:
+            _try(replace(course, learn_class=learn))
         if st.button("Stop using it"):
-            state.update(replace(assessment, calibration=None, learn_class=False))
+            state.update(replace(course, calibration=None, learn_class=False))
             st.rerun()
         return
     st.write(
@@ -87,4 +87,4 @@ def _calibration(assessment: Assessment) -> None:
     )
     if file := st.file_uploader("Use a calibration.json", key=state.key("calibration")):
         calibration = Calibration.from_json(file.getvalue(), file.name)
-        _try(replace(assessment, calibration=calibration, method=calibration.method.name))
+        _try(replace(course, calibration=calibration, method=calibration.method.name))

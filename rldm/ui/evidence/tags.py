@@ -5,8 +5,8 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.course import Course
 from rldm.sentences.items import WordedSuggestion, tag_check
 from rldm.ui import widgets
 from rldm.ui.session import edits, state
@@ -18,7 +18,7 @@ STRONG_GAIN = 10
 
 def show() -> None:
     view = state.require_view()
-    assessment, learners = view.assessment, int(view.diagnosis.present.sum())
+    course, learners = view.course, int(view.diagnosis.present.sum())
     st.write(
         "Would an item fit clearly better a level up or down, or with a concept more or less? "
         "Answers show difficulty and not thinking, so read the item before you accept."
@@ -29,15 +29,15 @@ def show() -> None:
             "1,000 to find most."
         )
     if (found := state.on_request("Check the tags", tag_check, view.diagnosis)) is not None:
-        _suggestions(assessment, found)
+        _suggestions(course, found)
     if edits.history():
         st.button("Undo the last change to the bank", on_click=edits.undo)
 
 
-def _suggestions(assessment: Assessment, found: list[WordedSuggestion]) -> None:
-    open_ = [each for each in found if each.tag not in assessment.dismissed]
+def _suggestions(course: Course, found: list[WordedSuggestion]) -> None:
+    open_ = [each for each in found if each.tag not in course.dismissed]
     for each in open_:
-        _suggestion(assessment, each)
+        _suggestion(course, each)
     if open_:
         st.caption("Accepting one changes the evidence on the others, so check again afterwards.")
     else:
@@ -47,15 +47,15 @@ def _suggestions(assessment: Assessment, found: list[WordedSuggestion]) -> None:
         widgets.download_table("Suggestions (CSV)", "tag check.csv", table)
 
 
-def _suggestion(assessment: Assessment, each: WordedSuggestion) -> None:
-    item = assessment.bank.items[assessment.bank.ids.index(each.item)]
+def _suggestion(course: Course, each: WordedSuggestion) -> None:
+    item = course.bank.items[course.bank.ids.index(each.item)]
 
-    def accepted(now: Assessment) -> ItemBank:
+    def accepted(now: Course) -> ItemBank:
         return each.applied_to(now.bank)
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         strength = "Strong evidence" if each.gain > STRONG_GAIN else "Modest evidence"
-        now = f"It now needs {assessment.bank.needs(assessment.bank.ids.index(each.item))}."
+        now = f"It now needs {course.bank.needs(course.bank.ids.index(each.item))}."
         said = f"**{widgets.plain(each.name)}**  \n" + "  \n".join(
             map(
                 widgets.plain,
@@ -69,7 +69,7 @@ def _suggestion(assessment: Assessment, each: WordedSuggestion) -> None:
         st.button(
             "Accept", key=state.key(f"accept {each.name}"), on_click=edits.change, args=[accepted]
         )
-        dismissed = replace(assessment, dismissed=assessment.dismissed | {each.tag})
+        dismissed = replace(course, dismissed=course.dismissed | {each.tag})
         st.button(
             "Dismiss",
             key=state.key(f"dismiss {each.name}"),

@@ -27,7 +27,7 @@ GRADED = (
 
 
 def live_check(view: TeacherView, learner: int) -> None:
-    selector, key = ItemSelector.after(view.assessment, view.diagnosis), state.key("live check")
+    selector, key = ItemSelector.after(view.course, view.diagnosis), state.key("live check")
     whose = view.roster.ids[learner], selector
     owner, check = st.session_state.get(key, (None, None))
 
@@ -70,7 +70,7 @@ def live_check(view: TeacherView, learner: int) -> None:
             disabled=not check.asked,
         ):
             answers = check.responses(view.roster.only([learner]))
-            state.update(extended(view.assessment, answers, known=True))
+            state.update(extended(view.course, answers, known=True))
             keep(None)
             st.rerun()
         st.button("Discard", on_click=keep, args=[None])

@@ -5,7 +5,7 @@ import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
-from rldm.model.assessment import Judgement
+from rldm.model.course import Judgement
 from rldm.reports.files import file_names
 from rldm.reports.learner import answers_behind, concept_report, learner_report
 from rldm.ui import reports, widgets
@@ -74,7 +74,7 @@ def _teacher_says(view: TeacherView, learner: int) -> None:
             "tests kept with it, for good."
         )
         if st.button("Delete for good", type="primary"):
-            state.update_and_forget(view.assessment.without(view.roster.ids[learner]))
+            state.update_and_forget(view.course.without(view.roster.ids[learner]))
             st.rerun()
 
 
@@ -83,11 +83,11 @@ def _judgement(view: TeacherView, learner: int) -> None:
     concept = st.selectbox(
         "Set the level yourself, on", view.concepts, key=state.key("judged concept")
     )
-    now = view.assessment.judgements.get((who, concept))
+    now = view.course.judgements.get((who, concept))
     level, note = (state.key(f"{part} {who} {concept} {now}") for part in ("level", "note"))
 
     def record(judgement: Judgement | None) -> None:
-        state.update(state.require_assessment().judged(who, concept, judgement))
+        state.update(state.require_course().judged(who, concept, judgement))
 
     def set_level() -> None:
         if st.session_state[level] is not None:
@@ -116,7 +116,7 @@ def _comment(view: TeacherView, learner: int) -> None:
     key = state.key(f"comment {who}")
 
     def record() -> None:
-        state.update(state.require_assessment().commented(who, st.session_state[key]))
+        state.update(state.require_course().commented(who, st.session_state[key]))
 
     st.text_area(
         "A comment for the report", view.comment(learner), 180, 1500, key, on_change=record

@@ -12,8 +12,8 @@ from rldm.ui.session import state
 
 
 def show() -> None:
-    assessment = state.require_assessment()
-    bank, responses = assessment.bank, assessment.responses
+    course = state.require_course()
+    bank, responses = course.bank, course.responses
     st.write("Do the tags follow an outside classification of the items, and not mere difficulty?")
     if not any(item.category for item in bank.items):
         st.info(

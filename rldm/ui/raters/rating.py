@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.bank import adjudication
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
+from rldm.model.course import Course
 from rldm.model.ratings import Decision, Ratings
 from rldm.readers.files.source import Source
 from rldm.readers.ratings import read_ratings
@@ -23,7 +23,7 @@ NOT_NEEDED = "Not needed"
 
 
 def ratings() -> None:
-    assessment = state.current()
+    course = state.current()
     hand_out, bring_back = st.columns(2, gap="large")
     with hand_out:
         st.markdown("**1. Hand out the rating sheet**")
@@ -31,7 +31,7 @@ def ratings() -> None:
             "Each rater gives every item a level on its concepts, alone. The sheet hides the "
             "bank's own levels, and has a guide."
         )
-        bank = assessment.bank if assessment else None
+        bank = course.bank if course else None
         widgets.download(
             "Rating sheet (Excel)", "rating sheet.xlsx", lambda: blank_forms.rating_sheet(bank)
         )
@@ -42,23 +42,23 @@ def ratings() -> None:
             accept_multiple_files=True,
             key=state.key(f"ratings {round_}"),
         )
-        replaces = assessment and assessment.ratings
+        replaces = course and course.ratings
         if files and st.button(
             "Replace the ratings and decisions" if replaces else "Read the ratings", type="primary"
         ):
-            _take(assessment, [Source(file.name, file.getvalue()) for file in files])
-    if assessment and assessment.ratings:
-        _agreement(assessment.ratings)
+            _take(course, [Source(file.name, file.getvalue()) for file in files])
+    if course and course.ratings:
+        _agreement(course.ratings)
 
 
-def _take(assessment: Assessment | None, files: list[Source]) -> None:
-    scale = assessment.bank.scale if assessment and not assessment.bank.scale.is_binary else None
+def _take(course: Course | None, files: list[Source]) -> None:
+    scale = course.bank.scale if course and not course.bank.scale.is_binary else None
     found = read_ratings(files, scale)
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    if assessment:
-        state.update(replace(assessment, ratings=found))
+    if course:
+        state.update(replace(course, ratings=found))
     else:
-        state.open_new(Assessment(ItemBank.empty(found.scale), title="Ratings", ratings=found))
+        state.open_new(Course(ItemBank.empty(found.scale), title="Ratings", ratings=found))
     st.rerun()
 
 
@@ -105,8 +105,8 @@ def _agreement(found: Ratings) -> None:
 
 
 def decisions() -> None:
-    assessment = state.current()
-    if not assessment or not (found := assessment.ratings):
+    course = state.current()
+    if not course or not (found := course.ratings):
         st.info("Bring the ratings in first, on the Agreement tab.")
         return
     table = disagreements(found)
@@ -119,10 +119,10 @@ def decisions() -> None:
     page = st.pagination(pages, key=state.key(f"differences {pages}")) if pages > 1 else 1
     for row in shown.iloc[(page - 1) * AT_ONCE : page * AT_ONCE].to_dict("records"):
         _difference(
-            assessment.bank, found, row["item"], row["concept"], row["ratings"], row["proposal"]
+            course.bank, found, row["item"], row["concept"], row["ratings"], row["proposal"]
         )
-    bank = None if len(open_) else adjudication.adjudicated(found, assessment.bank)
-    if bank is not None and len(changes := _changes(assessment.bank, bank)):
+    bank = None if len(open_) else adjudication.adjudicated(found, course.bank)
+    if bank is not None and len(changes := _changes(course.bank, bank)):
         st.write("The raters' levels would change these items in the bank:")
         widgets.table(changes, "Changes to the bank")
     with st.container(horizontal=True):
@@ -133,7 +133,7 @@ def decisions() -> None:
             }
             st.button(f"Accept all {len(open_):,} proposals", on_click=_decide, args=[proposals])
         else:
-            same = bank.digest == assessment.bank.digest
+            same = bank.digest == course.bank.digest
             st.button(
                 "The item bank has these levels" if same else "Put these levels in the item bank",
                 type="primary",
@@ -160,9 +160,9 @@ def _changes(old: ItemBank, new: ItemBank) -> pd.DataFrame:
 
 
 def _decide(decided: dict[tuple[str, str], Decision]) -> None:
-    assessment = state.require_assessment()
-    assert assessment.ratings is not None
-    state.update(replace(assessment, ratings=assessment.ratings.decided(decided)))
+    course = state.require_course()
+    assert course.ratings is not None
+    state.update(replace(course, ratings=course.ratings.decided(decided)))
 
 
 def _difference(

@@ -6,9 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes import editing
+from rldm.model.course import Course
 from rldm.ui.session import state
 
 UNDO_STEPS = 30
@@ -24,23 +24,23 @@ def _redraw() -> None:
     st.session_state[state.key("tables")] = st.session_state.get(state.key("tables"), 0) + 1
 
 
-def record(changed: Assessment, renamed: dict[str, str]) -> None:
-    history()[:] = [*history()[1 - UNDO_STEPS :], (state.require_assessment().bank, renamed)]
+def record(changed: Course, renamed: dict[str, str]) -> None:
+    history()[:] = [*history()[1 - UNDO_STEPS :], (state.require_course().bank, renamed)]
     state.update(changed)
 
 
-def change(edit: Callable[[Assessment], Assessment | ItemBank]) -> None:
+def change(edit: Callable[[Course], Course | ItemBank]) -> None:
     """Make a change that can be undone. As a callback, it leaves its error for the page to show."""
-    assessment = state.require_assessment()
+    course = state.require_course()
     try:
-        changed = edit(assessment)
+        changed = edit(course)
     except RldmError as error:
         st.session_state[state.key("editor error")] = error
         return
-    record(replace(assessment, bank=changed) if isinstance(changed, ItemBank) else changed, {})
+    record(replace(course, bank=changed) if isinstance(changed, ItemBank) else changed, {})
     _redraw()
 
 
 def undo() -> None:
-    state.update(editing.undone(state.require_assessment(), *history().pop()))
+    state.update(editing.undone(state.require_course(), *history().pop()))
     _redraw()

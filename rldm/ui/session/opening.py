@@ -2,27 +2,21 @@
 
 import streamlit as st
 
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.samples import SAMPLES
 from rldm.ui import widgets
 from rldm.ui.session import state
 
 
-def show_next_page(assessment: Assessment) -> None:
-    ready = assessment.responses is not None and assessment.bank.tagged.any()
-    page = (
-        "cohort"
-        if ready
-        else "raters"
-        if assessment.ratings and not len(assessment.bank)
-        else "bank"
-    )
+def show_next_page(course: Course) -> None:
+    ready = course.responses is not None and course.bank.tagged.any()
+    page = "cohort" if ready else "raters" if course.ratings and not len(course.bank) else "bank"
     st.switch_page(widgets.page_file(page))
 
 
-def open_test(assessment: Assessment) -> None:
-    state.open_new(assessment)
-    show_next_page(assessment)
+def open_test(course: Course) -> None:
+    state.open_new(course)
+    show_next_page(course)
 
 
 def samples() -> None:

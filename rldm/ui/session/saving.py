@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rldm.errors import RldmError
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.reports.files import file_names
 from rldm.server import hosting
 from rldm.storage import format
@@ -14,21 +14,21 @@ from rldm.ui.session import state
 
 
 def download(
-    assessment: Assessment, label: str = "Download this test", codes: bool = False, **style: object
+    course: Course, label: str = "Download this test", codes: bool = False, **style: object
 ) -> None:
-    name = file_names(["Test with codes" if codes else assessment.title])[0] + format.SUFFIX
+    name = file_names(["Test with codes" if codes else course.title])[0] + format.SUFFIX
     widgets.download(
         f"{label}, with names" if state.names_hidden() and not codes else label,
         name,
-        lambda: format.to_bytes(with_codes(assessment) if codes else assessment),
+        lambda: format.to_bytes(with_codes(course) if codes else course),
         **style,
     )
 
 
-def status(assessment: Assessment) -> None:
+def status(course: Course) -> None:
     if hosting.library() is None:
         st.caption("Not kept on this server. Download it to keep it.")
-        download(assessment, key="sidebar download")
+        download(course, key="sidebar download")
     elif not state.work().unsaved:
         st.caption("Saved on this computer.")
 
@@ -39,7 +39,7 @@ def keep_in_step() -> None:
         return
     work = state.work()
     try:
-        if work.assessment is None and work.number == 0 and "test" in st.query_params:
+        if work.course is None and work.number == 0 and "test" in st.query_params:
             state.open_saved(st.query_params["test"])
         elif work.revision is not None and not work.unsaved:
             saved = library.revision(work.name)
@@ -50,27 +50,27 @@ def keep_in_step() -> None:
                 state.open_saved(work.name)
                 st.toast("This test was changed in another tab. You now see those changes.")
     except RldmError as error:
-        if work.assessment is None:
+        if work.course is None:
             widgets.problem(error)
         else:
             work.unsaved = error
     work = state.work()
-    if work.assessment is None:
+    if work.course is None:
         st.query_params.pop("test", None)
     elif st.query_params.get("test") != work.name:
         st.query_params["test"] = work.name
-    if work.unsaved and work.assessment:
-        _not_saved(work.assessment, work.unsaved)
+    if work.unsaved and work.course:
+        _not_saved(work.course, work.unsaved)
 
 
-def _not_saved(assessment: Assessment, error: RldmError) -> None:
+def _not_saved(course: Course, error: RldmError) -> None:
     st.error(f"**Your last changes are not saved.** {widgets.plain(str(error))}")
     name, library = state.work().name, hosting.library()
     with st.container(horizontal=True):
         if not isinstance(error, ConflictError):
-            st.button("Try again", on_click=state.update, args=[assessment])
+            st.button("Try again", on_click=state.update, args=[course])
         elif library and library.revision(name) is not None:
             st.button("Drop mine, and show the other tab's", on_click=state.open_saved, args=[name])
-        copy = assessment.retitled(f"{assessment.title} (copy)")
+        copy = course.retitled(f"{course.title} (copy)")
         st.button("Keep mine as a copy", on_click=state.open_new, args=[copy])
-        download(assessment, key="unsaved download")
+        download(course, key="unsaved download")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rldm.model.assessment import Assessment
+from rldm.model.course import Course
 from rldm.server import hosting
 from rldm.storage.library import Entry, Library
 from rldm.ui import widgets
@@ -28,8 +28,8 @@ def show() -> None:
             "This is a shared server. Your files stay in your own session: nothing is written to "
             "its disk, and closing or refreshing the tab ends it. Download a test to keep it."
         )
-        if assessment := state.current():
-            _open_here(assessment)
+        if course := state.current():
+            _open_here(course)
         return
     if entries := library.entries():
         st.subheader("Your tests")
@@ -48,16 +48,16 @@ def _heading(title: str) -> str:
     return "**A test**" if state.names_hidden() else f"**{widgets.plain(title or 'Untitled')}**"
 
 
-def _open_here(assessment: Assessment) -> None:
+def _open_here(course: Course) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        title = assessment.title
+        title = course.title
         if not state.names_hidden():
             title = st.text_input("The open test", title, 120, state.key("title"), width=340)
-        if title.strip() and title != assessment.title:
-            state.update(assessment.retitled(title))
+        if title.strip() and title != course.title:
+            state.update(course.retitled(title))
             st.rerun()
-        saving.download(assessment)
-        saving.download(assessment, "With codes for names", codes=True)
+        saving.download(course)
+        saving.download(course, "With codes for names", codes=True)
         st.button("Close and forget it", on_click=state.start_afresh)
 
 
@@ -74,7 +74,7 @@ def _entry(library: Library, entry: Entry) -> None:
             st.markdown(f"{_heading(about.title)}  \n{size} · {when}", width="stretch")
             if st.button("Open", key=f"open {name}"):
                 state.open_saved(name)
-                opening.show_next_page(state.require_assessment())
+                opening.show_next_page(state.require_course())
             with st.popover("Rename", key=f"rename {name} {about.revision}"):
                 title = st.text_input("Title", about.title, 120, f"title {name} {about.revision}")
                 if st.button("Rename", key=f"do rename {name}") and title.strip():
@@ -94,8 +94,8 @@ def _entry(library: Library, entry: Entry) -> None:
 
 def _rename(library: Library, name: str, title: str) -> None:
     if state.work().name == name:
-        state.update(state.require_assessment().retitled(title))
+        state.update(state.require_course().retitled(title))
     else:
-        assessment, revision = library.open(name)
-        library.save(name, assessment.retitled(title), revision)
+        course, revision = library.open(name)
+        library.save(name, course.retitled(title), revision)
     st.rerun()

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.assessment import Assessment
 from rldm.model.bank import ItemBank
 from rldm.model.changes.results import added, losses, replaced
+from rldm.model.course import Course
 from rldm.model.responses import Scoring
 from rldm.model.text import digest
 from rldm.readers.files.source import Source
@@ -58,7 +58,7 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
         with st.spinner("Reading…"):
             reading = state.remember(read, items, results, choices, scoring)
         preview.show(reading)
-        reading.assessment()
+        reading.course()
         if reading.bank.tagged.any() and reading.responses is not None:
             preview.scored(reading)
     except RldmError as found:
@@ -74,15 +74,15 @@ def _preview(purpose: str, results: list[Source], items: Source | ItemBank | Non
 
 
 def _open_saved(file: Source) -> None:
-    assessment = state.remember(from_source, file)
-    if st.button(f"Open “{widgets.plain(assessment.title or file.name)}”", type="primary"):
-        opening.open_test(assessment)
+    course = state.remember(from_source, file)
+    if st.button(f"Open “{widgets.plain(course.title or file.name)}”", type="primary"):
+        opening.open_test(course)
 
 
 def _purpose() -> str:
-    if not (assessment := state.current()):
+    if not (course := state.current()):
         return NEW
-    if assessment.responses is None:
+    if course.responses is None:
         purposes = {REPLACE: "They are results for the open item bank.", NEW: ""}
     else:
         purposes = {
@@ -90,7 +90,7 @@ def _purpose() -> str:
             ADD: "Late sitters, or follow-up answers.",
             REPLACE: "A fuller or corrected export. Tags, targets and comments stay.",
         }
-    named = {REPLACE: "Add results"} if assessment.responses is None else {}
+    named = {REPLACE: "Add results"} if course.responses is None else {}
     return st.radio(
         "What are these files for?",
         list(purposes),
@@ -119,7 +119,7 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
     results = [Source(file.name, file.getvalue()) for file in uploaded]
     results += [Source("Pasted cells", pasted.encode("utf-8-sig"))] if pasted.strip() else []
     if purpose != NEW:
-        return results, state.require_assessment().bank if results else None
+        return results, state.require_course().bank if results else None
     with right:
         bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
         st.caption(
@@ -133,18 +133,18 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
 
 
 def _confirm(reading: Reading, purpose: str, error: RldmError | None) -> None:
-    assessment, needs_editing = reading.assessment(), error is not None
+    course, needs_editing = reading.course(), error is not None
     needs_ticks = state.needs_ticks(error)
-    if assessment.responses is None:
+    if course.responses is None:
         label = "Open the item bank"
     elif needs_ticks:
         label = "Next: tick the right answers"
     elif needs_editing:
         label = "Mend it in the bank editor"
     else:
-        label = "Show the class" if assessment.bank.tagged.any() else "Next: tag the questions"
+        label = "Show the class" if course.bank.tagged.any() else "Next: tag the questions"
     if purpose != NEW:
-        assessment = _joined(state.require_assessment(), assessment, purpose)
+        course = _joined(state.require_course(), course, purpose)
     if not st.button(
         label,
         type="secondary" if needs_editing and not needs_ticks else "primary",
@@ -154,15 +154,15 @@ def _confirm(reading: Reading, purpose: str, error: RldmError | None) -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     state.forget(read)
     if purpose == NEW:
-        state.open_new(assessment)
+        state.open_new(course)
     else:
-        state.update(assessment)
+        state.update(course)
     if needs_editing:
         st.switch_page(widgets.page_file("bank"))
-    opening.show_next_page(assessment)
+    opening.show_next_page(course)
 
 
-def _joined(old: Assessment, new: Assessment, purpose: str) -> Assessment:
+def _joined(old: Course, new: Course, purpose: str) -> Course:
     """The open test with the new results, after a line on what that changes."""
     responses = new.require_responses()
     if purpose == ADD:

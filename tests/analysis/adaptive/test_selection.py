@@ -52,7 +52,7 @@ def test_later_picks_allow_for_earlier_ones():
 
 
 def test_follow_up_asks_about_what_is_open_and_its_marks_settle_it(sample):
-    picks, test = follow_up(sample, sample.by_name), sample.assessment
+    picks, test = follow_up(sample, sample.by_name), sample.course
     assert set(picks) == set(np.flatnonzero((sample.verdict == Verdict.CHECK).any(axis=1))) != set()
     for row, items in picks.items():
         first = test.bank.required[test.bank.ids.index(items[0].id)]
@@ -61,7 +61,7 @@ def test_follow_up_asks_about_what_is_open_and_its_marks_settle_it(sample):
         test.bank, marking_sheet(sample, picks).assign(correct=1), blanks="unanswered"
     ).responses
     merged = extended(test, marks)
-    after = replace(sample, assessment=merged, diagnosis=diagnose(merged))
+    after = replace(sample, course=merged, diagnosis=diagnose(merged))
     assert after.roster.ids == sample.roster.ids
     assert (after.verdict[list(picks)] == Verdict.CHECK).sum() < (
         sample.verdict == Verdict.CHECK

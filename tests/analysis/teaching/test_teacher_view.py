@@ -5,7 +5,7 @@ import pytest
 
 from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.next_steps import groups
-from rldm.model.assessment import Judgement
+from rldm.model.course import Judgement
 from rldm.sentences.cohort import headlines
 from rldm.sentences.learner import level_sentence, quiz_sentence
 from tests.support import simulated, view_of
@@ -19,8 +19,8 @@ def test_the_spread_counts_only_those_who_sat_and_no_untested_level(sample):
 
 
 def test_a_target_is_always_a_tested_level(sample):
-    wishes = replace(sample.assessment, targets={"Fractions": 2, "Measurement": 6})
-    assert replace(sample, assessment=wishes).targets.tolist() == [3, 3, 2, 3]
+    wishes = replace(sample.course, targets={"Fractions": 2, "Measurement": 6})
+    assert replace(sample, course=wishes).targets.tolist() == [3, 3, 2, 3]
 
 
 def test_headlines_name_what_to_reteach(sample):
@@ -43,7 +43,7 @@ def test_the_teacher_has_the_last_word_and_the_model_stays_beside_it(sample):
     row = int(np.argmax(sample.verdict[:, 2] == Verdict.NOT_YET))
     view = replace(
         sample,
-        assessment=sample.assessment.judged(sample.roster.ids[row], "Fractions", Judgement(4)),
+        course=sample.course.judged(sample.roster.ids[row], "Fractions", Judgement(4)),
     )
     assert (view.verdict[row, 2], level_sentence(view, row, 2)) == (
         Verdict.REACHED,

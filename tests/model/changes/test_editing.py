@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 import rldm
-from rldm.model.assessment import Judgement
 from rldm.model.changes import editing
+from rldm.model.course import Judgement
 from rldm.model.diagnosis import diagnose
 from rldm.model.scale import SCALES
 from rldm.model.scoring import score
 
 
 def test_an_untouched_table_is_the_same_bank(sample):
-    bank = sample.assessment.bank
+    bank = sample.course.bank
     assert editing.same_bank(editing.from_frame(editing.to_frame(bank), bank), bank)
 
 
 def test_results_follow_a_renamed_question(sample):
-    test, frame = sample.assessment, editing.to_frame(sample.assessment.bank)
+    test, frame = sample.course, editing.to_frame(sample.course.bank)
     frame.loc[0, "question"] = "First"
     renamed = editing.with_bank(test, editing.from_frame(frame, test.bank), {"Q01": "First"})
     np.testing.assert_array_equal(
@@ -27,19 +27,19 @@ def test_results_follow_a_renamed_question(sample):
 
 def test_targets_follow_a_renamed_concept(sample):
     renamed = editing.with_concept_renamed(
-        replace(sample.assessment, targets={"Fractions": 2}), "Fractions", "Parts"
+        replace(sample.course, targets={"Fractions": 2}), "Fractions", "Parts"
     )
     assert (renamed.targets, renamed.bank.concepts[2]) == ({"Parts": 2}, "Parts")
 
 
 def test_a_shorter_scale_never_lowers_tags_by_itself(sample):
     with pytest.raises(rldm.RldmError, match="no level 4"):
-        editing.with_scale(sample.assessment.bank, SCALES["timss"])
+        editing.with_scale(sample.course.bank, SCALES["timss"])
 
 
 def test_undoing_a_rename_takes_later_work_back_with_it(sample):
     test, who = (
-        replace(sample.assessment, calibration=sample.diagnosis.calibration()),
+        replace(sample.course, calibration=sample.diagnosis.calibration()),
         sample.roster.ids[0],
     )
     renamed = editing.with_concept_renamed(test, "Fractions", "Parts").judged(

@@ -14,7 +14,7 @@ from tests.support import (
 
 
 def test_a_calibrated_test_can_keep_answers_to_spare_questions(sample):
-    test = replace(sample.assessment, calibration=sample.diagnosis.calibration())
+    test = replace(sample.course, calibration=sample.diagnosis.calibration())
     spare = rldm.check(test.bank, text(f"learner,X01\n{sample.roster.ids[0]},1")).responses
     np.testing.assert_allclose(
         diagnose(extended(test, spare)).on_floors[1:], sample.diagnosis.on_floors[1:], atol=1e-6
@@ -27,14 +27,14 @@ HEAD = "learner,Q1,Q2,Q3\n"
 def test_late_sitters_and_follow_ups_are_added_and_nothing_is_lost():
     old = rldm.check(bank(), text("learner,class,Q1,Q2\na,7A,1,\nb,7A,,"))
     new = rldm.check(bank(), text(HEAD + "c,1,1,1\nb,0,1,\na,0,0,1"))
-    both = extended(old.assessment(), new.responses).responses
+    both = extended(old.course(), new.responses).responses
     assert (both.roster.ids, set(both.roster.cohorts)) == (("a", "b", "c"), {"7A"})
     assert score(old.bank, both).answers.tolist() == [[1, 0, 1], [0, 1, -1], [1, 1, 1]]
 
 
 def added(old, new, **choices):
     test = extended(
-        rldm.check(bank(), text(old), **choices).assessment(),
+        rldm.check(bank(), text(old), **choices).course(),
         rldm.check(bank(), text(new)).responses,
     )
     return dict(

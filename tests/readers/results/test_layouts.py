@@ -18,7 +18,7 @@ MANIFEST = json.loads((EXPORTS / "manifest.json").read_text()) if EXPORTS.is_dir
 
 def by_name(source):
     reading = rldm.check(bank(), source)
-    reading.assessment()
+    reading.course()
     return dict(zip(reading.responses.roster.labels, reading.scored.answers.tolist(), strict=True))
 
 

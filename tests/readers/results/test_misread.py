@@ -32,7 +32,7 @@ COUNTED = [
 
 def read(file, items=None, **choices):
     reading = rldm.check(items or (BANKS[file] and FOLDER / BANKS[file]), FOLDER / file, **choices)
-    reading.assessment()
+    reading.course()
     return reading
 
 

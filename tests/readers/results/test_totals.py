@@ -13,7 +13,7 @@ WORDS = "item,key,A\nQ1,six,1\nQ2,Paris,2\nQ3,red,3\n"
 
 def notes(items, results):
     reading = rldm.check(bank(items), text(results))
-    reading.assessment()
+    reading.course()
     return " ".join(reading.notes())
 
 

@@ -22,7 +22,7 @@ class Judgement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
+class Course:
     bank: ItemBank
     responses: Responses | None = None
     title: str = ""
@@ -37,7 +37,7 @@ class Assessment:
     comments: Mapping[str, str] = field(default_factory=dict)  # by learner
     ratings: Ratings | None = None
     dismissed: frozenset[Tag] = frozenset()  # suggestions of the tag check
-    earlier: tuple["Assessment", ...] = ()  # the same class's earlier tests, oldest first
+    earlier: tuple["Course", ...] = ()  # the same class's earlier tests, oldest first
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
 
     def require_responses(self) -> Responses:
@@ -66,13 +66,13 @@ class Assessment:
             sorted(self.left_out),
         )
 
-    def retitled(self, title: str) -> "Assessment":
+    def retitled(self, title: str) -> "Course":
         return replace(self, title=" ".join(title.split()))
 
-    def with_standard_method(self) -> "Assessment":
+    def with_standard_method(self) -> "Course":
         return replace(self, method="standard", calibration=None, learn_class=False)
 
-    def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Assessment":
+    def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Course":
         """With the teacher's level for one learner and concept set, or taken away."""
         judgements = {
             key: each for key, each in self.judgements.items() if key != (learner, concept)
@@ -81,11 +81,11 @@ class Assessment:
             judgements[learner, concept] = judgement
         return replace(self, judgements=judgements)
 
-    def commented(self, learner: str, comment: str) -> "Assessment":
+    def commented(self, learner: str, comment: str) -> "Course":
         comments = {**self.comments, learner: comment.strip()}
         return replace(self, comments={who: text for who, text in comments.items() if text})
 
-    def with_responses(self, responses: Responses) -> "Assessment":
+    def with_responses(self, responses: Responses) -> "Course":
         """With other results. What the teacher wrote stays for those who are surely in them."""
         rows = match_learners(
             self.responses.roster if self.responses else Roster.of([]), responses.roster, False
@@ -95,7 +95,7 @@ class Assessment:
             responses,
         )
 
-    def _about(self, learners: Collection[str], responses: Responses) -> "Assessment":
+    def _about(self, learners: Collection[str], responses: Responses) -> "Course":
         return replace(
             self,
             responses=responses,
@@ -104,17 +104,17 @@ class Assessment:
             truth={key: level for key, level in self.truth.items() if key[0] in learners},
         )
 
-    def _rows(self, rows: Sequence[int]) -> "Assessment":
+    def _rows(self, rows: Sequence[int]) -> "Course":
         responses = self.require_responses().only(rows)
         return self._about(responses.roster.row, responses)
 
-    def _with_earlier(self, rows_of: Callable[[Roster], Sequence[int]]) -> "Assessment":
+    def _with_earlier(self, rows_of: Callable[[Roster], Sequence[int]]) -> "Course":
         cut = (test._rows(rows_of(test.require_responses().roster)) for test in self.earlier)
         return replace(
             self, earlier=tuple(test for test in cut if test.require_responses().present.any())
         )
 
-    def only(self, rows: Sequence[int]) -> "Assessment":
+    def only(self, rows: Sequence[int]) -> "Course":
         """With nothing left of any other learner, in earlier tests too."""
         test = self._rows(rows)
         own = test.require_responses().roster
@@ -122,7 +122,7 @@ class Assessment:
             lambda old: [row for row in match_learners(old, own, False).rows if row >= 0]
         )
 
-    def without(self, learner: str) -> "Assessment":
+    def without(self, learner: str) -> "Course":
         """With one learner removed, here and in the earlier tests.
 
         Earlier tests lose this id, and anyone of this name who is not another learner now.
@@ -142,7 +142,7 @@ class Assessment:
         )._with_earlier(others)
 
     @cached_property
-    def earlier_alike(self) -> tuple["Assessment", ...]:
+    def earlier_alike(self) -> tuple["Course", ...]:
         """The earlier tests under this one's method, so that a change of method is not progress."""
         return tuple(
             test if test.calibration else replace(test, method=self.method) for test in self.earlier

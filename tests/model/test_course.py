@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 import rldm
-from rldm.model.assessment import Judgement
 from rldm.model.changes.earlier import with_earlier
+from rldm.model.course import Judgement
 from tests.support import bank, text
 
 
 def test_only_what_the_fit_reads_changes_its_key(sample):
-    test, bank, responses = sample.assessment, sample.assessment.bank, sample.assessment.responses
+    test, bank, responses = sample.course, sample.course.bank, sample.course.responses
     reworded = replace(bank, items=(bank.items[0]._replace(text="New"), *bank.items[1:]))
     same = [
         test.commented("x", "Hi"),
@@ -30,7 +30,7 @@ def test_only_what_the_fit_reads_changes_its_key(sample):
 def test_replacing_results_keeps_what_was_written_of_those_who_stay(sample):
     first, second = sample.roster.ids[:2]
     test = (
-        sample.assessment.commented(first, "Well done")
+        sample.course.commented(first, "Well done")
         .commented(second, "Gone")
         .judged(first, "Fractions", Judgement(2))
     )
@@ -43,7 +43,7 @@ def test_replacing_results_keeps_what_was_written_of_those_who_stay(sample):
 
 def test_earlier_tests_keep_no_stranger_and_no_deleted_learner():
     def read(rows):
-        return rldm.check(bank(), text("id,name,Q1\n" + rows)).assessment()
+        return rldm.check(bank(), text("id,name,Q1\n" + rows)).course()
 
     test = with_earlier(
         read("1,Ana Elm,1\n2,Bo Fern,0\n3,Cy Moss,1"), read("1,Di Reed,1\n9,Bo Fern,0\n3,Cy Moss,1")
