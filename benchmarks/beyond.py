@@ -1,4 +1,4 @@
-"""Beyond the paper: partial credit, the adaptive check, and progress between tests."""
+"""Beyond the paper: partial credit, and the adaptive check."""
 
 import os
 import subprocess
@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 import rldm
-from benchmarks.classrooms import Setting, draw
-from benchmarks.common import duration, frames, table, timed
+from benchmarks.common import duration, table, timed
 from benchmarks.staff import bank_of
 from rldm.analysis.adaptive import live_check
 from rldm.analysis.adaptive.selection import ItemSelector
-from rldm.analysis.teaching.growth import Growth
 from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Floats
 from rldm.engine.fit import fit
@@ -166,55 +164,7 @@ def adaptive() -> list[list[str]]:
     return rows
 
 
-def growth(
-    name: str, first: tuple[int, ...], second: tuple[int, ...], gain: int, retaught: bool = False
-) -> list[str]:
-    """With a `gain`, a third of the cells that have room for it rise by that many levels.
-
-    If one concept is `retaught`, everyone with room rises on that one instead.
-    """
-    called, class_called, held = [], [], []
-    for number in range(CLASSES):
-        world, rng = draw(Setting(), [SEED, number]), np.random.default_rng([SEED, number, 1])
-        scattered = rng.random(world.levels.shape) < 1 / 3
-        rises = (np.arange(4) == 0 if retaught else scattered) & (
-            world.levels + gain <= max(second)
-        )
-        views, truths = [], (world.levels, world.levels + gain * rises)
-        for asked, true in zip((first, second), truths, strict=True):
-            required = worlds.draw_bank(rng, 24, 4, asked)
-            slip, guess = rng.uniform(0.1, 0.3, (2, 24))
-            sat = world._replace(
-                required=required, answers=worlds.draw_answers(rng, true, required, slip, guess)
-            )
-            views.append(rldm.diagnose(*frames(sat)).view)
-        found = Growth(views[0], views[1])
-        called += list(found.moves[rises] > 0) if gain else list(found.moves.ravel() != 0)
-        for concept in range(4):
-            change = found.for_cohort(views[1].by_name, concept)
-            if change:
-                class_called.append(change.direction != "unclear")
-                held.append(
-                    change.now.low
-                    <= (truths[1][:, concept] >= change.level).mean()
-                    <= change.now.high
-                )
-    return [name, *(f"{np.mean(each):.1%}" for each in (called, class_called, held))]
-
-
 if __name__ == "__main__":
     table(["scoring", "right level", "levels off", "levels wide"], partial_credit())
     table(["2,000 learners, 12 questions of 3 marks", "log-likelihood"], sequential_dina())
     table(["questions", "mean number", "PMR", "AAMR"], adaptive())
-    wide, easy, hard = (1, 2, 3, 4, 5), (1, 2, 3), (3, 4, 5)
-    cases = (
-        ("no change", wide, wide, 0),
-        ("no change, easy then hard", easy, hard, 0),
-        ("no change, hard then easy", hard, easy, 0),
-        ("two-level gains, scattered", wide, wide, 2),
-        ("two-level gains, all on one concept", wide, wide, 2, True),
-    )
-    table(
-        ["truth", "cells called moved", "classes called moved", "share's interval holds"],
-        (growth(*case) for case in cases),
-    )

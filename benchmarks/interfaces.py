@@ -17,9 +17,9 @@ from benchmarks.classrooms import six_level_test
 from benchmarks.common import duration, frames, table, timed
 from benchmarks.dashboard import Client, serving
 from rldm.analysis.adaptive.follow_up import follow_up
-from rldm.model.changes.earlier import with_earlier
 from rldm.reports.table_files import workbook_bytes
 from rldm.storage.library import Library
+from rldm.storage.undo import Kept
 
 SEED = 20270
 SIZES = {"class": (30, 25, 4), "year group": (300, 40, 8), "district": (20_000, 60, 12)}
@@ -62,7 +62,7 @@ def api(folder: Path) -> Times:
     seconds, result = timed(lambda: rldm.diagnose(*files))
     yield "Python: diagnose", seconds
     result.write(folder / "fit")
-    Library(folder / "home").save("test", with_earlier(result.assessment, result.assessment), None)
+    Library(folder / "home").save("test", Kept(result.assessment), None)
     printed = rldm.diagnose(files[0], folder / "printed.csv")
     learner, view = result.diagnosis.learners[0], result.view
     jobs: dict[str, Callable[[], object]] = {

@@ -84,7 +84,7 @@ def outcome(book: Book) -> str:
     csv.writer(text).writerows(book.rows)
     try:
         reading = rldm.check(book.bank, Source("book.csv", text.getvalue().encode()))
-        found = reading.course().require_responses().marks
+        found = reading.course().quizzes[0].responses.marks
     except rldm.RldmError:
         return "stopped"
     if np.array_equal(found, book.marks):

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from rldm.ui import pickers, widgets
-from rldm.ui.learner import live, over_time, profile
+from rldm.ui.learner import live, profile
 from rldm.ui.session import state
 
 st.title("Learner")
@@ -14,6 +14,4 @@ tabs = {
     "What they have shown": lambda: profile.shown(view, learner),
     "Live check": lambda: live.live_check(view, learner),
 }
-if view.earlier:
-    tabs["Over time"] = lambda: over_time.show(view, learner)
 widgets.tabs("learner", tabs)

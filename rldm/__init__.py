@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rldm.api import diagnose as diagnose
     from rldm.api import live_check as live_check
     from rldm.api import read_bank as read_bank
+    from rldm.course_file import CourseFile as CourseFile
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
     from rldm.result import Result as Result
@@ -41,6 +42,7 @@ _NAMES = {
     "analysis.fit.sharpness": "sharpness",
     "analysis.items.leave_out": "leave_out",
     "api": "check compare diagnose live_check read_bank",
+    "course_file": "CourseFile",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",
     "result": "Result",

@@ -1,70 +1,74 @@
 """The Python interface: from files or DataFrames to a reading, a diagnosis or a comparison."""
 
+import datetime
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.engine.methods import method_named
-from rldm.errors import ChoiceNeededError, RldmError
+from rldm.errors import RldmError
 from rldm.model import diagnosis
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.changes.cells import taken_as
-from rldm.model.changes.earlier import with_earlier
 from rldm.model.changes.editing import with_accepted
-from rldm.model.changes.results import replaced
+from rldm.model.changes.joining import with_earlier, with_last_replaced
+from rldm.model.changes.quizzes import position_of, with_changed, with_responses
 from rldm.model.course import Course
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
-from rldm.readers.choices import Choices
+from rldm.readers.course.adding import Drop, Manner, plan
+from rldm.readers.course.arguments import (
+    Date,
+    Results,
+    as_date,
+    manner_of,
+    naming_the_argument,
+    sources_of,
+)
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.reading import Reading, read
 from rldm.result import Folder, Result
 from rldm.sentences import fit
 from rldm.storage import format as saved
 
-Results = Input | Sequence[Input] | None
-_SCORING = {field.name for field in fields(Scoring)}
+Dated = Mapping[datetime.date, Results] | Mapping[str, Results]
 
 
-@contextmanager
-def _naming_the_argument() -> Iterator[None]:
-    try:
-        yield
-    except ChoiceNeededError as error:
-        error.add_note(f"The argument `{'` or `'.join(error.choices)}` settles this.")
-        raise
+def _saved(items: Input | ItemBank | None) -> tuple[Source | ItemBank | None, Course | None]:
+    """The file; and the course in it, if it is a .rldm."""
+    if items is None or isinstance(items, ItemBank):
+        return items, None
+    source = as_source(items, "The item bank")
+    return source, saved.from_source(source) if saved.is_saved_course(source) else None
 
 
 def _read(
-    items: Input | ItemBank | None, responses: Results, choices: dict[str, Any]
+    items: Input | ItemBank | None, responses: Results, manner: Manner
 ) -> tuple[Reading, Course | None]:
-    """The reading; and the saved test, where `items` is one."""
-    rule = {name: value for name, value in choices.items() if name in _SCORING}
-    how = Choices(**{name: value for name, value in choices.items() if name not in _SCORING})
-    many = isinstance(responses, list | tuple) and not isinstance(responses, Source)
-    results: Any = responses if many else [] if responses is None else [responses]
-    source = (
-        items if items is None or isinstance(items, ItemBank) else as_source(items, "The item bank")
-    )
-    if not isinstance(source, Source) or not saved.is_saved_test(source):
-        return read(source, results, how, Scoring(**rule)), None
-    test = saved.from_source(source)
-    scoring = replace(test.responses.scoring if test.responses else Scoring(), **rule)
+    """The reading; and the saved course, where `items` is one, under the choices made."""
+    (source, course), results, how = _saved(items), sources_of(responses), manner.choices
+    if course is None:
+        return read(source, results, how, Scoring(**manner.rule)), None
     if results:
-        return read(test.bank, results, how, scoring), test
+        usual = course.quizzes[-1].responses.scoring if course.quizzes else Scoring()
+        return read(course.bank, results, how, replace(usual, **manner.rule)), course
     if made := replace(how, accept={}, cells=None).made():
+        assert isinstance(source, Source)
         raise RldmError(
             f"{source.name} has been read already, so this cannot be chosen: {made[0]}."
         )
-    own = test.responses and replace(test.responses, scoring=scoring)
-    own = taken_as(how.cells, own) if own and how.cells else own
-    return Reading(with_accepted(test.bank, how.accept), own, (), (), None, test.title, how), test
+    for at, quiz in enumerate(course.quizzes):
+        own = replace(quiz.responses, scoring=replace(quiz.responses.scoring, **manner.rule))
+        course = with_responses(course, at, taken_as(how.cells, own) if how.cells else own)
+    last = course.quizzes[-1].responses if course.quizzes else None
+    bank = with_accepted(course.bank, how.accept)
+    return Reading(bank, last, (), (), None, course.title, how), course
 
 
 def files_read(*arguments: object) -> tuple[Path, ...]:
@@ -79,15 +83,16 @@ def inputs_of(items: object, responses: object, options: Mapping[str, Any]) -> t
     """Every file that a call with these arguments reads, and that its earlier results did."""
     earlier = options.get("earlier", ())
     inherited = (each.inputs for each in earlier if isinstance(each, Result))
-    paths = (each for each in (items, responses) if not isinstance(each, Source))
+    results = responses.values() if isinstance(responses, Mapping) else [responses]
+    paths = (each for each in (items, *results) if not isinstance(each, Source))
     class_list = options.get("class_list")
     return files_read(*paths, options.get("calibration"), [class_list], earlier, *inherited)
 
 
 def check(items: Input | ItemBank | None, responses: Results = None, **choices: Any) -> Reading:
     """How the files are read, without a diagnosis. docs/reference.md lists the `choices`."""
-    with _naming_the_argument():
-        return _read(items, responses, choices)[0]
+    with naming_the_argument():
+        return _read(items, responses, manner_of(choices))[0]
 
 
 def read_bank(items: Input, **choices: Any) -> ItemBank:
@@ -100,24 +105,48 @@ def _calibration(given: Calibration | Folder | None) -> Calibration | None:
     return Calibration.from_json(read_bytes(Path(given)), Path(given).name)
 
 
-def _opened(
-    items: Input | ItemBank, responses: Results = None, **choices: Any
-) -> tuple[Course, Reading]:
-    """New `responses` replace those of a saved test, whose other settings stay."""
-    with _naming_the_argument():
-        reading, test = _read(items, responses, choices)
+class Loaded(NamedTuple):
+    course: Course
+    reading: Reading | None  # where it is of the whole course
+    remarks: tuple[str, ...] = ()
+
+
+def _opened(items: Input | ItemBank, responses: Results | Dated = None, **choices: Any) -> Loaded:
+    """New `responses` replace a saved course's last quiz. Its other settings stay."""
+    with naming_the_argument():
+        if isinstance(responses, Mapping):
+            return _by_date(items, responses, choices)
+        reading, course = _read(items, responses, manner_of(choices))
         found = reading.course()
-    if test is None:
-        return found, reading
-    test = replace(test, bank=found.bank)
-    if reading.files:
-        return replaced(test, found), reading
-    return replace(test, responses=found.responses), reading
+    if course is None:
+        return Loaded(found, reading)
+    course = replace(course, bank=found.bank)
+    course = with_last_replaced(course, reading.quiz()) if reading.files else course
+    return Loaded(course, reading if len(course.quizzes) < 2 else None)
+
+
+def _by_date(items: Input | ItemBank, responses: Dated, choices: dict[str, Any]) -> Loaded:
+    same_learner, manner = choices.pop("same_learner", {}), manner_of(choices)
+    source, course = _saved(items)
+    first = None if course else read(source, [], manner.choices)
+    course, remarks = course or Course(ItemBank.empty()), first.notes() if first else []
+    dated = sorted(((as_date(date), own) for date, own in responses.items()), key=itemgetter(0))
+    for date, results in dated:
+        named = (
+            own if isinstance(own.content, bytes) else own._replace(name=f"The responses of {date}")
+            for own in sources_of(results)
+        )
+        drops = [Drop(each, date, None, same_learner) for each in named]
+        for each in plan(course, drops, first.bank if first else None, manner) if drops else ():
+            if each.doubt:
+                raise each.doubt
+            course, remarks = each.course, remarks + each.reading.notes(whole_bank=False)
+    return Loaded(course, None, tuple(remarks))
 
 
 def load(
     items: Input | ItemBank,
-    responses: Results = None,
+    responses: Results | Dated = None,
     method: str | None = None,
     seed: int | None = None,
     *,
@@ -125,14 +154,20 @@ def load(
     learn_class: bool = False,
     earlier: Sequence[Result | Folder] = (),
     title: str | None = None,
+    as_of: Date | None = None,
+    quiz: int | str | None = None,
     **choices: Any,
-) -> tuple[Course, Reading]:
-    """The test that these arguments of `diagnose` describe, not yet fitted."""
-    course, reading = _opened(items, responses, **choices)
+) -> Loaded:
+    """The course that these arguments of `diagnose` describe, not yet fitted."""
+    course = (loaded := _opened(items, responses, **choices)).course
+    if title and len(course.quizzes) == 1:
+        course = with_changed(course, 0, title=title)
     for test in earlier:
         course = with_earlier(
-            course, test.assessment if isinstance(test, Result) else _opened(test)[0]
+            course, test.assessment if isinstance(test, Result) else _opened(test).course
         )
+    course = course if as_of is None else course.as_of(as_date(as_of))
+    course = course if quiz is None else course.narrowed(position_of(course, quiz))
     calibration = _calibration(calibration) or course.calibration
     name = method_named(method or (calibration.method.name if calibration else course.method)).name
     if calibration and name != calibration.method.name:
@@ -153,12 +188,12 @@ def load(
         "calibration": calibration,
         "learn_class": learn_class or course.learn_class,
     }
-    return replace(course, **settings), reading
+    return loaded._replace(course=replace(course, **settings))
 
 
 def diagnose(
     items: Input | ItemBank,
-    responses: Results = None,
+    responses: Results | Dated = None,
     method: str | None = None,
     seed: int | None = None,
     *,
@@ -168,27 +203,27 @@ def diagnose(
     """Each learner's level on each concept.
 
     `items` and `responses` are paths, or DataFrames with ids as the index or the first column.
-    A .rldm file stands in for both. Several `responses` in a list are fitted as one test. The
-    method is "standard" and the seed 0, unless given. `options` are those of `load`, and the
-    choices that `check` takes.
+    A .rldm file stands in for both. Several `responses` in a list are fitted as one test, and
+    a dict of them by date as a course. The method is "standard" and the seed 0, unless given.
+    `options` are those of `load`, and the choices that `check` takes.
     """
     progress(0, "Reading the files")
-    course, reading = load(items, responses, method, seed, **options)
-    with _naming_the_argument():
+    course, reading, remarks = load(items, responses, method, seed, **options)
+    with naming_the_argument():
         found = diagnosis.diagnose(course, progress)
     own = next((path for path in files_read([items]) if path.suffix.lower() == saved.SUFFIX), None)
-    return Result(course, found, reading, inputs_of(items, responses, options), own)
+    return Result(course, found, reading, inputs_of(items, responses, options), own, remarks)
 
 
 def compare(
     items: Input | ItemBank,
-    responses: Results = None,
+    responses: Results | Dated = None,
     *,
     progress: Progress = silent,
     **options: Any,
 ) -> fit.WordedComparison:
     """All five methods on the same answers. It takes what `diagnose` takes."""
-    with _naming_the_argument():
+    with naming_the_argument():
         return fit.compare(load(items, responses, **options)[0], progress)
 
 

@@ -11,6 +11,7 @@ class Limits(NamedTuple):
     learners: int = 200_000
     items: int = 1_000
     concepts: int = 60
+    quizzes: int = 300
     tags: int = 5_000  # concepts needed, summed over items, that the standard method fits
     answers: int = 50_000_000
     raters: int = 50

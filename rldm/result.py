@@ -21,12 +21,14 @@ from rldm.errors import RldmError
 from rldm.model import diagnosis
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
+from rldm.model.history import history
 from rldm.model.text import digest
 from rldm.output import Origin, write_file, write_folder
 from rldm.progress import Progress, silent
 from rldm.readers.reading import Reading
 from rldm.reports import tables
 from rldm.reports.table_files import csv_bytes, json_bytes
+from rldm.sentences.course import twins
 from rldm.storage import format as saved
 from rldm.storage.copies import with_codes
 
@@ -37,21 +39,19 @@ if TYPE_CHECKING:
 Folder = str | os.PathLike[str]
 
 
-def origin_of(command: str, test: Course) -> Origin:
-    """A change to the fit, or to the earlier tests, outdates a command's own files."""
-    responses = test.require_responses()
-    fits = [each.fit_key for each in (test, *test.earlier)]
-    return Origin(
-        command,
+def origin_of(command: str, course: Course) -> Origin:
+    """Other answers outdate any command's files, and another fit those of the same command."""
+    answers = (
         digest(
-            responses.roster,
-            responses.questions,
-            responses.marks,
-            responses.blank,
-            *(each.choice for each in responses.given.values()),
-        ),
-        digest(fits),
+            own.roster,
+            own.questions,
+            own.marks,
+            own.blank,
+            *(each.choice for each in own.given.values()),
+        )
+        for own in (quiz.responses for quiz in course.counting.values())
     )
+    return Origin(command, digest(*answers), course.fit_key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,8 @@ class Result:
     diagnosis: diagnosis.Diagnosis
     reading: Reading | None = None
     inputs: tuple[Path, ...] = ()  # the files that were read, which nothing is written over
-    saved_as: Path | None = None  # the one among them that holds this test
+    saved_as: Path | None = None  # the one among them that holds this course
+    remarks: tuple[str, ...] = ()  # on the files of several dates
 
     def __repr__(self) -> str:
         shape = "{} learners × {} items".format(*self.diagnosis.answers.shape)
@@ -71,6 +72,13 @@ class Result:
     @cached_property
     def levels(self) -> pd.DataFrame:
         return levels_table(self.diagnosis)
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """`levels` on each date. The date of a quiz that has none is NaT."""
+        dated = zip(history(self.diagnosis), self.view.occasions, strict=True)
+        parts = (levels_table(then).assign(date=each.date) for then, each in dated)
+        return pd.concat(parts, ignore_index=True).astype({"date": "datetime64[s]"})
 
     @cached_property
     def items(self) -> pd.DataFrame:
@@ -83,7 +91,10 @@ class Result:
     @cached_property
     def summary(self) -> dict[str, Any]:
         summary = tables.summary(self.diagnosis)
-        read_notes = self.reading.notes() if self.reading else []
+        read_notes = [
+            *(self.reading.notes() if self.reading else self.remarks),
+            *twins(self.assessment),
+        ]
         return summary | {"notes": [*read_notes, *self.diagnosis.notes, *summary["notes"]]}
 
     @property
@@ -98,22 +109,21 @@ class Result:
         return self.diagnosis.calibration()
 
     def predict(self) -> pd.DataFrame:
-        """Learners × items: the probability of a right answer, given all the learner's answers."""
+        """Learners × items: the chance of a right answer when last asked, given all answers."""
         learners = pd.Index(self.diagnosis.learners, name="learner")
         return pd.DataFrame(self.diagnosis.predict(), learners, list(self.diagnosis.bank.ids))
 
     @cached_property
     def view(self) -> TeacherView:
         """The diagnosis as the dashboard and the reports word it."""
-        earlier = map(diagnosis.diagnose, self.assessment.earlier_alike)
-        return TeacherView.of(self.assessment, [self.diagnosis, *earlier])
+        return TeacherView(self.assessment, self.diagnosis)
 
     @cached_property
     def growth(self) -> pd.DataFrame:
-        """Each learner's change since the latest of the `earlier` tests."""
-        if not self.view.earlier:
-            raise RldmError("There is no earlier test on this scale. Give one as `earlier`.")
-        return tables.progress_table(since(self.view))
+        """Each learner's change since the date before the last."""
+        if len(self.assessment.quizzes) == 1:
+            raise RldmError("There is no earlier quiz to compare with. Give one as `earlier`.")
+        return tables.progress_table(since(self.view, max(len(self.view.occasions) - 2, 0)))
 
     @property
     def _selector(self) -> ItemSelector:
@@ -121,7 +131,7 @@ class Result:
 
     def _answers_of(self, learner: str) -> Floats:
         if (row := self.view.roster.row.get(str(learner))) is None:
-            raise RldmError(f'The test has no learner "{learner}".')
+            raise RldmError(f'The course has no learner "{learner}".')
         return self._selector.shares_in(self.diagnosis, np.array([row]))
 
     def next_items(self, learner: str, count: int = 3) -> list[str]:
@@ -134,7 +144,7 @@ class Result:
         return LiveCheck.begin(self._selector, self._answers_of(learner)[0], sure, length)
 
     def save(self, path: Folder, codes: bool = False) -> None:
-        """Write the test as a .rldm file; with `codes`, in place of the learners' names and ids."""
+        """Write the course as a .rldm file; with `codes` in place of learners' names and ids."""
         content = saved.to_bytes(with_codes(self.assessment) if codes else self.assessment)
         inputs = [each for each in self.inputs if codes or each != self.saved_as]
         write_file(Path(path), content, inputs)
@@ -149,12 +159,13 @@ class Result:
         }
         if self.diagnosis.method.can_calibrate:
             files["calibration.json"] = self.calibration.to_json().encode()
-        if self.view.earlier:
+        if len(self.assessment.quizzes) > 1:
+            files["history.csv"] = csv_bytes(self.history)
             files["progress.csv"] = csv_bytes(self.growth)
         return files
 
     def write(self, out: Folder, save: bool = False) -> list[Path]:
-        """Write the files of `rldm diagnose`; with `save`, the test itself too."""
+        """Write the files of `rldm diagnose`; with `save`, the course itself too."""
         files = self.files() | ({"test.rldm": saved.to_bytes(self.assessment)} if save else {})
         self._write("diagnose", out, files)
         return [Path(out, name) for name in files]

@@ -1,7 +1,9 @@
 """The invented samples: what they are, and the seeded simulation that makes their results."""
 
+import datetime
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -9,32 +11,42 @@ import pandas as pd
 
 from rldm import folders
 from rldm.model.bank import ItemBank
-from rldm.model.changes.earlier import with_earlier
 from rldm.model.course import Course
 from rldm.output import write_file
+from rldm.readers.course.adding import Drop, Manner, applied
+from rldm.readers.files.source import as_source
 from rldm.readers.reading import read
 from rldm.reports.table_files import csv_bytes
 from rldm.simulation import worlds
+from rldm.simulation.courses import Term, draw_course
 
 _FIRST_NAMES = """Ada Amir Anika Ben Carmen Chidi Dara Diego Elif Emre Esme Farah Finn Grace Hana
 Hugo Idris Imani Ines Jonas Kai Keiko Lars Leila Luca Maya Mei Milo Nadia Nia Noor Omar Oscar Pia
 Quinn Rafa Rosa Sami Sofia Tariq Tess Theo Uma Vera Wen Yara Yusuf Zoë"""
 _LAST_NAMES = """Alder Aspen Birch Bramble Cedar Clover Elm Fennel Fern Hazel Heather Holly Juniper
 Larch Laurel Linden Maple Moss Myrtle Olive Poplar Reed Rowan Sage Sorrel Tansy Thyme Willow"""
+HALF_TERM = Term(questions=9, concepts=4, again=5)
 
 
 class Sample(NamedTuple):
     title: str
     about: str
     bank: str
-    results: str
-    simulate: Callable[[ItemBank], pd.DataFrame]
-    earlier: str = ""  # another sample, that this one shows progress since
+    results: dict[str, Callable[[ItemBank], pd.DataFrame]]  # each quiz's file, and what makes it
+    weeks_apart: int = 1
 
     def open(self) -> Course:
-        reading = read(folders.SAMPLES / self.bank, [folders.SAMPLES / self.results])
-        test = reading.course().retitled(f"{self.title} (invented)")
-        return with_earlier(test, SAMPLES[self.earlier].open()) if self.earlier else test
+        """The last quiz is dated last week, so that a follow-up today belongs to it."""
+        course = Course(
+            read(folders.SAMPLES / self.bank, []).bank, title=f"{self.title} (invented)"
+        )
+        for at, name in enumerate(self.results, 1 - len(self.results)):
+            date = datetime.date.today() + datetime.timedelta(weeks=at * self.weeks_apart - 1)
+            drop = Drop(
+                as_source(folders.SAMPLES / name), date, title=f"Quiz {len(course.quizzes) + 1}"
+            )
+            course = applied(course, [drop], course.bank, Manner())[0]
+        return course
 
 
 def _learners(rng: np.random.Generator, cohort: str, count: int) -> pd.DataFrame:
@@ -82,6 +94,22 @@ def _spring(bank: ItemBank) -> pd.DataFrame:
     return _maths(bank, "4B", 28, [3.5, 3.2, 3.2, 2.7], sitting=1)
 
 
+def _week(week: int, bank: ItemBank) -> pd.DataFrame:
+    """The first concept is taught for three weeks only. The last quiz repeats some of the first."""
+    rng, concept = np.random.default_rng(4), (bank.required > 0).argmax(axis=1)
+    first, *rest = (
+        rng.permutation(np.flatnonzero(concept == at)) for at in range(len(bank.concepts))
+    )
+    others = np.array([row for turn in zip_longest(*rest) for row in turn if row is not None])
+    early = np.column_stack([others[:15].reshape(3, -1), first[:12].reshape(3, -1)]).ravel()
+    rows = np.append(early, others[15:42])
+    taught = draw_course(HALF_TERM, 4, bank.required[rows])
+    answers = pd.DataFrame(
+        taught.answers[week], columns=np.array(bank.ids)[rows[taught.asked[week]]], dtype="Int8"
+    )
+    return pd.concat([_learners(rng, "4A", HALF_TERM.learners), answers.mask(answers < 0)], axis=1)
+
+
 def _year_group(bank: ItemBank) -> pd.DataFrame:
     cohorts = {
         "4C": [3.3, 3.0, 2.0, 2.6],
@@ -122,37 +150,38 @@ SAMPLES = {
         "Grade 4 mathematics",
         "One class of 28, and a quiz of 36 questions on four concepts.",
         "maths_items.csv",
-        "maths_class.csv",
-        _autumn,
+        {"maths_class.csv": _autumn},
+    ),
+    "weeks": Sample(
+        "Grade 4, half a term",
+        "Six weekly quizzes of about ten questions, as one course.",
+        "maths_items.csv",
+        {f"maths_week_{week + 1}.csv": partial(_week, week) for week in range(HALF_TERM.quizzes)},
     ),
     "year": Sample(
         "Grade 4 year group",
         "Five classes on the same quiz, side by side.",
         "maths_items.csv",
-        "maths_year_group.csv",
-        _year_group,
+        {"maths_year_group.csv": _year_group},
     ),
     "science": Sample(
         "Grade 6 science",
         "A test with three faults planted in it, to find in a workshop.",
         "science_items.csv",
-        "science_class.csv",
-        _science,
+        {"science_class.csv": _science},
     ),
     "problems": Sample(
         "Grade 8 written problems",
         "Nine questions of three marks each, with partial credit.",
         "problems_items.csv",
-        "problems_class.csv",
-        _problems,
+        {"problems_class.csv": _problems},
     ),
     "spring": Sample(
         "Grade 4 mathematics, a term later",
         "The first class again, to show progress.",
         "maths_items.csv",
-        "maths_class_spring.csv",
-        _spring,
-        earlier="class",
+        {"maths_class.csv": _autumn, "maths_class_spring.csv": _spring},
+        weeks_apart=14,
     ),
 }
 
@@ -189,7 +218,9 @@ def _ratings(bank: ItemBank) -> pd.DataFrame:
 
 
 def simulated_files() -> dict[str, bytes]:
-    makers = {sample.results: (sample.bank, sample.simulate) for sample in SAMPLES.values()}
+    makers = {
+        name: (own.bank, make) for own in SAMPLES.values() for name, make in own.results.items()
+    }
     makers["maths_ratings.csv"] = SAMPLES["class"].bank, _ratings
     return {
         name: csv_bytes(make(read(folders.SAMPLES / bank, []).bank))

@@ -1,9 +1,11 @@
 """What several test files build their inputs from."""
 
+import datetime
 import io
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -11,6 +13,11 @@ import rldm
 from benchmarks.classrooms import Setting, draw
 from benchmarks.common import frames
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.model.course import Course
+from rldm.model.scoring import score
+from rldm.readers.course.adding import Drop, applied
+from rldm.readers.course.arguments import manner_of
+from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -44,6 +51,12 @@ def workbook(name="results.xlsx", **sheets):
     return Source(name, content.getvalue())
 
 
+def sheet_of(content):
+    (grid,) = read_grids(Source("sheet.xlsx", content)).values()
+    headings, *rows = grid.words[grid.codes].tolist()
+    return pd.DataFrame(rows, columns=headings)
+
+
 def scored(results, items=BANK, **choices):
     """Each learner's answers as text: 1, 0, and a dot for not answered."""
     reading = rldm.check(
@@ -65,3 +78,21 @@ def view_of(items, responses, **options):
 
 def probabilities(result):
     return np.asarray(result.levels.filter(regex=r"^p\d$"))
+
+
+def marks(course, quiz=-1):
+    """One quiz's answers as `scored` gives them, by the course's ids."""
+    own = course.quizzes[quiz]
+    answers = score(course.bank, own.responses, own.corrections).answers
+    rows = ("".join(".01"[answer + 1] for answer in row) for row in answers)
+    return dict(zip(own.responses.roster.ids, rows, strict=True))
+
+
+def added(course, results, date=None, items=None, quiz=None, same_learner=None, **choices):
+    """The course with one more file, and the lines that say what that changes."""
+    course = Course(rldm.read_bank(bank(course))) if isinstance(course, str) else course
+    files = results if isinstance(results, list) else [results]
+    date = date and datetime.date(2026, 9, date)
+    sources = (text(each) if isinstance(each, str) else each for each in files)
+    drops = [Drop(source, date, quiz, same_learner or {}) for source in sources]
+    return applied(course, drops, items and bank(items), manner_of(choices))

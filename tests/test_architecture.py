@@ -16,7 +16,7 @@ LAYERS = [
     "simulation",
     "analysis",
     "sentences charts storage reports",
-    "samples result api",
+    "samples result course_file api",
     "server",
     "ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
     "ui.start ui.bank ui.raters ui.evidence ui",

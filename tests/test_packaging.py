@@ -29,7 +29,7 @@ def test_wheel_holds_the_dashboard_and_only_our_samples(tmp_path):
     assert {"rldm/words/sentences.toml", "rldm/reports/templates/learners.typ"} <= names
     shipped = {name.rpartition("/")[2] for name in names if "sample_data" in name}
     assert shipped == {
-        file for sample in samples.SAMPLES.values() for file in (sample.bank, sample.results)
+        file for sample in samples.SAMPLES.values() for file in (sample.bank, *sample.results)
     }
 
 

@@ -43,7 +43,7 @@ def _svg(chart: Any) -> str:
     return str(chart.render(is_unicode=True, disable_xml_declaration=True))
 
 
-def _short(text: str, width: int, lines: int = 1) -> list[str]:
+def shortened(text: str, width: int, lines: int = 1) -> list[str]:
     return textwrap.wrap(_NOT_XML.sub(" ", text), width, max_lines=lines, placeholder="…")
 
 
@@ -89,10 +89,10 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
             plot.insert(1, etree.Element("path", shape | {"fill-rule": "evenodd"}))
         for level, name in enumerate(names):
             x, y = point(0, level)
-            _text(overlay, x + 5, y + 3, _short(name, 18), "font-size:8.5px;fill:#47515c")
+            _text(overlay, x + 5, y + 3, shortened(name, 18), "font-size:8.5px;fill:#47515c")
         for at, each in enumerate(ordered):
             (x, y), (centre_x, centre_y) = point(at, top * 1.06 + 0.15), point(0, -1)
-            lines = _short(
+            lines = shortened(
                 each.concept, 14 if abs(x - centre_x) > 5 else 30, 3 if abs(x - centre_x) > 5 else 2
             )
             anchor = "middle" if abs(x - centre_x) <= 5 else "start" if x > centre_x else "end"
@@ -142,7 +142,7 @@ def slip_and_guess(rates: pd.DataFrame) -> str:
         dots_size=2.5,
         value_formatter=lambda value: f"{value:.0%}",
     )
-    chart.x_labels = ["".join(_short(item, 40)) for item in rates["item"]]
+    chart.x_labels = ["".join(shortened(item, 40)) for item in rates["item"]]
     chart.y_labels = [step / 10 for step in range(math.ceil(highest * 10) + 1)]
     for name in "slip", "guess":
         columns = rates[[name, f"{name}_low", f"{name}_high"]].itertuples(index=False)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rldm.cli import console, dashboard, results, studies
+from rldm.cli import console, courses, dashboard, results, studies
 from rldm.errors import ChoiceNeededError, RldmError
 
 cli = typer.Typer(
@@ -18,6 +18,8 @@ cli = typer.Typer(
 for command in (
     dashboard.app,
     results.check,
+    courses.add,
+    courses.course,
     results.diagnose,
     results.reports,
     studies.agreement,

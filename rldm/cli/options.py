@@ -43,8 +43,12 @@ def _fitting(
         list[Path] | None, Option(metavar="FILE.rldm", help="An earlier test, to show progress.")
     ] = None,
     title: Annotated[
-        Text, Option(help="Of the test, for reports. Default: the file's name.")
+        Text, Option(help="Of the course, for reports. Default: the file's name.")
     ] = None,
+    as_of: Annotated[
+        Text, Option(metavar="YYYY-MM-DD", help="Use only the quizzes up to this date.")
+    ] = None,
+    quiz: Annotated[Text, Option(help="Use one quiz alone: its number, title or date.")] = None,
 ) -> None: ...
 
 

@@ -37,7 +37,7 @@ def check(
             console.tell("", f"Set aside in {file.name}:")
             console.tell(*(f"  {where}: {why}" for where, why in file.aside))
     console.warn(reading.notes())
-    if reading.course().responses is None:
+    if not reading.course().quizzes:
         content = bank_csv(reading.bank)
     else:
         assert reading.responses is not None
@@ -57,7 +57,7 @@ def diagnose(
     out: Out,
     responses: Results = None,
     save: Annotated[
-        bool, Option("--save", help="Also write the test itself, as test.rldm.")
+        bool, Option("--save", help="Also write the course itself, as test.rldm.")
     ] = False,
     **options: Any,
 ) -> None:

@@ -52,7 +52,7 @@ def compare(items: Items, out: Out, responses: Results = None, **options: Any) -
     from rldm.sentences import fit
 
     with console.progress_bar() as progress:
-        test, _ = load(items, responses, **options)
+        test = load(items, responses, **options).course
         found = fit.compare(test, progress)
     console.show(found.table)
     console.tell(found.verdict)

@@ -1,6 +1,7 @@
 """The fit of `standard`: approximate the parameters' posterior, and average learners over it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit, stdtrit
@@ -18,8 +19,9 @@ from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.ladder_prior import OFFSET_FREEDOM, LadderPrior
 from rldm.engine.models.ladder_rates import mean_rates, rates_by_draw
 from rldm.engine.models.needs import Needs
-from rldm.engine.optimise.variational import Parameterisation, affordable_draws, approximate
-from rldm.engine.patterns import find_patterns
+from rldm.engine.models.parameterisation import Parameterisation
+from rldm.engine.optimise.variational import affordable_draws, approximate
+from rldm.engine.patterns import Patterns, find_patterns
 from rldm.engine.plan import GridPlan
 from rldm.engine.records import Problem, Rates
 from rldm.progress import Progress, part_of
@@ -34,13 +36,17 @@ EXAMPLES = 48
 @dataclass(frozen=True, eq=False)
 class LadderFit(Fit):
     parameters: Ladder
-    parameter_sd: Floats  # (patterns, bands) of P(this band or higher), over the parameters
-    own_levels: Ints  # (patterns, concepts)
+    scored: marginals.Marginals
     calibrated: Ladder | None  # as given, before any shift for this class
     interval_draws: Ladder | None  # with their own thresholds, where the items were estimated
 
+    @cached_property
+    def as_asked(self) -> Ladder:
+        """With an item for each column of the answers."""
+        return self.parameters
+
     def levels(self) -> Ints:
-        return self.own_levels[self.pattern_of]
+        return self.scored.level[self.pattern_of]
 
     def rates(self) -> Rates:
         return mean_rates(self.calibrated or self.parameters)
@@ -71,18 +77,18 @@ class LadderFit(Fit):
         )
 
     def predict(self) -> Floats:
-        return marginals.predictions(self.parameters, self.patterns)[self.pattern_of]
+        return marginals.predictions(self.as_asked, self.patterns)[self.pattern_of]
 
     def held_out_mastery(self, learners: Ints) -> Floats:
         sample = self.patterns.part(self.pattern_of[learners])
-        return held_out_mastery(self.parameters.central(), sample)
+        return held_out_mastery(self.as_asked.central(), sample)
 
     def share_variance(self, learners: Ints, band: int) -> float:
         """The variance within draws, of independent learners, plus that between draws."""
         rows = self.pattern_of[learners]
         reached, sd = (
             self.bands.from_band_up(self.posterior[rows], band),
-            self.parameter_sd[rows, band],
+            self.scored.parameter_sd[rows, band],
         )
         return float(sd.mean() ** 2 + (reached * (1 - reached) - sd**2).clip(0).mean() / len(rows))
 
@@ -94,14 +100,9 @@ def fit_ladder(
     patterns, pattern_of = find_patterns(problem.answers, problem.credit)
     ladder, estimation, interval_draws = known, Estimation(), None
     if ladder is None or learn_population:
-        prior: Parameterisation = (
-            CohortShift(known) if known else _prior(problem, marks_worth(patterns))
-        )
+        prior: Parameterisation = CohortShift(known) if known else ladder_prior(problem, patterns)
         found = approximate(prior, patterns, seed, part_of(progress, 0, 0.8))
-        draws = min(
-            affordable_draws(prior.needs, MOST_DRAWS), LEARNER_DRAWS // len(patterns) // 2 * 2
-        )
-        ladder = prior.summarised(found.draws(max(draws, FEWEST_DRAWS), seed)).rounded()
+        ladder = prior.summarised(found.draws(scoring_draws(prior, patterns), seed)).rounded()
         estimation = Estimation(round(found.effective_parameters), found.steps, found.converged)
         if known is None:
             interval_draws = prior.ladder(found.draws(INTERVAL_DRAWS, seed))
@@ -115,15 +116,21 @@ def fit_ladder(
         pattern_of,
         scored.loglik,
         scored.bands,
-        scored.parameter_sd,
-        scored.level,
+        scored,
         known,
         interval_draws,
     )
 
 
-def _prior(problem: Problem, worth: Floats) -> LadderPrior:
-    tags = int(np.count_nonzero(problem.required))
+def scoring_draws(prior: Parameterisation, patterns: Patterns) -> int:
+    draws = min(affordable_draws(prior.needs, MOST_DRAWS), LEARNER_DRAWS // len(patterns) // 2 * 2)
+    return max(draws, FEWEST_DRAWS)
+
+
+def ladder_prior(problem: Problem, patterns: Patterns) -> LadderPrior:
+    schedule = problem.schedule
+    worth = marks_worth(patterns, None if schedule is None else schedule.by_item)
+    tags = int(np.count_nonzero(problem.required)) if schedule is None else len(schedule.needs)
     limits.require_within(
         tags, limits.in_force().tags, "tags", "The item bank, under the standard method"
     )

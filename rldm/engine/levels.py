@@ -22,7 +22,7 @@ def answers_at(answered: Bools, required: Ints) -> Ints:
     return sum_at(answered, required).astype(np.int16)
 
 
-def highest(counts: Ints) -> Ints:
+def highest(counts: Ints | Bools) -> Ints:
     """The highest level with a count, or 0."""
     return ((counts > 0) * LEVELS.astype(np.int8)).max(axis=-1)
 

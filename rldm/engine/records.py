@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import TOP_LEVEL
+from rldm.engine.models.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Problem:
     chance: Floats | None = None  # (items,) 1 / options, NaN where not known
     top: int = TOP_LEVEL
     credit: Floats | None = None  # as `answers`, with shares of full marks, for a ladder
+    schedule: Schedule | None = None  # for a ladder; the answers' columns are then its askings
 
 
 class Rates(NamedTuple):

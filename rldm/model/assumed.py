@@ -58,7 +58,13 @@ def completed(calibration: Calibration, bank: ItemBank) -> Calibration:
     else:
         rates.guess[covered], rates.master[covered] = known.rates
         ladder = usual_ladder(bank.required, len(scale.levels), scale.top, rates, width=0)
-    return replace(calibration, method=STANDARD, bank=bank, parameters=ladder, dropped=())
+    if (past := calibration.past) and (
+        moved := calibration.motion_for(bank.concepts, past.occasions)
+    ):
+        past = past._replace(motion=moved)
+    return replace(
+        calibration, method=STANDARD, bank=bank, parameters=ladder, dropped=(), past=past
+    )
 
 
 def _beside(

@@ -124,6 +124,10 @@ class ItemBank:
     def tagged(self) -> Bools:
         return np.asarray(self.required.any(axis=1))
 
+    @cached_property
+    def tagged_questions(self) -> frozenset[str]:
+        return frozenset(self.items[row].question for row in np.flatnonzero(self.tagged))
+
     @property
     def chance(self) -> Floats:
         """(items,) the chance of a blind guess being right; NaN without a number of options."""

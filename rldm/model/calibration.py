@@ -1,27 +1,35 @@
 """A calibration: all that is needed to score new learners, and nothing about any learner."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rldm.engine.fitted import Parameters
 from rldm.engine.methods import Method, method_named
 from rldm.engine.models.ladder import Ladder
+from rldm.engine.models.motion import Motion
 from rldm.engine.records import Rates
 from rldm.errors import RldmError
 from rldm.model.bank import Item, ItemBank
 from rldm.model.keys import differ
-from rldm.model.parameters_json import parsed, written
+from rldm.model.parameters_json import FURTHEST, parsed, written
 from rldm.model.responses import Scoring
 from rldm.model.scale import scale_named
 from rldm.model.text import digest
 from rldm.words import listed
 
 FORMAT = 2
+
+
+class Past(NamedTuple):
+    """How the course that a calibration was made from moved. Its concepts are the calibration's."""
+
+    occasions: tuple[str, ...]
+    motion: Motion
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +41,7 @@ class Calibration:
     dropped: tuple[str, ...] = ()  # items that the method left out
     keys: Mapping[str, str] = field(default_factory=dict)  # by item, where one was known
     pass_mark: float | None = None  # that the marks were held to, where the user set one
+    past: Past | None = None
 
     def parameters_for(self, bank: ItemBank) -> Parameters:
         """The parameters in the order of `bank`, which must be a part of the calibrated one."""
@@ -58,6 +67,14 @@ class Calibration:
             rates=Rates(*(each[rows] for each in whole.rates)),
             ideal=None if whole.ideal is None else whole.ideal[:, rows],
         )
+
+    def motion_for(self, concepts: Sequence[str], occasions: Sequence[str]) -> Motion | None:
+        """None unless its past covers these occasions. A concept that it lacks has not moved."""
+        if self.past is None or not set(occasions) <= set(self.past.occasions):
+            return None
+        (shift, drift), row = self.past.motion, {c: at for at, c in enumerate(self.bank.concepts)}
+        rows = np.pad(shift, ((0, 1), (0, 0), (0, 0)))[[row.get(each, -1) for each in concepts]]
+        return Motion(rows[:, list(map(self.past.occasions.index, occasions))], drift)
 
     def require_keys(self, keys: Mapping[str, str]) -> None:
         """Refuse `keys` that differ from those that the items were calibrated under."""
@@ -97,6 +114,10 @@ class Calibration:
             "keys": dict(self.keys),
             "dropped": self.dropped,
         }
+        if self.past:
+            occasions, (shift, drift) = self.past
+            shifts = dict(zip(self.bank.concepts, shift.tolist(), strict=True))
+            content["past"] = {"occasions": occasions, "shift": shifts, "drift": drift.tolist()}
         return json.dumps(content | written(self.parameters, self.bank), ensure_ascii=False)
 
     @classmethod
@@ -121,12 +142,24 @@ def _parsed(content: dict[str, Any]) -> Calibration:
     required = np.array([[item["levels"].get(each, 0) for each in concepts] for item in items])
     scale = scale_named(content["scale"])
     bank = ItemBank(tuple(map(Item, content["items"])), concepts, required, scale)
+    parameters = parsed(content, method, bank)
     return Calibration(
         method,
         bank,
-        parsed(content, method, bank),
+        parameters,
         int(content["learners"]),
         tuple(map(str, content["dropped"])),
         {item: str(key) for item, key in content["keys"].items()},
         Scoring(content["pass_mark"]).pass_mark,
+        _past(content["past"], bank, len(parameters)) if "past" in content else None,
     )
+
+
+def _past(saved: dict[str, Any], bank: ItemBank, draws: int) -> Past:
+    occasions = tuple(map(str, saved["occasions"]))
+    shift = np.array([saved["shift"][concept] for concept in bank.concepts], dtype=float)
+    shift = shift.reshape(len(bank.concepts), len(occasions), draws)
+    drift = np.array(saved["drift"], dtype=float).reshape(draws)
+    if not all((abs(each) < FURTHEST).all() for each in (shift, drift)):
+        raise ValueError("out of range")
+    return Past(occasions, Motion(shift, drift))

@@ -1,53 +1,95 @@
-"""One test, with all that a teacher did to it."""
+"""A course: one roster, one bank and dated quizzes. One test is a course of one quiz."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import datetime
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
+from rldm import limits
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.calibration import Calibration
-from rldm.model.identity import match_learners, name_key
+from rldm.model.quiz import Judgement, Quiz, relabelled
 from rldm.model.ratings import Ratings
-from rldm.model.responses import Responses, Roster
+from rldm.model.responses import Responses, Roster, require_size
 from rldm.model.text import digest
-
-
-class Judgement(NamedTuple):
-    """A level that the teacher set. It stands above the model's."""
-
-    level: int
-    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
     bank: ItemBank
-    responses: Responses | None = None
+    quizzes: tuple[Quiz, ...] = ()  # oldest first
     title: str = ""
-    reading: tuple[str, ...] = ()  # how the files were read; it names no learner
     method: str = "standard"
     seed: int = 0
     calibration: Calibration | None = None
     learn_class: bool = False  # with a calibration: keep its items, but learn the class's level
     left_out: frozenset[str] = frozenset()  # items that do not count
     targets: Mapping[str, int] = field(default_factory=dict)  # by concept
-    judgements: Mapping[tuple[str, str], Judgement] = field(default_factory=dict)
-    comments: Mapping[str, str] = field(default_factory=dict)  # by learner
     ratings: Ratings | None = None
     dismissed: frozenset[Tag] = frozenset()  # suggestions of the tag check
-    earlier: tuple["Course", ...] = ()  # the same class's earlier tests, oldest first
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
+    # By learner: the ids and `name_key`s under which files have given them, as the user ruled.
+    known_as: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    habits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # choices, by layout
+    focus: range | None = None  # the quizzes that a page or a report speaks of. It is not saved
 
-    def require_responses(self) -> Responses:
-        if self.responses is None:
+    def __post_init__(self) -> None:
+        if len(self.quizzes) > 1:
+            most = limits.in_force().quizzes
+            limits.require_within(len(self.quizzes), most, "quizzes", "The course")
+
+    @classmethod
+    def of_test(cls, bank: ItemBank, responses: Responses, **settings: Any) -> "Course":
+        return cls(bank, (Quiz(responses, settings.get("title", "")),), **settings)
+
+    @cached_property
+    def roster(self) -> Roster:
+        """Everyone in any quiz, with the first name and the latest class that they were given."""
+        rosters = [quiz.responses.roster for quiz in self.quizzes]
+        if len(rosters) == 1:
+            return rosters[0]
+        names: dict[str, str] = {}
+        cohorts: dict[str, str] = {}
+        for roster in rosters:
+            for id_, name, cohort in zip(roster.ids, roster.names, roster.cohorts, strict=True):
+                names[id_], cohorts[id_] = names.get(id_) or name, cohort or cohorts.get(id_, "")
+        return Roster(tuple(names), tuple(names.values()), tuple(cohorts.values()))
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The questions of any quiz."""
+        return frozenset(each for quiz in self.quizzes for each in quiz.responses.questions)
+
+    @property
+    def _in_focus(self) -> range:
+        return self.focus or range(len(self.quizzes))
+
+    @property
+    def counting(self) -> dict[int, Quiz]:
+        """The quizzes that a diagnosis reads, by position."""
+        return {at: self.quizzes[at] for at in self._in_focus if not self.quizzes[at].left_out}
+
+    def require_quizzes(self) -> dict[int, Quiz]:
+        if not self.quizzes:
             raise RldmError("This is an item bank without results. Add results to diagnose it.")
-        return self.responses
+        if not self.counting:
+            raise RldmError("Every quiz is left out. Let one count again.")
+        return self.counting
 
-    def marked(self) -> Responses:
-        """The responses, under the calibration's pass mark where they have none of their own."""
-        responses, calibration = self.require_responses(), self.calibration
+    def as_of(self, date: datetime.date) -> "Course":
+        dates = [(at, quiz.date) for at, quiz in enumerate(self.quizzes) if quiz.date]
+        if not (by_then := [at for at, own in dates if own <= date]):
+            raise RldmError(f"The course has no quiz dated {date} or earlier.")
+        return replace(self, focus=range(by_then[-1] + 1))
+
+    def narrowed(self, quiz: int) -> "Course":
+        return replace(self, focus=range(quiz, quiz + 1))
+
+    def marked(self, quiz: Quiz) -> Responses:
+        """Its responses, under the calibration's pass mark where they have none of their own."""
+        responses, calibration = quiz.responses, self.calibration
         if calibration is None or responses.scoring.pass_mark is not None:
             return responses
         # Sharp steps know only right and wrong.
@@ -59,12 +101,26 @@ class Course:
         """A fingerprint of all that the fit reads, and nothing else."""
         return digest(
             self.bank.digest,
-            self.responses and self.responses.digest,
+            [(at, quiz.fit_key) for at, quiz in self.counting.items()],
+            len(self.quizzes) > 1 and self.roster.ids,
             self.method,
             self.seed,
             self.calibration and (self.calibration.digest, self.learn_class),
             sorted(self.left_out),
         )
+
+    @cached_property
+    def judgements(self) -> dict[tuple[str, str], Judgement]:
+        """Those that stand, by learner and concept."""
+        so_far = self.quizzes[: self._in_focus.stop]
+        latest = {cell: each for quiz in so_far for cell, each in quiz.judgements.items()}
+        return {cell: each for cell, each in latest.items() if each is not None}
+
+    @cached_property
+    def comments(self) -> dict[str, str]:
+        so_far = self.quizzes[: self._in_focus.stop]
+        latest = {who: text for quiz in so_far for who, text in quiz.comments.items()}
+        return {who: text for who, text in latest.items() if text}
 
     def retitled(self, title: str) -> "Course":
         return replace(self, title=" ".join(title.split()))
@@ -74,76 +130,56 @@ class Course:
 
     def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Course":
         """With the teacher's level for one learner and concept set, or taken away."""
-        judgements = {
-            key: each for key, each in self.judgements.items() if key != (learner, concept)
-        }
-        if judgement is not None:
-            judgements[learner, concept] = judgement
-        return replace(self, judgements=judgements)
+        return self.noted({(learner, concept): judgement}, {})
 
     def commented(self, learner: str, comment: str) -> "Course":
-        comments = {**self.comments, learner: comment.strip()}
-        return replace(self, comments={who: text for who, text in comments.items() if text})
+        return self.noted({}, {learner: comment.strip()})
 
-    def with_responses(self, responses: Responses) -> "Course":
-        """With other results. What the teacher wrote stays for those who are surely in them."""
-        rows = match_learners(
-            self.responses.roster if self.responses else Roster.of([]), responses.roster, False
-        ).rows
-        return self._about(
-            {id_ for id_, row in zip(responses.roster.ids, rows, strict=True) if row >= 0},
-            responses,
+    def noted(
+        self, judgements: Mapping[tuple[str, str], Judgement | None], comments: Mapping[str, str]
+    ) -> "Course":
+        """With these levels and comments, from the last quiz in focus on."""
+        quiz = self.quizzes[at := self._in_focus.stop - 1]
+        judged = {cell: new for cell, new in judgements.items() if new != self.judgements.get(cell)}
+        said = {who: text for who, text in comments.items() if text != self.comments.get(who, "")}
+        return self.with_quiz(
+            at,
+            replace(
+                quiz, judgements={**quiz.judgements, **judged}, comments={**quiz.comments, **said}
+            ),
         )
 
-    def _about(self, learners: Collection[str], responses: Responses) -> "Course":
-        return replace(
+    def with_quiz(self, at: int, quiz: Quiz) -> "Course":
+        return replace(self, quizzes=(*self.quizzes[:at], quiz, *self.quizzes[at + 1 :]))
+
+    def with_quizzes(self, quizzes: Sequence[Quiz]) -> "Course":
+        """With other quizzes, or in another order. The levels and comments that stand stay so."""
+        old, new = replace(self, focus=None), replace(self, quizzes=tuple(quizzes), focus=None)
+        if quizzes:
+            answers = len(new.roster) * sum(len(quiz.responses.questions) for quiz in quizzes)
+            limits.require_within(answers, limits.in_force().answers, "answers", "The course")
+            require_size(len(new.roster), len(new.asked), "The course")
+            new = new.noted(
+                {**dict.fromkeys(new.judgements), **old.judgements},
+                dict.fromkeys(new.comments, "") | old.comments,
+            )
+        return new.with_learners({id_: id_ for id_ in new.roster.ids})
+
+    def with_learners(self, ids: Mapping[str, str]) -> "Course":
+        """With each learner under their new id, and nothing left of those who have none."""
+        quizzes = [quiz.with_learners(ids) for quiz in self.quizzes]
+        whole = replace(
             self,
-            responses=responses,
-            judgements={key: each for key, each in self.judgements.items() if key[0] in learners},
-            comments={who: text for who, text in self.comments.items() if who in learners},
-            truth={key: level for key, level in self.truth.items() if key[0] in learners},
+            quizzes=tuple(quizzes),
+            truth=relabelled(self.truth, ids),
+            known_as={ids[who]: each for who, each in self.known_as.items() if who in ids},
         )
-
-    def _rows(self, rows: Sequence[int]) -> "Course":
-        responses = self.require_responses().only(rows)
-        return self._about(responses.roster.row, responses)
-
-    def _with_earlier(self, rows_of: Callable[[Roster], Sequence[int]]) -> "Course":
-        cut = (test._rows(rows_of(test.require_responses().roster)) for test in self.earlier)
-        return replace(
-            self, earlier=tuple(test for test in cut if test.require_responses().present.any())
-        )
+        sat = [quiz for quiz in quizzes if len(quiz.responses.roster)]
+        return whole if len(sat) == len(quizzes) else whole.with_quizzes(sat)
 
     def only(self, rows: Sequence[int]) -> "Course":
-        """With nothing left of any other learner, in earlier tests too."""
-        test = self._rows(rows)
-        own = test.require_responses().roster
-        return test._with_earlier(
-            lambda old: [row for row in match_learners(old, own, False).rows if row >= 0]
-        )
+        """With nothing left of any other learner."""
+        return self.with_learners({self.roster.ids[row]: self.roster.ids[row] for row in rows})
 
     def without(self, learner: str) -> "Course":
-        """With one learner removed, here and in the earlier tests.
-
-        Earlier tests lose this id, and anyone of this name who is not another learner now.
-        """
-        roster = self.require_responses().roster
-        name = name_key(roster.names[roster.row[learner]])
-
-        def others(old: Roster) -> list[int]:
-            return [
-                row
-                for row, (id_, called) in enumerate(zip(old.ids, old.names, strict=True))
-                if id_ != learner and (id_ in roster.row or not name or name_key(called) != name)
-            ]
-
-        return self._rows(
-            [row for row, id_ in enumerate(roster.ids) if id_ != learner]
-        )._with_earlier(others)
-
-    @cached_property
-    def earlier_alike(self) -> tuple["Course", ...]:
-        """The earlier tests under this one's method, so that a change of method is not progress."""
-        return tuple(
-            test if test.calibration else replace(test, method=self.method) for test in self.earlier
-        )
+        return self.with_learners({id_: id_ for id_ in self.roster.ids if id_ != learner})

@@ -1,6 +1,5 @@
 """A diagnosis: the engine's fit, with names, in the user's order."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,17 +9,24 @@ import numpy as np
 from rldm.engine import levels
 from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
 from rldm.engine.bands import Bands
+from rldm.engine.course_fit import CourseFit
 from rldm.engine.fit import fit
 from rldm.engine.fitted import Fit
 from rldm.engine.methods import Method, method_named
+from rldm.engine.models.needs import Needs
+from rldm.engine.models.schedule import Schedule
 from rldm.engine.records import Problem, Rates
 from rldm.errors import RldmError
+from rldm.model.askings import Askings, score_course
+from rldm.model.assumed import completed
 from rldm.model.bank import Item, ItemBank
-from rldm.model.calibration import Calibration
+from rldm.model.calibration import Calibration, Past
 from rldm.model.course import Course
 from rldm.model.scale import SHOWN
-from rldm.model.scoring import Scored, mostly_right, score, shares_of
+from rldm.model.scoring import Scored, mostly_right, shares_of
+from rldm.model.timeline import Occasion
 from rldm.progress import Progress, silent
+from rldm.words import listed
 
 NOT_ASSESSED = -1
 
@@ -36,7 +42,8 @@ class Totals(NamedTuple):
 class Diagnosis:
     """Each learner's posterior, level and answers, with the fit behind them.
 
-    Arrays run over (learners, concepts) or (learners, items) unless they say otherwise.
+    Arrays run over (learners, concepts) or (learners, items) unless they say otherwise. Those over
+    items hold each learner's latest answer.
     """
 
     method: Method
@@ -49,9 +56,19 @@ class Diagnosis:
     fit_items: Ints  # the items that the engine saw, in its order
     fit_concepts: Ints
     calibrated: bool
-    notes: tuple[str, ...]
-    keys: Mapping[str, str]
-    pass_mark: float | None
+    scored: Scored
+    askings: Askings
+    course: Course  # as it was when it was fitted
+    begun: Bools | bool = True  # on an earlier occasion: who had answered on each concept by then
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.scored.notes if self.credit is None else self.scored.remarks
+
+    @property
+    def pass_mark(self) -> float | None:
+        """That of the latest quiz."""
+        return self.course.marked(self.course.quizzes[self.askings.quiz[-1]]).scoring.pass_mark
 
     @property
     def concepts(self) -> tuple[str, ...]:
@@ -85,13 +102,37 @@ class Diagnosis:
         return levels.reached(self.on_floors).clip(0, 1)
 
     @cached_property
+    def evidence(self) -> Askings:
+        """The answers that count: under a ladder all, and else the latest to each item."""
+        is_ladder = self.method.model == "ladder"
+        askings = self.askings.graded(is_ladder)
+        return askings if is_ladder else askings.latest_only()
+
+    @cached_property
+    def asked(self) -> Ints:
+        """(askings, concepts): `required`, for each asking."""
+        return self.required[self.askings.item]
+
+    @cached_property
+    def answered_on(self) -> Bools:
+        """(occasions, learners, concepts): who answered anything on each concept."""
+        answered, uses = self.askings.answers != EMPTY, (self.asked > 0).astype(np.float32)
+        spans = (self.askings.occasion == at for at in range(len(self.askings.occasions)))
+        return np.array([answered[:, own] @ uses[own] > 0 for own in spans])
+
+    @cached_property
+    def last_answered(self) -> Ints:
+        """The occasion of each learner's last answer on each concept; without one, the last."""
+        return len(self.answered_on) - 1 - self.answered_on[::-1].argmax(axis=0)
+
+    @cached_property
     def right_at(self) -> Ints:
         """(learners, concepts, 7): right answers to the items at each level."""
-        return levels.answers_at(self.answers == 1, self.required)
+        return levels.answers_at(self.evidence.answers == 1, self.asked)
 
     @cached_property
     def wrong_at(self) -> Ints:
-        return levels.answers_at(self.answers == 0, self.required)
+        return levels.answers_at(self.evidence.answers == 0, self.asked)
 
     @cached_property
     def answered_at(self) -> Ints:
@@ -105,13 +146,13 @@ class Diagnosis:
     @cached_property
     def won_at(self) -> Floats | Ints:
         """As `right_at`, with a graded answer counted as its share, to one decimal."""
-        if self.credit is None:
+        if (credit := self.evidence.credit) is None:
             return self.right_at
-        return levels.sum_at(np.nan_to_num(self.credit), self.required).astype(float).round(1)
+        return levels.sum_at(np.nan_to_num(credit), self.asked).astype(float).round(1)
 
     @cached_property
     def assessed(self) -> Bools:
-        return np.asarray(self.answered_at.any(axis=2))
+        return np.asarray(self.answered_at.any(axis=2) & self.begun)
 
     @cached_property
     def hardest(self) -> Ints:
@@ -192,7 +233,8 @@ class Diagnosis:
             predicted[:, outside] = (right + typical) / (answered + 1)
         return predicted
 
-    def calibration(self) -> Calibration:
+    def calibration(self, with_past: bool = False) -> Calibration:
+        """As of the last date. `with_past`, it also scores these quizzes again as they were."""
         if not self.method.can_calibrate:
             raise RldmError("A pg-dina fit gives no calibration. Use another method.")
         fitted = ItemBank(
@@ -203,14 +245,22 @@ class Diagnosis:
         )
         dropped = np.array(self.bank.ids)[~self.counted & (self.totals.answered > 0)].tolist()
         learners = int(self.present.sum())
-        keys = {item: self.keys[item] for item in fitted.ids if item in self.keys}
+        keys = {item: key for item in fitted.ids if (key := self.scored.keys.get(item))}
+        parameters, past = self.fit.parameters, None
+        if with_past and isinstance(self.fit, CourseFit):
+            past = Past(occasion_names(self.askings), self.fit.motion)
         return Calibration(
-            self.method, fitted, self.fit.parameters, learners, tuple(dropped), keys, self.pass_mark
+            self.method, fitted, parameters, learners, tuple(dropped), keys, self.pass_mark, past
         )
 
 
+def occasion_names(askings: Askings) -> tuple[str, ...]:
+    return tuple(str(each.date or at) for at, each in enumerate(askings.occasions))
+
+
 def diagnose(course: Course, progress: Progress = silent) -> Diagnosis:
-    return diagnose_scored(score(course.bank, course.marked()), course, progress)
+    scored, askings = score_course(course)
+    return diagnose_scored(scored, course, progress, askings=askings)
 
 
 def diagnose_scored(
@@ -218,21 +268,86 @@ def diagnose_scored(
     course: Course,
     progress: Progress = silent,
     method: Method | None = None,
+    askings: Askings | None = None,
 ) -> Diagnosis:
-    """Fit `scored` answers under the course's settings, or under another `method`."""
-    calibration = None if method else course.calibration
+    """Fit `scored` answers under the course's settings, or under another `method`.
+
+    Without their `askings`, they are taken as one test.
+    """
+    calibration = None if method else _calibration_for(scored.bank, course)
     method = method or (calibration.method if calibration else method_named(course.method))
-    bank, answers, responses = scored.bank, scored.answers, course.marked()
+    bank, answers = scored.bank, scored.answers
+    askings = askings or Askings.at_once(scored, Occasion(max(course.counting), None, 0))
     credit = scored.credit if method.model == "ladder" else None
     if credit is not None:
         answers = mostly_right(credit)
     if method.ignores_levels:
         bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
-    right, wrong = (answers == 1).any(axis=0), (answers == 0).any(axis=0)
     left_out = course.left_out.union(calibration.dropped if calibration else ())
-    counted = (right | wrong) & [item not in left_out for item in bank.ids]
-    if not counted.any():
-        raise RldmError(f"{responses.source}: there is no answer to any question that counts.")
+    counted = _counted(answers, np.isin(bank.ids, list(left_out)), course, method, calibration)
+    # The engine sees items and concepts in order of name, so the files' order changes nothing.
+    items = np.array(sorted(np.flatnonzero(counted), key=bank.ids.__getitem__))
+    used = np.flatnonzero(bank.required[items].any(axis=0))
+    concepts = np.array(sorted(used, key=bank.concepts.__getitem__))
+    required, known, motion = bank.required[items][:, concepts], None, None
+    if calibration:
+        names = tuple(bank.concepts[column] for column in concepts)
+        fitted = ItemBank(tuple(bank.items[row] for row in items), names, required, bank.scale)
+        known = calibration.parameters_for(fitted)
+        motion = calibration.motion_for(names, occasion_names(askings))
+        for quiz in course.counting.values():
+            calibration.require_pass_mark(course.marked(quiz).scoring.pass_mark)
+        calibration.require_keys({item: scored.keys.get(item, "") for item in fitted.ids})
+    graded = None if credit is None else credit.take(items, axis=1)
+    problem = Problem(
+        required, answers.take(items, axis=1), bank.chance[items], bank.scale.top, graded
+    )
+    if method.model == "ladder" and (askings.repeats or len(askings.occasions) > 1):
+        problem = _over_time(problem, askings.graded(True), items)
+    found = fit(
+        problem,
+        method,
+        seed=course.seed,
+        known=known,
+        motion=motion,
+        learn_population=course.learn_class,
+        progress=progress,
+    )
+    return Diagnosis(
+        method,
+        bank,
+        course.roster.ids,
+        answers,
+        credit,
+        problem,
+        found,
+        items,
+        concepts,
+        known is not None,
+        scored,
+        askings,
+        course,
+    )
+
+
+def _calibration_for(bank: ItemBank, course: Course) -> Calibration | None:
+    """A course grows. The questions that its calibration never saw count as typical ones."""
+    if (calibration := course.calibration) is None or len(course.quizzes) == 1:
+        return calibration
+    covered = {*calibration.bank.ids, *calibration.dropped, *course.left_out}
+    if covered.issuperset(bank.ids):
+        return calibration
+    return completed(calibration, bank.only(~np.isin(bank.ids, list(course.left_out))))
+
+
+def _counted(
+    answers: Ints, left_out: Bools, course: Course, method: Method, calibration: Calibration | None
+) -> Bools:
+    """(items,) those that take part in the fit."""
+    right, wrong = (answers == 1).any(axis=0), (answers == 0).any(axis=0)
+    if not (counted := (right | wrong) & ~left_out).any():
+        sources = listed([quiz.responses.source for quiz in course.counting.values()])
+        raise RldmError(f"{sources}: there is no answer to any question that counts.")
     if method.drops_constant_items and not calibration:
         counted &= right & wrong
         if not counted.any():
@@ -240,42 +355,19 @@ def diagnose_scored(
                 "The paper method leaves out questions that everyone got right or everyone got "
                 "wrong, and here that is all of them. Use the standard method."
             )
-    # The engine sees items and concepts in order of name, so the files' order changes nothing.
-    items = np.array(sorted(np.flatnonzero(counted), key=bank.ids.__getitem__))
-    used = np.flatnonzero(bank.required[items].any(axis=0))
-    concepts = np.array(sorted(used, key=bank.concepts.__getitem__))
-    required, known = bank.required[items][:, concepts], None
-    if calibration:
-        names = tuple(bank.concepts[column] for column in concepts)
-        fitted = ItemBank(tuple(bank.items[row] for row in items), names, required, bank.scale)
-        known = calibration.parameters_for(fitted)
-        calibration.require_pass_mark(responses.scoring.pass_mark)
-        calibration.require_keys({item: scored.keys.get(item, "") for item in fitted.ids})
-    graded = None if credit is None else credit.take(items, axis=1)
-    problem = Problem(
-        required, answers.take(items, axis=1), bank.chance[items], bank.scale.top, graded
+    return np.asarray(counted)
+
+
+def _over_time(problem: Problem, askings: Askings, items: Ints) -> Problem:
+    """With a column for each asking of these `items`."""
+    place = np.full(askings.item.max() + 1, -1)
+    place[items] = np.arange(len(items))
+    item = place[askings.item]
+    order = np.lexsort((item, askings.quiz))
+    order = order[((item >= 0) & (askings.answers != EMPTY).any(axis=0))[order]]
+    schedule = Schedule(
+        Needs(problem.required), item[order], askings.occasion[order], askings.weeks
     )
-    found = fit(
-        problem,
-        method,
-        seed=course.seed,
-        known=known,
-        learn_population=course.learn_class,
-        progress=progress,
-    )
-    learners, calibrated = responses.roster.ids, known is not None
-    return Diagnosis(
-        method,
-        bank,
-        learners,
-        answers,
-        credit,
-        problem,
-        found,
-        items,
-        concepts,
-        calibrated,
-        scored.notes if credit is None else scored.remarks,
-        scored.keys,
-        responses.scoring.pass_mark,
-    )
+    credit = None if askings.credit is None else askings.credit.take(order, axis=1)
+    answers = askings.answers.take(order, axis=1)
+    return replace(problem, answers=answers, credit=credit, schedule=schedule)

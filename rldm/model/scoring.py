@@ -16,6 +16,9 @@ from rldm.words import counted, listed
 ROUNDING = 0.0051  # tools write marks to two decimals
 FAR_ABOVE = 1.5  # times full marks
 
+# The teacher's own marks, by learner and question: a share of full marks, or None for no answer.
+Corrections = Mapping[tuple[str, str], float | None]
+
 
 class Scored(NamedTuple):
     bank: ItemBank  # the tagged items that the results cover, in the bank's order
@@ -65,7 +68,7 @@ def mostly_right(shares: Floats) -> Ints:
     return np.where(np.isnan(shares), np.int8(EMPTY), shares >= 0.5)
 
 
-def score(bank: ItemBank, responses: Responses) -> Scored:
+def score(bank: ItemBank, responses: Responses, corrections: Corrections | None = None) -> Scored:
     covered = np.array([item.question in responses.column for item in bank.items], dtype=bool)
     asked = bank if covered.all() and bank.tagged.all() else bank.only(covered & bank.tagged)
     if not len(asked):
@@ -85,6 +88,9 @@ def score(bank: ItemBank, responses: Responses) -> Scored:
         if item in rulings:
             notes += key_notes(marker, item, rulings[item])
             _mark(marks[:, at], marker.given(item), rulings[item], full[at])
+    for (learner, question), share in (corrections or {}).items():
+        own = np.equal(columns, responses.column[question])
+        marks[responses.roster.row[learner], own] = np.nan if share is None else share * full[own]
 
     needed = full * (responses.scoring.pass_mark or 1)
     steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
@@ -192,7 +198,8 @@ def _full_marks(
 
 def earned(bank: ItemBank, responses: Responses) -> tuple[Floats, Floats]:
     """(learners, questions) marks and (questions,) full marks, whatever is still unsettled."""
-    marker, items = Marker(bank, responses), [bank.questions[each] for each in responses.questions]
+    marker = Marker(bank, responses)
+    items = [bank.questions.get(each, Item(each)) for each in responses.questions]
     usual = [item.points or responses.scoring.full_marks or 1 for item in items]
     full = np.where(np.isnan(responses.full), usual, responses.full)
     marks = np.where(responses.marks == TICK, full, responses.marks)

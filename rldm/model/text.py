@@ -11,6 +11,7 @@ import numpy as np
 
 _TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|sub|sup|ul|ol|li|img)\b[^<>]*>", re.I)
 _NOT_A_LETTER = re.compile(r"[\s!-/:-@\[-`{-~‘’“”–—º°]+")
+_TYPOGRAPHY = str.maketrans("‘’“”–—−×", "''\"\"---x", " *")
 
 
 def plain_width(text: str) -> str:
@@ -33,6 +34,11 @@ def bare(text: str) -> str:
 def plain_text(text: str) -> str:
     """A question's wording without the HTML that some tools wrap it in."""
     return " ".join(html.unescape(_TAG.sub(" ", text)).split())
+
+
+def wording(text: str) -> str:
+    """To compare questions by. Signs stay, as "1/2 + 1/3" and "1/2 - 1/3" are two questions."""
+    return folded(plain_text(text)).translate(_TYPOGRAPHY).rstrip(".?!:")
 
 
 def quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """An account of how files were read, for the user to check before any diagnosis."""
 
+import datetime
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class FileAccount:
     notes: Sequence[str] = ()
     about_learners: Sequence[tuple[str, str]] = ()  # a heading, and what it gave, if anything
     sheets: Sequence[str] = ()
+    dates: Sequence[datetime.date] = ()  # when it was sat; two, where day and month could swap
 
     def matching(self) -> list[tuple[str, str, str]]:
         """Each question's heading, its item, and what matched them."""

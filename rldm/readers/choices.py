@@ -29,6 +29,7 @@ class Choices:
     skip_unmatched: bool = False
     ignore_totals: bool = False  # where the file's own disagree with its questions
     accept: Mapping[str, str | Collection[str]] = field(default_factory=dict)  # answers, by item
+    questions: Literal["new", "same"] | None = None  # those that share numbers with an earlier quiz
     concepts: Collection[str] = ()  # the bank's headings that are concepts, where that is in doubt
 
     def __post_init__(self) -> None:
@@ -36,6 +37,8 @@ class Choices:
             raise RldmError(f'The attempt is "first", "last" or "best", not "{self.attempt}".')
         if self.cells not in (None, "marks", "answers"):
             raise RldmError(f'The cells hold "marks" or "answers", not "{self.cells}".')
+        if self.questions not in (None, "new", "same"):
+            raise RldmError(f'The questions are "new" or the "same", not "{self.questions}".')
         for name in "ignore", "concepts":
             if isinstance(one := getattr(self, name), str):
                 object.__setattr__(self, name, (one,))

@@ -1,5 +1,6 @@
 """Reading a bank and results together, with the account that the user checks."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,14 +14,17 @@ from rldm.model.bank import ItemBank
 from rldm.model.changes.editing import with_accepted
 from rldm.model.changes.merging import merge
 from rldm.model.course import Course
+from rldm.model.quiz import Quiz
 from rldm.model.responses import Responses, Scoring
 from rldm.model.scoring import Scored, score
-from rldm.model.text import quoted
+from rldm.model.text import quoted, repeated
 from rldm.readers.account import FileAccount
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
-from rldm.readers.files.source import Input, as_source
+from rldm.readers.files.source import Input, Source, as_source
 from rldm.readers.results.class_list import with_cohorts
+from rldm.readers.results.layouts.long import MARKING_SHEET
+from rldm.readers.results.new_questions import Growing
 from rldm.readers.results.read import Part, read_results_file
 from rldm.words import counted, listed
 
@@ -41,6 +45,42 @@ class Reading:
             raise self.doubt or RldmError("No question was found in the results.")
         return score(self.bank, self.responses)
 
+    @property
+    def is_tagged(self) -> bool:
+        """Whether any question of the results is."""
+        return bool(self.responses and self.bank.tagged_questions & {*self.responses.questions})
+
+    @property
+    def layout(self) -> str:
+        return self.files[-1].layout if self.files else ""
+
+    @property
+    def is_follow_up(self) -> bool:
+        return self.layout == MARKING_SHEET
+
+    @property
+    def dates(self) -> Sequence[datetime.date]:
+        """What the earliest file's date could be."""
+        return min((file.dates for file in self.files if file.dates), key=min, default=())
+
+    @property
+    def date(self) -> datetime.date | None:
+        return self.dates[0] if len(self.dates) == 1 else None
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        """Each matched heading that no file repeats, with its question."""
+        twice = {each for file in self.files for each in repeated(c.heading for c in file.columns)}
+        columns = (column for file in self.files for column in file.columns)
+        return {heading: match.item for heading, match in columns if match and heading not in twice}
+
+    @property
+    def other_headings(self) -> list[str]:
+        """Of the columns that are no questions, any of which could say who sat."""
+        unmatched = [own.heading for file in self.files for own in file.columns if not own.match]
+        others = (heading for file in self.files for heading, _ in file.about_learners)
+        return [*dict.fromkeys([*unmatched, *others])]
+
     def summary(self, names: bool = True) -> list[str]:
         """What was found, in a few lines."""
         lines = [f"{file.name}: {file.layout}." for file in self.files]
@@ -58,29 +98,33 @@ class Reading:
             lines.append(f"Taken for questions: {listed(list(asked), 5)}.")
         if names and not present.all():
             absent = [responses.roster.labels[row] for row in np.flatnonzero(~present)]
-            lines.append(f"Absent, so not diagnosed: {listed(absent)}.")
-        if blanks := int(responses.blank[present].sum()):
+            lines.append(f"Absent: {listed(absent)}.")
+        if not self.is_follow_up and (blanks := int(responses.blank[present].sum())):
             rule = "wrong" if responses.scoring.blanks == "wrong" else "not answered"
             lines.append(f"{counted(blanks, 'blank')}, counted as {rule}.")
         if share := responses.scoring.pass_mark:
             lines.append(f"An answer is right with {share:.0%} of full marks or more.")
         return lines
 
-    def notes(self) -> list[str]:
-        """What the user should look at before trusting the reading."""
+    def notes(self, whole_bank: bool = True) -> list[str]:
+        """What the user should look at. One quiz of a course need not cover the `whole_bank`."""
         notes = [*(note for file in self.files for note in file.notes), *self.remarks]
         covered = self.responses.column if self.responses else self.bank.questions
-        if unused := [each for each in self.bank.questions if each not in covered]:
+        if whole_bank and (unused := [each for each in self.bank.questions if each not in covered]):
             notes.append(f"In the item bank, but not in the results: {listed(unused, 30)}.")
         return notes
 
-    def course(self) -> Course:
-        """The test as read. It is refused while the user has something to settle."""
-        if self.doubt:
-            raise self.doubt
+    def quiz(self) -> Quiz:
+        assert self.responses is not None
         how = [f"{file.name}: {file.layout}." for file in self.files]
         how += [f"Chosen: {choice}." for choice in self.choices.made()]
-        return Course(self.bank, self.responses, self.title, tuple(how))
+        return Quiz(self.responses, self.title, self.date, tuple(how), self.headings)
+
+    def course(self) -> Course:
+        """Of this one quiz. It is refused while the user has something to settle."""
+        if self.doubt:
+            raise self.doubt
+        return Course(self.bank, () if self.responses is None else (self.quiz(),), self.title)
 
 
 def read(
@@ -88,6 +132,7 @@ def read(
     results: Sequence[Input],
     choices: Choices = Choices(),
     scoring: Scoring = Scoring(),
+    growing: Growing | None = None,
 ) -> Reading:
     """Without `items`, the bank is an untagged list of the questions found in the results."""
     sources = [as_source(each, "The responses") for each in results]
@@ -98,21 +143,13 @@ def read(
     )
     if items is not None and not isinstance(items, ItemBank):
         source = as_source(items, "The item bank")
-        try:
-            bank, account = read_bank(source, choices)
-        except RldmError as error:
-            if len(sources) == 1 and _are_swapped(source, sources[0]):
-                raise RldmError(
-                    f"{source.name} holds results, and {sources[0].name} an item bank. The two "
-                    "files are swapped: give the item bank first."
-                ) from error
-            raise
+        bank, account = bank_beside(source, sources, choices)
         files.append(account)
         title = title if sources else PurePath(source.name).stem
     bank = bank and with_accepted(bank, choices.accept)
     parts: list[Part] = []
     for source in sources:
-        parts += read_results_file(source, bank, choices, scoring)
+        parts += read_results_file(source, bank, choices, scoring, growing)
         bank = parts[-1].bank
     if bank is None:
         raise RldmError("Give an item bank, results, or both.")
@@ -120,6 +157,20 @@ def read(
     doubt = next((part.doubt for part in parts if part.doubt), None)
     responses, remarks = _joined(parts, bank, choices)
     return Reading(bank, responses, files, remarks, doubt, title, choices)
+
+
+def bank_beside(
+    source: Source, results: Sequence[Source], choices: Choices
+) -> tuple[ItemBank, FileAccount]:
+    try:
+        return read_bank(source, choices)
+    except RldmError as error:
+        if len(results) == 1 and _are_swapped(source, results[0]):
+            raise RldmError(
+                f"{source.name} holds results, and {results[0].name} an item bank. The two "
+                "files are swapped: give the item bank first."
+            ) from error
+        raise
 
 
 def _are_swapped(items: Input, results: Input) -> bool:

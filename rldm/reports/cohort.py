@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.analysis.items.flags import find_flags
-from rldm.analysis.teaching.check_again import misfits, open_cases
-from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.teaching.check_again import misfits, open_cases, stale_concepts
+from rldm.analysis.teaching.growth import Growth, since
 from rldm.analysis.teaching.next_steps import groups
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
@@ -16,12 +16,13 @@ from rldm.model.marking import Marker
 from rldm.progress import Progress, silent
 from rldm.sentences.cohort import (
     cautions,
+    change_sentence,
     group_activity,
     group_title,
     headlines,
     misfit_sentence,
-    shown_title,
 )
+from rldm.sentences.course import basis, occasion_name, shown_title
 from rldm.sentences.items import worded
 from rldm.sentences.learner import (
     band_name,
@@ -80,6 +81,12 @@ class Section(NamedTuple):
     cards: list[Card]
 
 
+class Change(NamedTuple):
+    title: str
+    lines: list[str]
+    sections: list[Section]
+
+
 class CohortReport(NamedTuple):
     title: str
     subtitle: str
@@ -90,6 +97,8 @@ class CohortReport(NamedTuple):
     groups: list[Section]
     check: list[Section]
     flags: list[Section]
+    change: Change | None
+    basis: str
 
 
 def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cell:
@@ -185,6 +194,11 @@ def check_cards(view: TeacherView, rows: Ints) -> list[Section]:
                     cards,
                 )
             )
+    if stale := [
+        Card(view.concepts[at], "", [say("report.stale_since", when=occasion_name(view, last))])
+        for at, last in stale_concepts(view, rows).items()
+    ]:
+        sections.append(Section(say("report.stale"), stale))
     if odd := [
         Card(view.labels[each.learner], "", [misfit_sentence(each)]) for each in misfits(view, rows)
     ]:
@@ -192,19 +206,30 @@ def check_cards(view: TeacherView, rows: Ints) -> list[Section]:
     return sections
 
 
-def movers(growth: Growth, rows: Ints) -> Section:
-    """Who surely moved, concept by concept."""
-    view, cards = growth.now, []
+def change(growth: Growth, rows: Ints) -> Change:
+    """Of the class, and of those who surely moved, concept by concept."""
+    view, lines, movers, unknown = growth.view, [], [], {}
     for at, concept in enumerate(view.concepts):
-        moves = growth.moves[rows, at]
-        lines = (
-            [say("growth.fell", names=_names(view, rows[moves < 0]))] if (moves < 0).any() else []
-        )
-        rose = say("growth.rose", names=_names(view, rows[moves > 0])) if (moves > 0).any() else ""
-        cards.append(
-            Card(concept, rose, [*lines, say("growth.others" if moves.any() else "growth.nobody")])
-        )
-    return Section(say("growth.movers"), cards)
+        if found := growth.for_cohort(rows, at):
+            lines.append(change_sentence(concept, found))
+        else:
+            unknown[concept] = map(view.item, growth.to_ask_again(at))
+        if (moves := growth.named[rows, at]).any():
+            ways = ("growth.rose", rows[moves > 0]), ("growth.fell", rows[moves < 0])
+            said = [say(key, names=_names(view, who)) for key, who in ways if len(who)]
+            movers.append(Card(concept, " ".join(said), [say("growth.others")]))
+    again = [
+        Card(name, "", [f"{each.id} {each.text}" for each in own]) for name, own in unknown.items()
+    ]
+    lines += [say("growth.nothing_common", concepts=listed([*unknown]))] if unknown else []
+    return Change(
+        say("report.change", when=occasion_name(view, growth.since)),
+        lines + [say("growth.nobody")] * (not movers),
+        [
+            Section(say("growth.movers"), movers),
+            Section(say("growth.ask_again"), [each for each in again if each.lines]),
+        ],
+    )
 
 
 def flag_cards(view: TeacherView) -> list[Card]:
@@ -219,16 +244,24 @@ def flag_cards(view: TeacherView) -> list[Card]:
 
 def _chosen(view: TeacherView, item: Item) -> str:
     """What the stronger half answered, where the file has answers and most of them agree."""
-    if (given := view.course.require_responses().given.get(item.question)) is None:
+    asking = [
+        each for each in view.course.counting.values() if item.question in each.responses.given
+    ]
+    if not asking:
         return ""
-    totals = np.nansum(view.diagnosis.shares, axis=1)
+    responses = max(asking, key=lambda quiz: len(quiz.responses.roster)).responses
+    given, rows = (
+        responses.given[item.question],
+        [view.roster.row[id_] for id_ in responses.roster.ids],
+    )
+    totals = np.nansum(view.diagnosis.shares[rows], axis=1)
     counts = np.bincount(
         given.choice[(given.choice >= 0) & (totals >= np.median(totals))], minlength=1
     )
     if counts.max() < 4 or 2 * counts.max() <= counts.sum():
         return ""
     answer = given.answers[counts.argmax()]
-    key = Marker(view.course.bank, view.course.require_responses()).key(item, answer)
+    key = Marker(view.course.bank, responses).key(item, answer)
     form = "chosen" if key and answer.kind != "marked" else "chosen_marked"
     return say(f"report.{form}", key=key, answer=answer.text)
 
@@ -247,4 +280,6 @@ def cohort_report(
         [group_cards(view, rows, at) for at, _ in concepts],
         check_cards(view, rows),
         [Section(say("report.flags"), flag_cards(view))],
+        change(since(view), rows) if len(view.occasions) > 1 else None,
+        basis(view),
     )

@@ -4,13 +4,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rldm.analysis.teaching.growth import Growth, since
+from rldm.analysis.teaching.growth import since
 from rldm.analysis.teaching.next_steps import next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
+from rldm.charts.over_time import Track, tracks
 from rldm.charts.profile import Spoke, radar_spokes, spoke
-from rldm.sentences.cohort import earlier_title, shown_title
-from rldm.sentences.learner import level_sentence, move_sentence, quiz_sentence
+from rldm.engine.arrays import Bools
+from rldm.sentences.course import basis, shown_title
+from rldm.sentences.learner import level_sentence, quiz_sentence, time_sentence
 from rldm.words import say
 
 Audience = Literal["learner", "family"]
@@ -52,6 +54,8 @@ class LearnerReport(NamedTuple):
     spokes: tuple[Spoke, ...]
     comment: str
     guide: str
+    tracks: list[Track]
+    basis: str
 
 
 def ladder(view: TeacherView, learner: int, concept: int) -> list[Rung]:
@@ -82,18 +86,38 @@ def _sign(share: float) -> tuple[str, str]:
     return ("✓", "right") if share else ("✗", "wrong")
 
 
+def _was_asked(view: TeacherView, learner: int) -> Bools:
+    """(askings,) those that the learner answered, or left blank in a quiz that they sat."""
+    askings, items, who = (
+        view.diagnosis.askings,
+        view.diagnosis.bank.items,
+        view.roster.ids[learner],
+    )
+    asked = view.diagnosis.evidence.answers[learner] >= 0
+    for at in np.flatnonzero(askings.answers[learner] < 0):
+        responses = view.course.quizzes[askings.quiz[at]].responses
+        if (row := responses.roster.row.get(who)) is not None and responses.answered[row].any():
+            column = responses.column[items[askings.item[at]].question]
+            asked[at] = responses.blank[row, column] or responses.answered[row, column]
+    return asked
+
+
 def answers_behind(
     view: TeacherView, learner: int, concept: int
 ) -> list[tuple[str, list[AnswerLine]]]:
-    """The learner's answers on a concept, level by level."""
+    """The learner's answers on a concept, level by level, to the questions that they were asked."""
     diagnosis, found = view.diagnosis, []
+    askings, was_asked = diagnosis.evidence, _was_asked(view, learner)
     for level in view.tested(concept):
-        items = np.flatnonzero(diagnosis.required[:, concept] == level)
-        given = diagnosis.answers[learner, items]
-        shown = items if len(items) <= LISTED_UNANSWERED else items[given >= 0]
+        columns = np.flatnonzero((diagnosis.asked[:, concept] == level) & was_asked)
+        given = askings.answers[learner, columns]
         answers = [
-            AnswerLine(view.item(at).id, view.item(at).text, *_sign(diagnosis.shares[learner, at]))
-            for at in shown.tolist()
+            AnswerLine(
+                (item := view.item(askings.item[at])).id,
+                item.text,
+                *_sign(askings.shares[learner, at]),
+            )
+            for at in (columns if len(columns) <= LISTED_UNANSWERED else columns[given >= 0])
         ]
         found += [(view.scale.name(level), answers)] if answers else []
     return found
@@ -149,26 +173,8 @@ def concept_report(
         _can(view, learner, concept, audience) if known else say("report.not_assessed"),
         _next(view, learner, concept) if known else "",
         _tally(view, learner, concept),
-        move_sentence(since(view), learner, concept) if view.earlier else "",
+        time_sentence(since(view), learner, concept) if len(view.occasions) > 1 else "",
     )
-
-
-def over_time(view: TeacherView, learner: int) -> list[tuple[str, list[ConceptReport]]]:
-    """For each concept, a ladder for each test that has it, oldest first and named by the test."""
-    growths, found = [Growth(each, view) for each in view.earlier], []
-    titles = [earlier_title(view, each.course, at) for at, each in enumerate(view.earlier)]
-    titles.append(shown_title(view))
-    for at, concept in enumerate(view.concepts):
-        places = [(each.before, int(each.rows[learner]), each.columns[at]) for each in growths]
-        tests = [
-            concept_report(test, row, column, "family")._replace(concept=title)
-            for title, (test, row, column) in zip(
-                titles, (*places, (view, learner, at)), strict=True
-            )
-            if row >= 0 and column is not None
-        ]
-        found.append((". ".join(filter(None, [concept, tests[-1].since])), tests))
-    return found
 
 
 def learner_report(
@@ -185,4 +191,6 @@ def learner_report(
         radar_spokes(view, learner),
         view.comment(learner),
         say(guide, first=scale.names[1], last=scale.names[-1]) if audience == "family" else "",
+        tracks(view, learner),
+        basis(view, learner),
     )

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import typst
 
 from rldm.charts import printed as charts
+from rldm.charts.over_time import drawn
 from rldm.model.scale import Scale
 from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
@@ -55,7 +56,8 @@ def learners_pdf(
     radar = cache(lambda spokes: charts.radar(spokes, scale) if spokes else "")
     documents = []
     while pages := [
-        each._asdict() | {"spokes": radar(each.spokes)} for each in islice(reports, BATCH)
+        each._asdict() | {"spokes": radar(each.spokes), "tracks": list(map(drawn, each.tracks))}
+        for each in islice(reports, BATCH)
     ]:
         documents.append(compiled("learners", page_size, reports=pages))
     return documents[0] if len(documents) == 1 else _joined(documents)

@@ -11,7 +11,7 @@ from rldm.simulation.worlds import World
 
 def simulated_cohort_files(world: World) -> dict[str, bytes]:
     test = as_course(world, with_truth=False)
-    responses = test.require_responses()
+    responses = test.quizzes[0].responses
     levels = pd.DataFrame(
         world.levels, pd.Index(responses.roster.ids, name="learner"), list(test.bank.concepts)
     )

@@ -23,9 +23,11 @@ def _as_text(cells: "pd.Series[str] | pd.Index[str]") -> "pd.Index[str]":
 
 def csv_bytes(table: pd.DataFrame, for_excel: bool = False) -> bytes:
     """A table as UTF-8 CSV; `for_excel` adds the byte-order mark that Excel needs."""
-    safe = table.round(10).set_axis(_as_text(table.columns), axis=1)
+    safe = table.round(dict.fromkeys(table.select_dtypes(float), 10)).set_axis(
+        _as_text(table.columns), axis=1
+    )
     for position, dtype in enumerate(table.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype) and len(table):
+        if dtype.kind not in "biufM" and len(table):
             safe.isetitem(position, _as_text(table.iloc[:, position]).array)
     return safe.to_csv(index=False, lineterminator="\n").encode(
         "utf-8-sig" if for_excel else "utf-8"

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rldm.charts import printed as charts
+from rldm.charts.over_time import drawn
 from rldm.model.scale import Scale
 from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
@@ -24,6 +25,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["words"] = book("sentences")["report"]
+    environment.filters["picture"] = lambda track: _image(drawn(track))
     return environment
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item
 from rldm.reports import pdf
-from rldm.sentences.cohort import shown_title
+from rldm.reports.table_files import workbook_bytes
+from rldm.sentences.course import shown_title
 from rldm.words import say
 
 Picks = Mapping[int, list[Item]]
@@ -32,12 +33,13 @@ def worksheets_pdf(
     )
 
 
-def marking_sheet(view: TeacherView, picks: Picks) -> pd.DataFrame:
-    """A row for each question asked. It reads back as results."""
+def marking_sheet(view: TeacherView, picks: Picks) -> bytes:
+    """A row for each question asked. It is a workbook, so that an id such as 007 stays text."""
     roster = view.roster
     rows = [
-        (roster.ids[row], roster.names[row], item.id, item.key, "")
+        (roster.ids[row], roster.names[row], item.id, item.key, item.points or 1, "")
         for row, items in picks.items()
         for item in items
     ]
-    return pd.DataFrame(rows, columns=["learner", "name", "item", "key", "correct"])
+    table = pd.DataFrame(rows, columns=["learner", "name", "item", "key", "out of", "correct"])
+    return workbook_bytes({"Marks": table})

@@ -19,7 +19,7 @@ from rldm.reports.files import file_names
 from rldm.reports.learner import Audience, LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
-from rldm.sentences.cohort import shown_title
+from rldm.sentences.course import shown_title
 from rldm.storage import format as saved
 from rldm.storage.copies import for_cohort
 

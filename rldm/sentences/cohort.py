@@ -2,16 +2,15 @@
 
 from rldm.analysis.teaching.cautions import find_cautions
 from rldm.analysis.teaching.check_again import Misfit
-from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.teaching.growth import CohortChange
 from rldm.analysis.teaching.headlines import Headline, find_headlines
 from rldm.analysis.teaching.next_steps import Group
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
-from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.scale import Scale
 from rldm.sentences.learner import target_name
-from rldm.words import listed, say
+from rldm.words import counted, listed, say
 
 FEW_NAMES = 4
 
@@ -21,14 +20,15 @@ def headlines(view: TeacherView, rows: Ints) -> list[str]:
 
 
 def _headline(view: TeacherView, headline: Headline) -> str:
-    kind, concept, share, start, learners = headline
+    kind, concept, share, start, learners, concepts = headline
     sentence = say(
         f"headline.{kind}" + "_binary" * (kind == "check" and view.scale.is_binary),
         concept=view.concepts[concept],
         target=target_name(view.scale, view.targets[concept]),
         share=share.value,
         range=say("headline.range", low=share.low, high=share.high) if share.error else "",
-        count=len(learners),
+        count=len(learners or concepts),
+        concepts=listed([view.concepts[at] for at in concepts], FEW_NAMES),
         names=listed([view.labels[row] for row in learners], FEW_NAMES),
     )
     if start is None:
@@ -64,33 +64,12 @@ def misfit_sentence(misfit: Misfit) -> str:
     return say("misfit.pattern", hard=hard, easy=easy)
 
 
-def change_sentence(growth: Growth, rows: Ints, concept: int) -> str:
-    name, change = growth.now.concepts[concept], growth.for_cohort(rows, concept)
-    if change is None:
-        return say("growth.nothing_common", concept=name)
+def change_sentence(concept: str, change: CohortChange) -> str:
     return say(
         "growth.class",
-        concept=name,
-        level=target_name(growth.now.scale, change.level),
-        before=say("growth.share", share=change.before),
-        now=say("growth.share", share=change.now),
+        concept=concept,
+        questions=counted(change.questions, "question"),
+        before=change.before,
+        now=change.now,
         ending=say(f"growth.class_{change.direction}"),
     )
-
-
-def unmatched(growth: Growth) -> list[str]:
-    """The learners and concepts that two tests may share, for a person to look at."""
-    doubts = [] if growth.now.hide_names else growth.matching.doubts
-    lines = [each.sentence() for each in doubts]
-    if lone := growth.lone_concepts:
-        lines.append(say("growth.lone_concepts", concepts=listed(lone)))
-    return lines
-
-
-def shown_title(view: TeacherView) -> str:
-    """The test's. It starts as a file's name, which may be anyone's, so it is hidden with names."""
-    return say("report.hidden_title") if view.hide_names else view.course.title
-
-
-def earlier_title(view: TeacherView, test: Course, at: int) -> str:
-    return say("report.hidden_earlier", number=at + 1) if view.hide_names else test.title

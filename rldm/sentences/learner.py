@@ -5,7 +5,8 @@ from rldm.analysis.teaching.growth import Growth
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.diagnosis import NOT_ASSESSED
 from rldm.model.scale import Scale
-from rldm.words import say
+from rldm.sentences.course import occasion_name
+from rldm.words import day, say
 
 
 def level_name(scale: Scale, level: int) -> str:
@@ -50,16 +51,26 @@ def quiz_sentence(view: TeacherView, learner: int, concept: int) -> str:
 
 
 def level_sentence(view: TeacherView, learner: int, concept: int) -> str:
-    if view.judged[learner, concept]:
-        return say("claim.judged", level=view.scale.name(view.level[learner, concept]))
-    return quiz_sentence(view, learner, concept)
+    if (judgement := view.judgements.get((learner, concept))) is None:
+        return quiz_sentence(view, learner, concept)
+    level, date = view.scale.name(judgement.level), judgement.date
+    return (
+        say("claim.judged_on", level=level, date=day(date))
+        if date
+        else say("claim.judged", level=level)
+    )
 
 
-def move_sentence(growth: Growth, learner: int, concept: int) -> str:
-    """Empty where there is nothing to compare."""
-    if (move := growth.move(learner, concept)) is None:
-        return ""
-    key, scale = "growth.up" if move > 0 else "growth.down", growth.now.scale
-    if not move:
-        return say("growth.unclear")
-    return say(key + "_binary" * scale.is_binary, level=scale.name(abs(move)))
+def time_sentence(growth: Growth, learner: int, concept: int) -> str:
+    """A sure move, and the age of old evidence; else nothing."""
+    view, at, lines = growth.view, (learner, concept), []
+    if move := growth.named[at]:
+        key = ("growth.up" if move > 0 else "growth.down") + "_binary" * view.scale.is_binary
+        lines.append(
+            say(key, level=view.scale.name(abs(move)), when=occasion_name(view, growth.since))
+        )
+    if view.stale[at]:
+        lines.append(
+            say("report.last_asked", when=occasion_name(view, view.diagnosis.last_answered[at]))
+        )
+    return " ".join(lines)

@@ -86,9 +86,8 @@ def as_course(
     bank = ItemBank(tuple(map(Item, questions)), names, world.required)
     cells = np.ndenumerate(world.levels) if with_truth else ()
     truth = {(ids[row], names[column]): int(level) for (row, column), level in cells}
-    return Course(
-        bank, Responses.scored(Roster.of(ids), questions, world.answers), title, truth=truth
-    )
+    responses = Responses.scored(Roster.of(ids), questions, world.answers)
+    return Course.of_test(bank, responses, title=title, truth=truth)
 
 
 def _figures(world: World, diagnosis: Diagnosis) -> dict[str, float]:
@@ -110,7 +109,7 @@ def _repeat(
     masters = worlds.meets_needs(world.levels, world.required).mean(axis=0)
     rows, items, claims = [], [], []
     for method in methods:
-        found = diagnose(Course(test.bank, test.responses, method=method, seed=protocol.seed))
+        found = diagnose(Course(test.bank, test.quizzes, method=method, seed=protocol.seed))
         rows.append({"method": method} | _figures(world, found))
         columns = {
             "slip": 1 - master,

@@ -1,1 +1,1 @@
-"""Saved work: the .rldm format, and the folder that holds a user's tests."""
+"""Saved work: the .rldm format, and the folder that holds a user's courses."""

@@ -1,6 +1,6 @@
-"""Copies of a test that are meant for someone else."""
+"""Copies of a course that are meant for someone else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,46 +9,58 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item, ItemBank
 from rldm.model.course import Course
 from rldm.model.keys import is_label, likeness
+from rldm.model.quiz import Quiz
 from rldm.model.responses import Answer, Given, Responses, Roster
+from rldm.words import say
 
 _MASK = "another answer"
 
 
 def with_codes(course: Course) -> Course:
     """With random codes for ids, in a new order, and no names, comments, notes or titles."""
-    if course.responses is None:
-        return replace(course, reading=(), title="Item bank")
-    ids = course.responses.roster.ids
+    if not course.quizzes:
+        return replace(course, title="Item bank", habits={})
+    ids = course.roster.ids
     numbers = np.random.default_rng().permutation(len(ids)) + 1
-    code = {
-        id_: f"L{number:0{len(str(len(ids)))}}" for id_, number in zip(ids, numbers, strict=True)
-    }
-    test = course.only(range(len(ids)))
-    earlier = (_coded(each, code, f"Earlier test {at}") for at, each in enumerate(test.earlier, 1))
-    return replace(_coded(test, code, "Test with codes"), earlier=tuple(earlier))
-
-
-def _coded(test: Course, code: Mapping[str, str], title: str) -> Course:
-    whole = test.require_responses()
-    responses = _without_free_text(
-        whole.only(np.argsort([code[id_] for id_ in whole.roster.ids])), test.bank
-    )
-    old = responses.roster
-    roster = Roster(tuple(code[id_] for id_ in old.ids), ("",) * len(old), old.hidden_cohorts)
-    judgements = {
-        (code[who], concept): each._replace(note="")
-        for (who, concept), each in test.judgements.items()
-    }
+    codes = [f"L{number:0{len(str(len(ids)))}}" for number in numbers]
+    cohorts = dict(zip(codes, course.roster.hidden_cohorts, strict=True))
+    coded = _without_sources(course).with_learners(dict(zip(ids, codes, strict=True)))
     return replace(
-        test,
-        title=title,
-        responses=replace(responses, roster=roster, source="The results"),
-        reading=(),
-        comments={},
-        judgements=dict(sorted(judgements.items())),
-        truth=dict(
-            sorted(((code[who], concept), level) for (who, concept), level in test.truth.items())
+        coded,
+        title="Course with codes",
+        quizzes=tuple(
+            _unnamed(quiz, number, cohorts, course.bank)
+            for number, quiz in enumerate(coded.quizzes, 1)
         ),
+        truth=dict(sorted(coded.truth.items())),
+        known_as={},
+    )
+
+
+def _without_sources(course: Course) -> Course:
+    """The names of the files that were read, and their columns, could name anyone."""
+    quizzes = (
+        replace(quiz, responses=replace(quiz.responses, source="The results"), reading=())
+        for quiz in course.quizzes
+    )
+    return replace(course, quizzes=tuple(quizzes), habits={})
+
+
+def _unnamed(quiz: Quiz, number: int, cohorts: dict[str, str], bank: ItemBank) -> Quiz:
+    responses = _without_free_text(quiz.responses.only(np.argsort(quiz.responses.roster.ids)), bank)
+    ids = responses.roster.ids
+    roster = Roster(ids, ("",) * len(ids), tuple(map(cohorts.__getitem__, ids)))
+    corrections = sorted(quiz.corrections.items())
+    return replace(
+        quiz,
+        title=say("report.hidden_quiz", number=number),
+        responses=replace(responses, roster=roster),
+        headings={},
+        corrections={cell: each for cell, each in corrections if cell[1] in responses.column},
+        judgements={
+            cell: each and each._replace(note="") for cell, each in sorted(quiz.judgements.items())
+        },
+        comments={},
     )
 
 
@@ -75,23 +87,25 @@ def _masked(given: Given, item: Item) -> Given:
 
 
 def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
-    """These learners alone, with the calibration frozen so that their levels stay as they are."""
-    alone = replace(_frozen(view), earlier=tuple(map(_frozen, view.earlier))).only(sorted(rows))
+    """These learners alone, in the view's quizzes, with their levels frozen as they are."""
+    frozen, ids = _frozen(view), [view.roster.ids[row] for row in rows]
+    quizzes = (  # a title starts as a file's name, which may be another class's
+        replace(quiz, title=say("report.hidden_quiz", number=number))
+        for number, quiz in enumerate(frozen.quizzes, 1)
+    )
+    alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
+    alone = alone.with_learners({id_: id_ for id_ in ids})
     return with_codes(alone) if view.hide_names else alone
 
 
 def _frozen(view: TeacherView) -> Course:
-    test = view.course
-    calibration = test.calibration
-    if calibration is None or test.learn_class:
-        calibration = view.diagnosis.calibration()
-    # The names of the files that were read could name other classes.
+    course, calibration = view.course, view.course.calibration
+    if calibration is None or course.learn_class or view.diagnosis.problem.schedule:
+        calibration = view.diagnosis.calibration(with_past=True)
+    so_far = replace(course, quizzes=course.quizzes[: max(course.counting) + 1], focus=None)
     return replace(
-        test,
-        responses=replace(test.require_responses(), source="The results"),
-        reading=(),
+        so_far.with_quizzes(list(course.counting.values())),
         calibration=calibration,
         learn_class=False,
         targets=dict(zip(view.concepts, view.targets.tolist(), strict=True)),
-        ratings=None,
     )

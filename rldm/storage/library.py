@@ -1,4 +1,4 @@
-"""The folder in which one user's tests are kept."""
+"""The folder in which one user's courses are kept."""
 
 import os
 import re
@@ -14,15 +14,15 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from rldm.errors import RldmError
-from rldm.model.course import Course
 from rldm.output import write_durably
 from rldm.storage import format
+from rldm.storage.undo import Kept
 
 PATIENCE = 20  # seconds to wait for another tab's save
 
 
 class ConflictError(RldmError):
-    """The saved test is no longer the one that these edits were made to."""
+    """The saved course is no longer the one that these edits were made to."""
 
 
 class Entry(NamedTuple):
@@ -33,8 +33,12 @@ class Entry(NamedTuple):
 
 
 def new_name() -> str:
-    """A random name for a saved test, so that the file's name reveals nothing."""
+    """A random name for a saved course, so that the file's name reveals nothing."""
     return f"{datetime.now():%Y-%m-%d}-{secrets.token_hex(4)}"
+
+
+def new_revision() -> str:
+    return secrets.token_hex(8)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Library:
 
     def _path(self, name: str) -> Path:
         if not re.fullmatch(r"[^/\\:\0]+", name):
-            raise RldmError("There is no such saved test.")
+            raise RldmError("There is no such saved course.")
         return self.folder / f"{name}{format.SUFFIX}"
 
     @contextmanager
@@ -83,26 +87,26 @@ class Library:
         return sorted(found, key=lambda entry: entry.saved, reverse=True)
 
     def revision(self, name: str) -> str | None:
-        """None if there is no such test."""
+        """None if there is no such course."""
         path = self._path(name)
         return format.read_about(path, path.name).revision if os.path.exists(path) else None
 
-    def open(self, name: str) -> tuple[Course, str]:
+    def open(self, name: str) -> tuple[Kept, str]:
         path = self._path(name)
         try:
             content = path.read_bytes()
         except OSError as error:
-            raise RldmError(f"That saved test cannot be opened: {error.strerror}.") from error
-        return format.from_bytes(content, path.name), format.read_about(content, path.name).revision
+            raise RldmError(f"That saved course cannot be opened: {error.strerror}.") from error
+        return format.kept_from(content, path.name), format.read_about(content, path.name).revision
 
-    def save(self, name: str, course: Course, over: str | None) -> str:
+    def save(self, name: str, kept: Kept, over: str | None) -> str:
         """Replace the revision `over`, or make a new file. Returns once the disk has it."""
-        revision = secrets.token_hex(8)
-        content = format.to_bytes(course, revision)
+        revision = new_revision()
+        content = format.kept_bytes(kept, revision)
         with self._changing("save") as draft:
             if (found := self.revision(name)) != over:
                 raise ConflictError(
-                    f"This test was {'changed' if found is not None else 'deleted'} in another tab."
+                    f"This course was {'deleted' if found is None else 'changed'} in another tab."
                 )
             write_durably(draft, content, 0o600)
             draft.replace(self._path(name))

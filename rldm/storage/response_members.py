@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -11,7 +11,7 @@ import pandas as pd
 
 from rldm.memory import remembered
 from rldm.model.responses import Answer, Given, Responses, Roster, Scoring, require_size
-from rldm.storage.values import as_json, checked
+from rldm.storage.values import as_json, checked, texts
 
 BLANK = "-inf"  # a question asked and left blank; "inf" is a tick, and "nan" no mark at all
 
@@ -48,12 +48,9 @@ def responses_members(responses: Responses) -> dict[str, bytes]:
 def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
     about = json.loads(read("responses.json"))
 
-    def texts(values: Iterable[Any]) -> tuple[str, ...]:
-        return tuple(checked(value, str) for value in values)
-
     roster = Roster(*(texts(about[part]) for part in ("ids", "names", "cohorts")))
     questions, given = texts(about["questions"]), {}
-    require_size(len(roster), len(questions), "The saved test")
+    require_size(len(roster), len(questions), "The saved quiz")
     marks = _matrix(read("marks.csv"), (len(roster), len(questions)), np.float32)
     if answers := about["answers"]:
         choices = _matrix(read("answers.csv"), (len(roster), len(answers)), np.intp)

@@ -1,10 +1,14 @@
-"""Choosing a class, a learner or a concept."""
+"""Choosing a class, a learner, a concept or a quiz."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
+from rldm.model.course import Course
+from rldm.sentences.course import quiz_name
 from rldm.ui import widgets
 from rldm.ui.session import state
 
@@ -78,3 +82,11 @@ def learner(view: TeacherView, rows: Ints) -> int:
 def concept(view: TeacherView, name: str) -> int:
     chosen = st.selectbox("Concept", view.concepts, key=state.key(f"{name} concept"), width=340)
     return view.concepts.index(chosen)
+
+
+def quiz(course: Course, among: Sequence[int], label: str) -> int:
+    """The position of one of these quizzes; the first by default."""
+    if len(among) == 1:
+        return among[0]
+    names = {at: quiz_name(course, at, state.names_hidden()) for at in among}
+    return st.selectbox(label, among, 0, names.__getitem__, width=420)

@@ -7,10 +7,10 @@ import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
-from rldm.model.changes.results import marked_again
+from rldm.model.changes.quizzes import marked_again
 from rldm.reports.cohort import Section, flag_cards
 from rldm.reports.tables import items_table
-from rldm.ui import widgets
+from rldm.ui import pickers, widgets
 from rldm.ui.bank import keys
 from rldm.ui.session import state
 from rldm.words import say
@@ -60,14 +60,18 @@ def rates(view: TeacherView) -> None:
 
 
 def marking(view: TeacherView) -> None:
-    responses = view.course.require_responses()
+    course = view.course
     with st.expander("How the answers were marked"):
+        at = pickers.quiz(course, [*reversed(course.counting)], "Quiz")
+        responses = course.quizzes[at].responses
         if not view.hide_names:
-            widgets.part("headlines", view.course.reading)
-        keys.marks_or_answers(view.course)
+            widgets.part("headlines", course.quizzes[at].reading)
+        keys.marks_or_answers(course, at)
         scoring = responses.scoring
-        share = widgets.pass_mark(scoring.pass_mark, state.key(f"pass mark {scoring.pass_mark}"))
-        if (used := view.diagnosis.pass_mark) != scoring.pass_mark:
+        share = widgets.pass_mark(
+            scoring.pass_mark, state.key(f"pass mark {at} {scoring.pass_mark}")
+        )
+        if (used := course.marked(course.quizzes[at]).scoring.pass_mark) != scoring.pass_mark:
             st.caption(f"The calibration in use brings its own pass mark, of {used:.0%}.")
         wrong = st.checkbox("Count blanks as wrong", scoring.blanks == "wrong")
         has_keys = any(given.needs_key and given.has_key for given in responses.given.values())
@@ -81,5 +85,5 @@ def marking(view: TeacherView) -> None:
                 blanks="wrong" if wrong else "unanswered",
                 key_from="bank" if own else "file",
             )
-            state.update(marked_again(view.course, scoring))
+            state.update(marked_again(course, at, scoring))
             st.rerun()

@@ -122,7 +122,7 @@ def everything(writer: ReportWriter, rows: Ints) -> None:
     view = writer.view
     name = pickers.cohort_name(view)
     _offer("All the reports (zip)", "reports.zip", _all_files, writer, rows, name)
-    with st.expander("The test itself, to open in rldm elsewhere"), st.container(horizontal=True):
+    with st.expander("The course itself, to open in rldm elsewhere"), st.container(horizontal=True):
         saving.download(view.course)
         saving.download(view.course, "With codes in place of names", codes=True)
     if len(view.cohorts) > 1:

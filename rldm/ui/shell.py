@@ -1,6 +1,7 @@
 """What surrounds every page: the theme, the navigation, the sidebar, and errors."""
 
 import logging
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
@@ -8,8 +9,9 @@ from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
 from rldm.ui import widgets
-from rldm.ui.session import saving, state
+from rldm.ui.session import edits, focus, saving, state
 
+DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Evidence"
 _log = logging.getLogger(__name__)
 
 
@@ -34,8 +36,11 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     # A slot of its own keeps a message from shifting the page's widgets, which would reset them.
     with st.container():
         saving.keep_in_step()
-    _sidebar()
-    shown = state.work().unsaved
+        edits.show_refusal()
+        undo = _sidebar()
+        if (course := state.current()) and chosen.title in DATED_PAGES:
+            focus.notice(course)
+    shown, changes = state.work().unsaved, state.work().changes
     try:
         chosen.run()
     except RldmError as error:
@@ -47,12 +52,21 @@ def run(pages: dict[str, list[st.Page]]) -> None:
         )
     if state.work().unsaved and not shown:
         st.rerun()
+    if state.work().changes != changes:  # the page made a change after the sidebar was drawn
+        with undo:
+            edits.undo_button("sidebar")
 
 
-def _sidebar() -> None:
+def _sidebar() -> AbstractContextManager[object]:
+    """Returns the place of its button to undo."""
     with st.sidebar:
         st.toggle("Hide names", key="hide", bind="query-params")
         if course := state.current():
             if not state.names_hidden():  # a title starts as a file's name
                 st.markdown(f"**{widgets.plain(course.title or 'Untitled')}**")
+            focus.picker(course)
             saving.status(course)
+        undo = st.empty()
+    with undo:
+        edits.undo_button("sidebar")
+    return undo

@@ -129,4 +129,4 @@ def one_cohort(chosen: Protocol) -> None:
             lambda: zipped(simulated_cohort_files(chosen.world(repetition))),
         )
         if st.button("Open it in the dashboard"):
-            opening.open_test(as_course(chosen.world(repetition)))
+            opening.open_course(as_course(chosen.world(repetition)))

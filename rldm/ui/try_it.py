@@ -66,7 +66,7 @@ def diagnosed(quiz: Calibration, right: list[bool]) -> TeacherView:
     responses = Responses.scored(
         Roster.of(["An invented learner"]), bank.ids, np.array([right], dtype=np.int8)
     )
-    test = Course(bank, responses, calibration=quiz)
+    test = Course.of_test(bank, responses, calibration=quiz)
     return TeacherView(test, diagnose(test))
 
 

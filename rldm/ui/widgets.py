@@ -1,5 +1,6 @@
 """Small pieces that every page uses. Users' text reaches the screen only through these."""
 
+import datetime
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -46,6 +47,12 @@ def pass_mark(share: float | None, key: str, **more: Any) -> float | None:
         **more,
     )
     return None if percent is None else percent / 100
+
+
+def date(label: str, value: datetime.date | None, **more: Any) -> None:
+    first, last = datetime.date(1990, 1, 1), datetime.date(datetime.date.today().year + 2, 1, 1)
+    ends = min(first, value or first), max(last, value or last)
+    st.date_input(label, value, *ends, format="YYYY-MM-DD", width=180, **more)
 
 
 def step_width() -> float:

@@ -3,6 +3,7 @@
 `sentences.toml` holds the sentences and `scales.toml` the names and guides of the levels.
 """
 
+import datetime
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -36,3 +37,9 @@ def listed(things: Sequence[str], most: int = 8) -> str:
 def counted(count: int, thing: str) -> str:
     """A number with its noun: "1 learner", "2,000 learners"."""
     return say(f"count.{thing}", count=count)
+
+
+def day(date: datetime.date, form: str = "long") -> str:
+    """A date that cannot be misread: "7 September 2026", or "7 Sep" in the "short" form."""
+    month = book("sentences")["date"][f"{form}_months"].split()[date.month - 1]
+    return say(f"date.{form}", day=date.day, month=month, year=date.year)

@@ -15,15 +15,23 @@ def browser():
     )
     if not found:
         pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
-    with playwright.sync_playwright() as running:
+    with playwright.sync_playwright() as started:
         playwright.expect.set_options(timeout=30_000)
-        yield running.chromium.launch(executable_path=found)
+        yield started.chromium.launch(executable_path=found)
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("home")) as running:
-        yield running
+def running(browser, tmp_path_factory):
+    with serving(home := tmp_path_factory.mktemp("home")) as server:
+        yield server, home
+
+
+@pytest.fixture
+def server(running):
+    """A sample reopens as it was left, so each test starts with nothing saved."""
+    for saved in running[1].glob("*.rldm"):
+        saved.unlink()
+    return running[0]
 
 
 @pytest.fixture

@@ -91,8 +91,8 @@ def test_progress_leads_with_the_class(server, visit):
     teacher.open_sample("a term later")
     teacher.click("Progress", "tab")
     teacher.sees("The class has moved up.")
-    teacher.go("Learner", "Over time")
-    teacher.sees("Since last time: moved up")
+    teacher.go("Learner")
+    teacher.sees("moved up, and has now reached")
 
 
 def test_trying_it_merges_two_levels(server, visit):
@@ -107,7 +107,7 @@ def test_trying_it_merges_two_levels(server, visit):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(server, visit, scheme):
     teacher, faults = visit(server.port, color_scheme=scheme), []
-    teacher.open_sample()
+    teacher.open_sample("half a term")
     for page in "Class", "Learner", "Questions", "Reports", "Evidence", "Try it", "Guide", "Start":
         teacher.go(page)
         teacher.page.wait_for_timeout(400)  # for what is fading in

@@ -19,12 +19,12 @@ def test_work_outlasts_a_refresh_and_a_restart(visit, tmp_path):
         teacher.type("A comment for the report", "Kept for good")
         teacher.choose("Level", "Create")
         teacher.click("Set the level")
-        teacher.sees("Create (teacher's judgement)")
+        teacher.sees("Create (teacher's judgement, ")
         place = address(teacher)
         teacher.page.close()
     with serving(tmp_path, port=server.port):
         teacher = visit(server.port, place)
-        teacher.sees("Create (teacher's judgement)")
+        teacher.sees("Create (teacher's judgement, ")
         expect(teacher.page.get_by_role("textbox", name="A comment")).to_have_value("Kept for good")
         teacher.page.get_by_text("Hide names").click()
         teacher.go("Class")
@@ -33,7 +33,7 @@ def test_work_outlasts_a_refresh_and_a_restart(visit, tmp_path):
         teacher.go("Start")
         teacher.click("Delete")
         teacher.click("Delete for good")
-        expect(teacher.page.get_by_text("Your tests")).to_have_count(0)
+        expect(teacher.page.get_by_text("Your courses")).to_have_count(0)
         assert not list(tmp_path.glob("*.rldm"))
 
 
@@ -64,7 +64,7 @@ def test_shared_sessions_see_nothing_of_each_other_and_leave_nothing(visit, tmp_
             teacher.go("Class")
             teacher.sees(name)
             assert [each for each in teachers if each in teacher.text()] == [name]
-        assert teacher.download("Download this test").startswith(b"PK")
-        visit(server.port, address(teacher)).sees("No test is open yet")
+        assert teacher.download("Download this course").startswith(b"PK")
+        visit(server.port, address(teacher)).sees("No course is open yet")
     assert not (tmp_path / "home").exists()
     assert b"Elm" not in log.read_bytes()

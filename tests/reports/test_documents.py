@@ -10,8 +10,8 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.course import Judgement
 from rldm.model.diagnosis import diagnose
+from rldm.model.quiz import Judgement
 from rldm.reports import pdf
 from rldm.reports.files import file_names
 from rldm.reports.learner import ladder
@@ -63,7 +63,7 @@ def test_the_teachers_word_is_in_every_format(sample):
     )
     writer, rows = ReportWriter(replace(sample, course=test)), np.array([0])
     for document in pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
-        for said in "Evaluate (teacher", "From the quiz alone", "Seen in class", "Well done":
+        for said in "Evaluate (teacher", "From the answers alone", "Seen in class", "Well done":
             assert said in document
     assert "Evaluate ★" in pages(writer.cohort_pdf(rows))[0]
     assert "Evaluate ★" in writer.files(rows, "csv")["class-levels.csv"].decode()

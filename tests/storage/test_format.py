@@ -1,3 +1,4 @@
+import datetime
 import io
 import json
 import zipfile
@@ -12,21 +13,25 @@ from hypothesis import strategies as st
 import rldm
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Tag
-from rldm.model.changes.earlier import with_earlier
-from rldm.model.course import Course, Judgement
+from rldm.model.changes.corrections import with_mark
+from rldm.model.changes.joining import with_earlier
+from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
+from rldm.model.quiz import Judgement
 from rldm.model.ratings import Decision
+from rldm.model.scoring import score
 from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
 from rldm.storage import format
-from rldm.storage.copies import with_codes
-from rldm.storage.dismissals import tag_from_sentence
+from rldm.storage.copies import for_cohort, with_codes
+from rldm.storage.older import tag_from_sentence
 from tests.support import FIXTURES, SAMPLE, bank, text
 
 ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,1,0\nQ2,1,Two,3,,,,,1,0\nQ2,3,,,,,,,2,1\nQ3,,,2,,,,,0,2"  # noqa: E501
 RESULTS = (
     "learner,name,class,Q1,Q2,Q3\n007,Ana Elm,7A,B,3,✓\n008,岑 Fern,7B,A,1.1,\nNA,,7B,,excused,0"
 )
+DAY = datetime.date(2026, 9, 7)
 
 
 def everything():
@@ -54,11 +59,15 @@ def everything():
         ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
         dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
+        known_as={"007": (("7", "ana"),)},
+        habits={"Moodle": {"attempt": "last", "ignore": ["Mood"]}},
     )
-    test = test.judged("007", "=A", Judgement(1, "Seen by Ana's teacher")).commented(
+    test = test.judged("007", "=A", Judgement(1, "Seen by Ana's teacher", DAY)).commented(
         "008", 'Line "one"\nand two'
     )
-    return with_earlier(test, result.assessment)
+    test = with_mark(with_earlier(test, result.assessment), 1, "008", "Q1", 1)
+    again = replace(test.quizzes[0], date=DAY, follow_up=True, left_out=True)
+    return test.with_quizzes([*test.quizzes, again]).judged("008", "Bé", Judgement(2))
 
 
 def plain(value):
@@ -93,11 +102,13 @@ def test_everything_comes_back():
     assert all(
         value not in (None, (), {}, "", 0)
         for name, value in plain(test).items()
-        if name != "method"
+        if name not in ("method", "focus")
     )
 
 
-@pytest.mark.parametrize("name", ["format-1.rldm", "format-2.rldm", "format-3.rldm"])
+@pytest.mark.parametrize(
+    "name", ["format-1.rldm", "format-2.rldm", "format-3.rldm", "format-4.rldm"]
+)
 def test_every_format_opens_whole(name):
     test = format.from_bytes((FIXTURES / name).read_bytes(), name)
     assert (test.title, test.seed, test.targets, test.left_out) == (
@@ -106,24 +117,57 @@ def test_every_format_opens_whole(name):
         {"=A": 2},
         {"Q3"},
     )
-    assert test.responses.roster.names == ("Ana Elm", "岑 Fern", "")
-    assert test.judgements == {("007", "=A"): (1, "Seen by Ana's teacher")}
+    assert test.roster.names == ("Ana Elm", "岑 Fern", "")
+    assert test.judgements["007", "=A"][:2] == (1, "Seen by Ana's teacher")
     assert test.dismissed == {("Q1", "Bé", 1)}
     assert test.comments == {"008": 'Line "one"\nand two'}
     assert test.ratings.decisions == {("Q1", "=A"): (2, "Talked it over")}
-    assert (test.bank.scale.names[1:], test.bank.ids[2], len(test.earlier)) == (
+    assert (test.bank.scale.names[1:], test.bank.ids[2], len(test.counting)) == (
         ("Low", "High"),
         "Q2 (mark 3)",
-        1,
+        2,
     )
-    assert diagnose(test).answers.tolist() == [[1, 1, 1, 1], [0, 1, 0, -1], [-1, -1, -1, 0]]
+    last = score(test.bank, test.quizzes[1].responses).answers
+    assert last.tolist() == [[1, 1, 1, 1], [0, 1, 0, -1], [-1, -1, -1, 0]]
+    assert diagnose(test).calibrated
+
+
+def test_format_4_keeps_dates_corrections_and_its_steps_back():
+    kept = format.kept_from((FIXTURES / "format-4.rldm").read_bytes(), "")
+    _, second, third = kept.course.quizzes
+    assert (second.corrections, third.date, third.follow_up) == ({("008", "Q1"): 1}, DAY, True)
+    assert (kept.course.known_as, kept.course.habits["Moodle"]["attempt"]) == (
+        {"007": (("7", "ana"),)},
+        "last",
+    )
+    assert kept.undone().course.title == "Before"
+
+
+def test_earlier_tests_become_quizzes_in_their_order_and_nothing_is_mixed_up():
+    course = format.from_bytes((FIXTURES / "format-1-three-tests.rldm").read_bytes(), "")
+    assert [quiz.title.split()[0] for quiz in course.quizzes] == ["Autumn", "Winter", "Spring"]
+    assert course.roster.names == ("Ana Elm", "Bo Fern", "Cy Moss", "Di Reed")
+    autumn, winter, spring = (quiz.responses for quiz in course.quizzes)
+    assert autumn.questions == spring.questions
+    tags = [course.bank.tags(course.bank.ids.index(each)) for each in winter.questions]
+    assert tags == [{"Shapes": 2}, {"Shapes": 2}, {"Sums": 4}]
+    assert winter.marks.tolist() == [[1, 1, 0], [0, 0, 1]]
+    assert (course.comments, course.judgements) == ({"02": "Said in spring"}, {})
+    then = course.narrowed(0)
+    assert (then.comments, then.judgements["02", "Sums"].note) == (
+        {"01": "Said in autumn"},
+        "Seen in autumn",
+    )
 
 
 def test_format_1_could_not_tell_a_pass_mark_of_full_marks_from_none():
     for name, pass_mark in ("format-1.rldm", None), ("format-2.rldm", 1):
         files = members((FIXTURES / name).read_bytes())
         files["responses.json"] = files["responses.json"].replace(b'mark": 0.5', b'mark": 1')
-        assert format.from_bytes(zipped(files), name).responses.scoring.pass_mark == pass_mark
+        assert (
+            format.from_bytes(zipped(files), name).quizzes[-1].responses.scoring.pass_mark
+            == pass_mark
+        )
 
 
 @pytest.mark.parametrize(
@@ -157,11 +201,9 @@ def test_codes_leave_no_name_id_or_comment():
     content = b"".join(members(format.to_bytes(coded)).values())
     for private in b"Ana", b"Fern", b'"007"', b"Line", b"results.csv":
         assert private not in content
-    assert (
-        set(coded.responses.roster.ids)
-        == set(coded.earlier[0].responses.roster.ids)
-        == {"L1", "L2", "L3"}
-    )
+    assert {frozenset(quiz.responses.roster.ids) for quiz in coded.quizzes} == {
+        frozenset(["L1", "L2", "L3"])
+    }
 
 
 def test_a_deleted_learner_is_in_no_member():
@@ -183,32 +225,41 @@ def test_a_packs_file_has_one_class_at_the_levels_of_the_whole_fit():
     assert b"4C" not in b"".join(members(content).values())
 
 
+def test_a_courses_pack_keeps_the_levels_of_the_whole_fit():
+    course = SAMPLES["weeks"].open()
+    view = TeacherView(course, diagnose(course))
+    own = diagnose(format.from_bytes(format.to_bytes(for_cohort(view, range(9))), "class.rldm"))
+    assert (own.learners, own.fit.estimation.steps) == (view.roster.ids[:9], 0)
+    np.testing.assert_allclose(own.on_floors, view.diagnosis.on_floors[:9], atol=1e-4)
+
+
 def test_a_newer_file_says_so():
     newer = zipped({"about.json": json.dumps({"format": format.FORMAT + 1})})
     with pytest.raises(rldm.RldmError, match=r"new\.rldm comes from a newer rldm"):
         format.from_bytes(newer, "new.rldm")
 
 
-WHOLE = (FIXTURES / "format-1.rldm").read_bytes()
+MEMBERS = {number: members((FIXTURES / f"format-{number}.rldm").read_bytes()) for number in (1, 4)}
+EVERY_MEMBER = [(number, name) for number, own in MEMBERS.items() for name in own]
 
 
-@pytest.mark.parametrize("lost", members(WHOLE))
-def test_a_lost_member_is_damage_and_not_an_emptier_test(lost):
+@pytest.mark.parametrize(("number", "lost"), EVERY_MEMBER)
+def test_a_lost_member_is_damage_and_not_an_emptier_course(number, lost):
     with pytest.raises(rldm.RldmError, match="damaged"):
         format.from_bytes(
-            zipped({name: each for name, each in members(WHOLE).items() if name != lost}), "x.rldm"
+            zipped({name: each for name, each in MEMBERS[number].items() if name != lost}), "x.rldm"
         )
 
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from(sorted(members(WHOLE))),
+    st.sampled_from(EVERY_MEMBER),
     st.integers(0, 900),
     st.integers(0, 6),
     st.sampled_from([b"", b"9", b"null", b"[]", b'"', b"-"]),
 )
-def test_damage_gives_a_test_or_our_own_error(name, start, lost, scrap):
-    files = members(WHOLE)
+def test_damage_gives_a_test_or_our_own_error(member, start, lost, scrap):
+    files, name = dict(MEMBERS[member[0]]), member[1]
     start %= len(files[name])
     files[name] = files[name][:start] + scrap + files[name][start + lost :]
     try:
@@ -225,7 +276,7 @@ def test_no_name_gets_out_through_a_files_name():
     ]
     result = rldm.diagnose(bank(), files[::-1], earlier=[rldm.diagnose(bank(), files[::-1])])
     assert "Ana Elm" in result.assessment.title
-    writer = ReportWriter(replace(result.view, hide_names=True, earlier=()))
+    writer = ReportWriter(replace(result.view, hide_names=True))
     packs = writer.packs("html") | writer.files(writer.view.by_name, "csv")
     packs["codes.rldm"] = format.to_bytes(with_codes(result.assessment))
     for name, content in packs.items():
@@ -236,4 +287,4 @@ def test_no_name_gets_out_through_a_files_name():
 def test_plain_class_names_outlast_the_codes():
     results = text("learner,class,Q1\na,Year 7 set B,1\nb,7C Maths,0")
     coded = with_codes(rldm.check(bank(), results).course())
-    assert set(coded.responses.roster.cohorts) == {"7 B", "7C"}
+    assert set(coded.roster.cohorts) == {"7 B", "7C"}

@@ -8,6 +8,7 @@ import pytest
 
 from rldm import RldmError
 from rldm.storage.library import ConflictError, Library
+from rldm.storage.undo import Kept
 
 
 @pytest.fixture
@@ -16,14 +17,14 @@ def library():
 
 
 def test_saved_work_is_listed_reopened_and_deleted(library, sample):
-    revision = library.save("one", sample.course, None)
+    revision = library.save("one", Kept(sample.course), None)
     (entry,) = library.entries()
     assert (entry.name, entry.about.title, entry.about.learners) == (
         "one",
         sample.course.title,
         28,
     )
-    assert library.open("one")[0].fit_key == sample.course.fit_key
+    assert library.open("one")[0].course.fit_key == sample.course.fit_key
     assert library.revision("one") == revision
     (library.folder / "saving.tmp").write_text("left by a crash")
     library.delete("one")
@@ -33,36 +34,36 @@ def test_saved_work_is_listed_reopened_and_deleted(library, sample):
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows keeps each user's folder private itself")
 def test_only_its_owner_can_read_it(library, sample):
-    library.save("one", sample.course, None)
+    library.save("one", Kept(sample.course), None)
     assert library.folder.stat().st_mode & 0o777 == 0o700
     assert (library.folder / "one.rldm").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_stale_tab_cannot_overwrite_or_bring_back(library, sample):
-    first = library.save("one", sample.course, None)
-    second = library.save("one", sample.course.retitled("Second"), first)
+    first = library.save("one", Kept(sample.course), None)
+    second = library.save("one", Kept(sample.course.retitled("Second")), first)
     with pytest.raises(ConflictError, match="changed in another tab"):
-        library.save("one", sample.course.retitled("Third"), first)
-    assert library.open("one")[0].title == "Second"
+        library.save("one", Kept(sample.course.retitled("Third")), first)
+    assert library.open("one")[0].course.title == "Second"
     library.delete("one")
     with pytest.raises(ConflictError, match="deleted"):
-        library.save("one", sample.course, second)
+        library.save("one", Kept(sample.course), second)
 
 
 def test_a_full_disk_leaves_the_last_save_whole(library, sample, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    first = library.save("one", sample.course, None)
+    first = library.save("one", Kept(sample.course), None)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(RldmError, match=r"could not save.*No space left"):
-        library.save("one", sample.course.retitled("Lost"), first)
+        library.save("one", Kept(sample.course.retitled("Lost")), first)
     assert library.open("one")[1] == first
     assert not list(library.folder.glob("*.tmp"))
 
 
 def test_a_damaged_file_hides_no_other(library, sample):
-    library.save("good", sample.course, None)
+    library.save("good", Kept(sample.course), None)
     (library.folder / "bad.rldm").write_bytes(b"PK nothing")
     assert {entry.name: "damaged" in entry.problem for entry in library.entries()} == {
         "good": False,
@@ -71,14 +72,15 @@ def test_a_damaged_file_hides_no_other(library, sample):
 
 
 def test_a_name_cannot_leave_the_folder(library):
-    with pytest.raises(RldmError, match="no such saved test"):
+    with pytest.raises(RldmError, match="no such saved course"):
         library.open("../other")
 
 
 def keep_saving(library, confirmed):
-    test, revision = library.open("one")
+    kept, revision = library.open("one")
+    test = kept.course
     for number in range(int(test.title) + 1, 10**6):
-        revision = library.save("one", test.retitled(str(number)), revision)
+        revision = library.save("one", Kept(test.retitled(str(number))), revision)
         confirmed.value = number
 
 
@@ -90,7 +92,7 @@ def test_being_killed_while_saving_loses_no_confirmed_work(library, sample):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
     confirmed, moments = context.RawValue("i", 0), random.Random(0)
-    library.save("one", sample.course.retitled("0"), None)
+    library.save("one", Kept(sample.course.retitled("0")), None)
     for _ in range(100):
         before, saver = (
             confirmed.value,
@@ -102,4 +104,9 @@ def test_being_killed_while_saving_loses_no_confirmed_work(library, sample):
         time.sleep(moments.uniform(0, 0.01))
         saver.kill()
         saver.join()
-        assert before < confirmed.value <= int(library.open("one")[0].title) <= confirmed.value + 1
+        assert (
+            before
+            < confirmed.value
+            <= int(library.open("one")[0].course.title)
+            <= confirmed.value + 1
+        )

@@ -7,10 +7,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import rldm
+from rldm.model.changes.quizzes import with_changed
 from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
 from rldm.server import hosting
+from rldm.storage.format import from_bytes
+from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import state
 from tests.support import FIXTURES, ROOT, bank, simulated, text
@@ -45,13 +48,17 @@ TESTS = {
     "dina": lambda: read(*simulated(concepts=2, items=8), method="dina"),
     "pg-dina": lambda: read(*simulated(concepts=2, items=8), method="pg-dina"),
     "steps": SAMPLES["problems"].open,
-    "progress": SAMPLES["spring"].open,
+    "two terms": SAMPLES["spring"].open,
+    "weeks": SAMPLES["weeks"].open,
+    "weeks under dina": lambda: replace(SAMPLES["weeks"].open(), method="dina"),
+    "undated": lambda: from_bytes((FIXTURES / "format-1-three-tests.rldm").read_bytes(), ""),
+    "all left out": lambda: with_changed(SAMPLES["problems"].open(), 0, left_out=True),
 }
 
 
 def opened(course, page="start"):
     app = AppTest.from_string("import app\napp.main()", default_timeout=60)
-    app.session_state["work"] = state.Work(course)
+    app.session_state["work"] = state.Work(course and Kept(course))
     return app.run().switch_page(str(widgets.page_file(page))).run()
 
 
@@ -86,8 +93,8 @@ def test_every_page_and_tab_shows_without_a_fault(name):
 
 def test_hidden_names_are_on_no_page():
     test = SAMPLES["spring"].open()
-    names = test.responses.roster.names
-    app = opened(test.commented(test.responses.roster.ids[0], f"Sits with {names[1]}"))
+    names = test.roster.names
+    app = opened(test.commented(test.roster.ids[0], f"Sits with {names[1]}"))
     app.toggle(key="hide").set_value(True).run()
     for page in PAGES:
         app.switch_page(str(widgets.page_file(page))).run()
@@ -134,7 +141,7 @@ def test_a_change_that_cannot_be_saved_stays_on_screen(monkeypatch, tmp_path):
     app.text_area[0].set_value("Well done").run()
     assert "not saved" in app.error[0].value
     assert list(app.session_state["work"].course.comments.values()) == ["Well done"]
-    assert "Download this test" in [each.label for each in app.get("download_button")]
+    assert "Download this course" in [each.label for each in app.get("download_button")]
 
 
 def test_opening_a_sample_never_loses_the_only_copy():
@@ -152,10 +159,11 @@ def test_the_tag_check_is_withdrawn_when_the_bank_changes():
         return [button.label for button in app.run().button]
 
     app = opened(SAMPLES["science"].open(), "evidence")
+    undo = "Undo the change to the item bank"
     click(None)
     assert "Accept" in click("Check the tags")
-    assert click("Accept") == ["Check the tags", "Undo the last change to the bank"]
-    click("Undo the last change to the bank")
+    assert click("Accept") == ["Check the tags", undo, undo]
+    click(undo)
     click("Check the tags")
     click("Dismiss")
     assert app.session_state["work"].course.dismissed == {("S07", "Matter", 4)}

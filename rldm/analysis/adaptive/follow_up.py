@@ -1,4 +1,4 @@
-"""Follow-up questions for the learners whose targets are still open."""
+"""Follow-up questions for the learners whose targets are still open, or long unchecked."""
 
 import numpy as np
 
@@ -14,10 +14,10 @@ MOST_LEARNERS = 200
 def follow_up(
     view: TeacherView, rows: Ints, count: int = 3, together: bool = False
 ) -> dict[int, list[Item]]:
-    """By learner's row, the bank's unanswered questions that would settle most."""
+    """By learner's row, the questions that would settle most, of those not lately answered."""
     selector, unsettled = (
         ItemSelector.after(view.course, view.diagnosis),
-        view.verdict == Verdict.CHECK,
+        (view.verdict == Verdict.CHECK) | view.stale,
     )
     rows = rows[unsettled[rows].any(axis=1)][:MOST_LEARNERS]
     if not len(rows):

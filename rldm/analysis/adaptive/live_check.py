@@ -9,11 +9,12 @@ import pandas as pd
 from rldm.analysis.adaptive.selection import WORTH_ASKING, ItemSelector
 from rldm.analysis.teaching.level_table import levels_table
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.engine.arrays import Floats, Ints
+from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.fitted import Fit
 from rldm.errors import RldmError
 from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
+from rldm.model.quiz import Quiz
 from rldm.model.responses import Responses, Roster
 
 SURE = 0.85
@@ -27,7 +28,7 @@ def sureness(scored: Fit) -> Floats:
 
 def best_next(selector: ItemSelector, shares: Floats) -> Ints:
     """(learners,) the most informative unanswered item, or -1 where none would help."""
-    told = np.where(np.isnan(shares) & selector.askable, selector.prospect(shares).information, 0)
+    told = np.where(selector.free(shares), selector.prospect(shares).information, 0)
     return np.where(told.max(axis=1) > WORTH_ASKING, told.round(6).argmax(axis=1), -1)
 
 
@@ -36,7 +37,7 @@ class LiveCheck:
     """An adaptive check in progress. `answer` and `undo` return a new one."""
 
     selector: ItemSelector
-    before: Floats  # (items,) the shares of full marks known when the check began
+    before: Floats  # one row of the selector's shares: what was known when the check began
     sure: float = SURE
     length: int = LENGTH
     asked: tuple[tuple[str, float], ...] = ()
@@ -64,7 +65,7 @@ class LiveCheck:
     def _shares(self) -> Floats:
         answers = self.before.copy()
         for item, right in self.asked:
-            answers[self.selector.bank.ids.index(item)] = right
+            answers[self.selector.bank.ids.index(item) - len(self.selector.bank)] = right
         return answers[None]
 
     @cached_property
@@ -74,7 +75,7 @@ class LiveCheck:
     @property
     def most_questions(self) -> int:
         """Its length, or as many as the bank had left to ask when it began."""
-        return min(self.length, int((np.isnan(self.before) & self.selector.askable).sum()))
+        return min(self.length, int(self.selector.free(self.before[None]).sum()))
 
     @property
     def sureness(self) -> float:
@@ -110,7 +111,7 @@ class LiveCheck:
         """The diagnosis so far; None before any answer."""
         if np.isnan(self._shares).all():
             return None
-        bank, answered = self.selector.bank, ~np.isnan(self._shares[0])
+        bank = self.selector.bank
         # Answers are already marked here, so each step stands as an item of its own.
         whole = replace(
             bank,
@@ -118,10 +119,30 @@ class LiveCheck:
                 item._replace(question=item.id, step=None, points=None) for item in bank.items
             ),
         )
-        asked, marks = tuple(np.array(bank.ids)[answered].tolist()), self._shares[:, answered]
-        responses = Responses.of_shares(Roster.of(["learner"]), asked, marks)
-        test = Course(whole, responses, calibration=replace(self.selector.calibration, keys={}))
-        return TeacherView(test, diagnose(test))
+        course = Course(
+            whole, self._quizzes(), calibration=replace(self.selector.calibration, keys={})
+        )
+        return TeacherView(course, diagnose(course))
+
+    def _quizzes(self) -> tuple[Quiz, ...]:
+        """The learner's part in each of the course's quizzes, and then what is known now."""
+        ids, past, quizzes = np.array(self.selector.bank.ids), self.selector.past, []
+        earlier, now = np.split(self._shares[0], [-len(ids)])
+
+        def own(questions: Ints | Bools, shares: Floats) -> Responses:
+            return Responses.of_shares(
+                Roster.of(["learner"]), ids[questions].tolist(), shares[None]
+            )
+
+        for at in np.unique(past.quiz) if past else ():
+            assert past is not None
+            first, date, _ = past.occasions[past.occasion[(columns := past.quiz == at)][0]]
+            quizzes.append(
+                Quiz(own(past.item[columns], earlier[columns]), "", date, follow_up=at != first)
+            )
+        if (answered := ~np.isnan(now)).any():
+            quizzes.append(Quiz(own(answered, now[answered]), follow_up=True))
+        return tuple(quizzes)
 
     @property
     def levels(self) -> pd.DataFrame:

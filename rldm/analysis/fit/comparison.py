@@ -12,9 +12,10 @@ from rldm.analysis.fit.likelihood import fit_figures
 from rldm.engine.arrays import EMPTY, Bools, Floats
 from rldm.engine.methods import METHODS, Method
 from rldm.errors import RldmError, TooLargeError
+from rldm.model.askings import score_course
 from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose_scored
-from rldm.model.scoring import Scored, score
+from rldm.model.scoring import Scored
 from rldm.progress import Progress, part_of, silent
 
 HELD_OUT = 0.15
@@ -42,9 +43,10 @@ def compare_methods(course: Course, progress: Progress = silent) -> Comparison:
 
     Items that everyone got right or wrong are left out for all, as the paper's method must.
 
-    Marks in between are wrong for all, so that the likelihoods are of the same answers.
+    Marks in between are wrong for all, so that the likelihoods are of the same answers. So too,
+    a course is taken as one test, of each learner's latest answers.
     """
-    whole = score(course.bank, course.marked())
+    whole = score_course(course)[0]
     scored, ids = whole._replace(credit=None), np.array(whole.bank.ids)
     varied = (scored.answers == 1).any(axis=0) & (scored.answers == 0).any(axis=0)
     varied &= ~np.isin(ids, list(course.left_out))
@@ -98,9 +100,7 @@ def _held_out_losses(
 
 def _splits(usable: Bools, course: Course, ids: Sequence[str]) -> list[Bools]:
     """Masks of answers to hold out. They do not overlap, and do not depend on the files' order."""
-    ranks = (
-        np.argsort(np.argsort(names)) for names in (course.require_responses().roster.ids, ids)
-    )
+    ranks = (np.argsort(np.argsort(names)) for names in (course.roster.ids, ids))
     luck = np.random.default_rng(course.seed).random(usable.shape, dtype=np.float32)[np.ix_(*ranks)]
     splits = min(MOST_SPLITS, int(np.ceil(ENOUGH_HELD_OUT / (HELD_OUT * usable.sum()))))
     masks = (usable & (luck // HELD_OUT == split) for split in range(splits))

@@ -12,6 +12,7 @@ from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.errors import RldmError
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
+from rldm.model.history import pooled
 from rldm.simulation import worlds
 
 PROFILES = 20_000  # drawn from the fitted population
@@ -62,6 +63,7 @@ def _correlation(product: Floats, mean: Floats, square: Floats) -> Floats:
 def measure_fit(diagnosis: Diagnosis) -> ModelFit:
     if not diagnosis.method.can_calibrate:
         raise RldmError("Fit statistics are not given for pg-dina. Choose another method.")
+    diagnosis = pooled(diagnosis)
     ids = np.array(diagnosis.bank.ids)[diagnosis.fit_items]
     shares = diagnosis.shares[:, diagnosis.fit_items]
     right, answered = np.nan_to_num(shares), (~np.isnan(shares)).astype(np.float32)

@@ -24,6 +24,7 @@ from rldm.engine.models.ladder import SCALING, Ladder, logistic_step
 from rldm.engine.models.ladder_prior import offset_log_density
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
+from rldm.model.history import pooled
 from rldm.progress import Progress, part_of, silent
 
 MOST_LEARNERS = 1500
@@ -133,6 +134,7 @@ class _TagScorer:
 
 def suggest_tags(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggestion]:
     """Suggestions, best first. The check always uses the standard method."""
+    diagnosis = pooled(diagnosis, part_of(progress, 0, 0.5))
     bank, items, concepts = diagnosis.bank, diagnosis.fit_items, diagnosis.fit_concepts
     required, found = diagnosis.problem.required, diagnosis.fit
     if not isinstance(found.parameters, Ladder) or diagnosis.calibrated:

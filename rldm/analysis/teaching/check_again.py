@@ -1,4 +1,4 @@
-"""Who to check again: open verdicts, and answers that fit no profile."""
+"""Who to check again: open verdicts, old ones, and answers that fit no profile."""
 
 from itertools import chain
 from typing import NamedTuple
@@ -35,6 +35,13 @@ def open_cases(view: TeacherView, rows: Ints, concept: int) -> dict[str, Ints]:
         leaning: rows[leans == at] for at, leaning in enumerate(("leans_yes", "even", "leans_no"))
     }
     return {leaning: learners for leaning, learners in found.items() if len(learners)}
+
+
+def stale_concepts(view: TeacherView, rows: Ints) -> dict[int, int]:
+    """Those that most of these learners have not been asked for weeks, with the last occasion."""
+    stale, last = view.stale[rows], view.diagnosis.last_answered[rows]
+    mostly = 2 * stale.sum(axis=0) > view.known[rows].sum(axis=0)
+    return {int(at): int(last[stale[:, at], at].max()) for at in np.flatnonzero(mostly)}
 
 
 def misfit_rows(diagnosis: Diagnosis, rows: Ints) -> Ints:

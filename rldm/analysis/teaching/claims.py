@@ -42,14 +42,16 @@ def next_tested(bands: Bands) -> Ints:
     return np.where(above > bands.top, NONE, above)
 
 
-def backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
-    """(learners, concepts, 7): whether the learner's own answers back each level, and its denial.
-
-    That takes a right answer at or above it, or a wrong one at or below; and a level that agrees.
-    """
-    right = np.flip(np.logical_or.accumulate(np.flip(diagnosis.right_at > 0, 2), axis=2), 2)
+def backed_by(right_at: Ints, wrong_at: Ints) -> tuple[Bools, Bools]:
+    """For each level: whether a right answer is at or above it, and a wrong one at or below."""
+    right = np.flip(np.logical_or.accumulate(np.flip(right_at > 0, 2), axis=2), 2)
     right[:, :, 0] = True
-    wrong = np.logical_or.accumulate(diagnosis.wrong_at > 0, axis=2)
+    return right, np.logical_or.accumulate(wrong_at > 0, axis=2)
+
+
+def backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
+    """(learners, concepts, 7): whether answers and level both back each level, and its denial."""
+    right, wrong = backed_by(diagnosis.right_at, diagnosis.wrong_at)
     within = np.maximum(diagnosis.level, 0)[:, :, None] >= LEVELS
     return right & within, wrong & ~within
 

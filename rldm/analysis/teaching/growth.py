@@ -1,4 +1,8 @@
-"""Progress between tests of one class. Only levels that both tests examined are compared."""
+"""Change over a course, claimed only where the answers show it.
+
+New questions may simply be easier, so only those asked twice can show that a class has moved. One
+learner's move needs either that, or a trend in how they do beside the others.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,140 +10,163 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
-from rldm.analysis.teaching.claims import backed
-from rldm.analysis.teaching.share import Share
+from rldm.analysis.teaching.claims import SURE, backed_by
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.engine.arrays import Ints
-from rldm.engine.levels import Z
+from rldm.engine import levels
+from rldm.engine.arrays import Bools, Floats, Ints
+from rldm.engine.bands import LEVELS
 from rldm.memory import remembered
-from rldm.model.identity import Matching, match_learners
-from rldm.model.text import folded
+from rldm.model.diagnosis import Diagnosis
+from rldm.model.history import history
 
-MOVED = 0.9
+FALSE_ALARM = 0.03  # for a class, over all its concepts
+OWN_TREND = 1.645  # standard deviations
+TO_ASK_AGAIN = 3
 
 
 class CohortChange(NamedTuple):
-    level: int  # of those that both tests examined, the nearest to the target
-    before: Share
-    now: Share
+    """On the questions that the same learners answered twice."""
+
+    questions: int
+    before: float  # the share right
+    now: float
     direction: Literal["up", "down", "unclear"]
 
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    """Two tests of one cohort, compared. Arrays run over the learners and concepts of `now`."""
+    """From the occasion `since` to the last. Arrays run over (learners, concepts)."""
 
-    before: TeacherView
-    now: TeacherView
-
-    @cached_property
-    def matching(self) -> Matching:
-        return match_learners(self.before.roster, self.now.roster, same_test=False)
+    view: TeacherView
+    since: int
 
     @property
-    def rows(self) -> Ints:
-        """Each learner's row in the earlier test, or -1."""
-        return self.matching.rows
+    def before(self) -> Diagnosis:
+        return history(self.view.diagnosis)[self.since]
 
     @cached_property
-    def columns(self) -> list[int | None]:
-        """Each concept's column in the earlier test."""
-        known = {folded(concept): at for at, concept in enumerate(self.before.concepts)}
-        return [known.get(folded(concept)) for concept in self.now.concepts]
+    def compared(self) -> Bools:
+        """Those who had answered on the concept by then, and have since."""
+        later = self.view.diagnosis.last_answered >= min(
+            self.since + 1, len(self.view.occasions) - 1
+        )
+        return self.before.assessed & later
+
+    @cached_property
+    def _twice(self) -> tuple[Floats, Floats]:
+        """(learners, items): the first and the last share of marks, if given on two dates."""
+        diagnosis = self.view.diagnosis
+        askings = diagnosis.askings.graded(diagnosis.credit is not None)
+        first, last = np.full((2, *diagnosis.answers.shape), np.nan, dtype=np.float32)
+        began = np.full(first.shape, len(askings.occasions), dtype=np.int16)
+        repeated = np.bincount(askings.item)[askings.item] > 1
+        for asking in np.flatnonzero(repeated & (askings.occasion >= self.since)):
+            item, occasion = askings.item[asking], askings.occasion[asking]
+            own = askings.shares[:, asking]
+            is_first = ~np.isnan(own) & (began[:, item] > occasion)
+            is_later = ~np.isnan(own) & (began[:, item] < occasion)
+            first[is_first, item], began[is_first, item] = own[is_first], occasion
+            last[is_later, item] = own[is_later]
+        return np.where(np.isnan(last), np.nan, first), last
+
+    def for_cohort(self, rows: Ints, concept: int) -> CohortChange | None:
+        """None where these learners answered no question twice.
+
+        With d as each learner's gain in marks, z = Σd / √Σd² is the sign-flip test of no change.
+        """
+        uses = self.view.diagnosis.required > 0
+        twice = ~np.isnan(self._twice[1][rows]).all(axis=0)
+        if not (items := np.flatnonzero(twice & uses[:, concept])).size:
+            return None
+        first, last = (each[np.ix_(rows, items)] for each in self._twice)
+        gains = np.nansum(last - first, axis=1)
+        z = gains.sum() / max(np.linalg.norm(gains), 1e-9)
+        change = CohortChange(len(items), np.nanmean(first), np.nanmean(last), "unclear")
+        if abs(z) <= ndtri(1 - FALSE_ALARM / 2 / uses[twice].any(axis=0).sum()):
+            return change
+        return change._replace(direction="up" if z > 0 else "down")
+
+    def to_ask_again(self, concept: int) -> list[int]:
+        """Early questions that about half got right, which leave most room to show a change."""
+        diagnosis = self.view.diagnosis
+        askings, (right, answered) = diagnosis.askings, diagnosis.totals
+        whole = np.array([item.step is None for item in diagnosis.bank.items]) & (answered > 0)
+        usable = (whole & (diagnosis.required[:, concept] > 0))[askings.item]
+        usable &= (askings.occasion >= self.since) & ~self._in_follow_up
+        lateness = askings.occasion / len(askings.occasions)
+        cost = lateness + abs(right / answered.clip(1) - 0.5)[askings.item]
+        order = np.argsort(cost, kind="stable")
+        return [*dict.fromkeys(askings.item[order[usable[order]]].tolist())][:TO_ASK_AGAIN]
 
     @property
-    def lone_concepts(self) -> list[str]:
-        """Those that only one of the tests has."""
-        new = [name for name, at in zip(self.now.concepts, self.columns, strict=True) if at is None]
-        return new + [
-            name for at, name in enumerate(self.before.concepts) if at not in self.columns
+    def _in_follow_up(self) -> Bools:
+        """(askings,) those who sit one are no sample of the class."""
+        diagnosis = self.view.diagnosis
+        return np.array([each.follow_up for each in diagnosis.course.quizzes])[
+            diagnosis.askings.quiz
         ]
 
-    def common_levels(self, concept: int) -> list[int]:
-        earlier = self.columns[concept]
-        return (
-            []
-            if earlier is None
-            else [
-                level for level in self.now.tested(concept) if level in self.before.tested(earlier)
-            ]
-        )
+    @cached_property
+    def _trend(self) -> Floats:
+        """The score test Σ r (t − t̄) / √Σ v (t − t̄)², over each learner's answers on a concept.
 
-    def _both(self, concept: int) -> Ints:
-        """The learners assessed on this concept both times."""
-        if (earlier := self.columns[concept]) is None:
-            return np.empty(0, dtype=np.intp)
-        both = (self.rows >= 0) & self.now.diagnosis.assessed[:, concept]
-        return np.flatnonzero(both & self.before.diagnosis.assessed[self.rows, earlier])
+        Here r is a mark less its asking's mean, v that asking's variance, and t its week.
+        """
+        diagnosis = self.view.diagnosis
+        askings = diagnosis.askings
+        used = (askings.occasion >= self.since) & ~self._in_follow_up
+        shares, uses = askings.shares[:, used], diagnosis.asked[used] > 0
+        answered, week = ~np.isnan(shares), askings.weeks[askings.occasion[used], None]
+        count = answered.sum(axis=0).clip(1)
+        residual = np.nan_to_num(shares - np.nansum(shares, axis=0) / count)
+        variance = answered * (residual**2).sum(axis=0) / count
+        middle = answered @ (uses * week) / (answered @ uses.astype(float)).clip(1)
+        slope = residual @ (uses * week) - middle * (residual @ uses)
+        plain, linear, square = (variance @ (uses * week**power) for power in range(3))
+        return slope / np.sqrt((square - 2 * middle * linear + middle**2 * plain).clip(1e-6))
+
+    def _backed(self, among: Bools) -> tuple[Bools, Bools]:
+        askings, asked = self.view.diagnosis.evidence, self.view.diagnosis.asked
+        answers = self.view.diagnosis.askings.graded(askings.credit is not None).answers
+        return backed_by(*(levels.answers_at((answers == x) & among, asked) for x in (1, 0)))
 
     @cached_property
     def moves(self) -> Ints:
-        """The highest level surely gained; or minus the lowest surely lost; else 0."""
-        old, new = self.before.diagnosis, self.now.diagnosis
-        (old_right, old_wrong), (new_right, new_wrong) = backed(old), backed(new)
-        moves = np.zeros(new.level.shape, dtype=np.intp)
-        for concept, earlier in enumerate(self.columns):
-            rows = self._both(concept)
-            for level in self.common_levels(concept):
-                was, now = (self.rows[rows], earlier, level), (rows, concept, level)
-                up = (
-                    ((1 - old.reached[was]) * new.reached[now] >= MOVED)
-                    & old_wrong[was]
-                    & new_right[now]
-                )
-                down = (
-                    (old.reached[was] * (1 - new.reached[now]) >= MOVED)
-                    & old_right[was]
-                    & new_wrong[now]
-                )
-                moves[rows[up], concept] = level
-                moves[rows[down & (moves[rows, concept] == 0)], concept] = -level
-        return moves
+        """The highest level surely gained; or minus the lowest surely lost; else 0.
 
-    def move(self, learner: int, concept: int) -> int | None:
-        """As in `moves`; None unless both tests assessed the learner on the concept."""
-        row, earlier = self.rows[learner], self.columns[concept]
-        if row < 0 or earlier is None or not self.before.diagnosis.assessed[row, earlier]:
-            return None
-        assessed = self.now.diagnosis.assessed[learner, concept]
-        return int(self.moves[learner, concept]) if assessed else None
+        The rise in the probability of having a level is a lower bound on that of having gained it.
+        """
+        old, new = self.before, self.view.diagnosis
+        late = 2 * new.askings.occasion > self.since + len(new.askings.occasions) - 1
+        (was_right, was_wrong), (is_right, is_wrong) = self._backed(~late), self._backed(late)
+        cohort = (self.for_cohort(self.view.by_name, at) for at in range(len(new.concepts)))
+        direction = np.array([each.direction if each else "" for each in cohort])
+        rise = (new.reached - old.reached) * (old.bands.is_floor & new.bands.is_floor)
+        had, has = (each.level[..., None] >= LEVELS for each in (old, new))
+        up = (rise >= SURE) & was_wrong & is_right & has & ~had
+        down = (rise <= -SURE) & was_right & is_wrong & had & ~has
+        gained = levels.highest(up) * ((direction == "up") | (self._trend > OWN_TREND))
+        lost = down.argmax(axis=2) * ((direction == "down") | (self._trend < -OWN_TREND))
+        return np.where(gained > 0, gained, -lost) * self.compared
 
-    def for_cohort(self, rows: Ints, concept: int) -> CohortChange | None:
-        """None where the tests have no level and learner in common."""
-        common, rows = self.common_levels(concept), np.intersect1d(rows, self._both(concept))
-        if not common or not len(rows):
-            return None
-        level = min(common, key=lambda each: abs(each - self.now.targets[concept] - 0.1))
-        was = Share.of(self.before.diagnosis, self.rows[rows], self.columns[concept] or 0, level)
-        now = Share.of(self.now.diagnosis, rows, concept, level)
-        if abs(now.value - was.value) <= Z * np.hypot(was.error, now.error):
-            return CohortChange(level, was, now, "unclear")
-        return CohortChange(level, was, now, "up" if now.value > was.value else "down")
+    @cached_property
+    def named(self) -> Ints:
+        """`moves`, but none where the teacher has set the level."""
+        return self.moves * ~self.view.judged
 
     def table(self) -> pd.DataFrame:
-        """A row for each learner and concept that both tests assessed. `change` is 1, -1 or 0."""
-        old, new, parts = self.before.diagnosis, self.now.diagnosis, []
-        for concept, earlier in enumerate(self.columns):
-            rows = self._both(concept)
-            columns: dict[str, object] = {
-                "learner": np.array(new.learners)[rows],
-                "concept": new.concepts[concept],
-            }
-            for when, each, at in (
-                ("before", old, (self.rows[rows], earlier or 0)),
-                ("now", new, (rows, concept)),
-            ):
-                values = each.level[at], *(end[at] for end in each.interval)
-                columns |= {
-                    f"{part}_{when}": value
-                    for part, value in zip(("level", "low", "high"), values, strict=True)
-                }
-            parts.append(pd.DataFrame(columns | {"change": np.sign(self.moves[rows, concept])}))
-        return pd.concat(parts, ignore_index=True)
+        """A row for each learner and concept that can be compared. `change` is 1, -1 or 0."""
+        new, cells = self.view.diagnosis, self.compared.T.nonzero()[::-1]
+        columns = {"learner": np.array(new.learners)[cells[0]]}
+        columns["concept"] = np.array(new.concepts)[cells[1]]
+        for when, each in ("before", self.before), ("now", new):
+            parts = zip(("level", "low", "high"), (each.level, *each.interval), strict=True)
+            columns |= {f"{part}_{when}": values[cells] for part, values in parts}
+        return pd.DataFrame(columns | {"change": np.sign(self.moves[cells])})
 
 
 @remembered
-def since(view: TeacherView, earlier: int = -1) -> Growth:
-    """From one of the earlier tests; the latest by default."""
-    return Growth(view.earlier[earlier], replace(view))  # a copy, so that no cycle outlives `view`
+def since(view: TeacherView, occasion: int = 0) -> Growth:
+    return Growth(replace(view), occasion)  # a copy, so that no cycle outlives `view`

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rldm.analysis.teaching.check_again import stale_concepts
 from rldm.analysis.teaching.claims import SURE, Verdict
 from rldm.analysis.teaching.next_steps import Group, groups
 from rldm.analysis.teaching.share import Share
@@ -14,18 +15,40 @@ from rldm.engine.arrays import Ints
 
 class Headline(NamedTuple):
     kind: Literal[
-        "strong", "nearest", "only", "reteach", "no_reteach", "check", "no_check", "absent"
+        "strong",
+        "nearest",
+        "only",
+        "reteach",
+        "no_reteach",
+        "check",
+        "no_check",
+        "absent",
+        "stale",
+        "away",
     ]
     concept: int = 0
     share: Share = Share(0)  # at the concept's target
     start: Group | None = None  # with whom to start reteaching
     learners: Sequence[int] = ()
+    concepts: Sequence[int] = ()
 
 
 def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
     found = [*_targets(view, rows), _to_check(view, rows)] if view.known[rows].any() else []
     absent = rows[~view.diagnosis.present[rows] & ~view.known[rows].any(axis=1)]
+    stale, away = list(stale_concepts(view, rows)), _away(view, rows)
+    found += [Headline("stale", concepts=stale)] * bool(stale)
+    found += [Headline("away", learners=away.tolist())] * bool(len(away))
     return found + [Headline("absent", learners=absent.tolist())] * bool(len(absent))
+
+
+def _away(view: TeacherView, rows: Ints) -> Ints:
+    """Those with earlier answers who missed the last quiz, unless only a few were to sit it."""
+    away = view.diagnosis.present[rows] & ~view.diagnosis.answered_on[-1, rows].any(axis=1)
+    is_for_all = (
+        len(view.occasions) > 1 and not view.course.quizzes[view.occasions[-1].quiz].follow_up
+    )
+    return rows[away & is_for_all]
 
 
 def _targets(view: TeacherView, rows: Ints) -> list[Headline]:

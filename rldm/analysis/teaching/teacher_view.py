@@ -1,6 +1,5 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,33 +9,25 @@ from rldm.analysis.teaching.claims import SURE, Claims, Kind, Verdict, verdicts
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
 from rldm.model.bank import Item
-from rldm.model.course import Course, Judgement
+from rldm.model.course import Course
 from rldm.model.diagnosis import NOT_ASSESSED, Diagnosis
+from rldm.model.quiz import Judgement
 from rldm.model.responses import Roster, cohort_label
 from rldm.model.scale import Scale
+from rldm.model.timeline import STALE, Occasion
 
 
 @dataclass(frozen=True, eq=False)
 class TeacherView:
-    """A test with its diagnosis. Arrays run over (learners, concepts)."""
+    """A course with its diagnosis. Arrays run over (learners, concepts)."""
 
     course: Course
     diagnosis: Diagnosis
     hide_names: bool = False
-    earlier: tuple["TeacherView", ...] = ()  # oldest first
 
-    @classmethod
-    def of(
-        cls, course: Course, diagnoses: Sequence[Diagnosis], hide_names: bool = False
-    ) -> "TeacherView":
-        """From the test's diagnosis, then those of its `earlier_alike`."""
-        own, *others = diagnoses
-        earlier = tuple(
-            cls(test, diagnosis, hide_names)
-            for test, diagnosis in zip(course.earlier_alike, others, strict=True)
-            if diagnosis.bank.scale.key == own.bank.scale.key
-        )
-        return cls(course, own, hide_names, earlier)
+    @property
+    def occasions(self) -> list[Occasion]:
+        return self.diagnosis.askings.occasions
 
     @property
     def scale(self) -> Scale:
@@ -48,7 +39,7 @@ class TeacherView:
 
     @cached_property
     def roster(self) -> Roster:
-        roster = self.course.require_responses().roster
+        roster = self.course.roster
         return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
 
     @cached_property
@@ -109,9 +100,9 @@ class TeacherView:
         top = len(self.scale.levels)
         return {
             (self.roster.row[learner], self.concepts.index(concept)): Judgement(
-                min(level, top), "" if self.hide_names else note
+                min(level, top), "" if self.hide_names else note, date
             )
-            for (learner, concept), (level, note) in self.course.judgements.items()
+            for (learner, concept), (level, note, date) in self.course.judgements.items()
             if learner in self.roster.row and concept in self.concepts
         }
 
@@ -157,6 +148,12 @@ class TeacherView:
         """The probability of having reached the target; 0 where nothing is known."""
         model = self.diagnosis.reached[:, np.arange(len(self.concepts)), self.targets]
         return np.where(self.judged, self.level >= self.targets, model) * self.known
+
+    @cached_property
+    def stale(self) -> Bools:
+        """Where the last answer is weeks old, and the teacher has set no level."""
+        weeks = self.diagnosis.askings.weeks
+        return (weeks[-1] - weeks[self.diagnosis.last_answered] >= STALE) & ~self.judged
 
     def neediest_first(self, rows: Ints, concept: int | None) -> Ints:
         """By level on one concept, or by targets reached on all. The unassessed come last."""

@@ -6,6 +6,9 @@ Given f the concepts are independent, so with single-concept items
 
 which is exact, and a few matrix products for each concept. `joint.py` adds the items that need
 several concepts. Arrays run over (needs, items or concepts; draws; ...; learners).
+
+In a course, `chains.py` first sums each concept's earlier dates out. For a joint item on an
+earlier date, the factor is taken to bear on its nodes as it does on the last.
 """
 
 from functools import cached_property
@@ -14,10 +17,12 @@ import numpy as np
 
 from rldm.engine import cores
 from rldm.engine.arrays import Floats
+from rldm.engine.inference.chains import Chains
 from rldm.engine.inference.joint import JointAnswers
 from rldm.engine.inference.weights import Evidence, exp_from_peak, expected, normalise, total
-from rldm.engine.models.ladder import FACTOR_PRIOR, Ladder, Scores
+from rldm.engine.models.ladder import Ladder, Scores
 from rldm.engine.models.needs import Needs
+from rldm.engine.models.standings import FACTOR_PRIOR
 
 CHUNK_COLUMNS = 1024  # learners × draws
 CHUNK_CELLS = 45_000  # the same × needs
@@ -43,20 +48,36 @@ class Beliefs:
         self.joint = JointAnswers(ladder, evidence, start) if len(needs.joint.need) else None
         alone, peaks = zip(*(self._alone(own.alone) for own in needs.of_concept), strict=True)
         for sweep in range(sweeps if self.joint else 1):
+            own, log_scale = np.array(alone), np.array(peaks, dtype=float)
+            if self.joint:
+                self.joint.send(own, log_scale)
+            self._chains = Chains(ladder, own, log_scale)
             # (concepts, draws, standings, learners), from each concept's own items. The true
             # likelihood is exp(log_scale) times as much.
-            self.likelihood, self.log_scale = np.array(alone), np.array(peaks, dtype=float)
+            self.latest, self.log_scale = self._chains.latest, log_scale[needs.links.last]
+            self._latest_upward = ladder.given_factor.swapaxes(1, 2) @ self.latest
+            logs = np.log(self._latest_upward).sum(axis=0) + np.log(FACTOR_PRIOR)[:, None]
             if self.joint:
-                self.joint.send(self.likelihood, self.log_scale)
-            self.upward = ladder.given_factor.swapaxes(1, 2) @ self.likelihood
-            logs = np.log(self.upward).sum(axis=0) + np.log(FACTOR_PRIOR)[:, None]
-            if self.joint:
+                self.__dict__.pop("upward", None)  # that of the sweep before
+                self.joint.receive(self.likelihood)
                 logs += self.joint.correction(self.upward)
             self.factor, peak = exp_from_peak(logs)  # (draws, factors, learners)
             log_evidence = np.log(normalise(self.factor)) + self.log_scale.sum(axis=0) + peak
             if self.joint and sweep + 1 < sweeps:
                 self.joint.renew(self.factor)
         self.loglik: Floats = log_evidence[:, 0]  # (draws, learners)
+
+    @property
+    def likelihood(self) -> Floats:
+        """As `latest`, at every node."""
+        return self._chains.whole
+
+    @cached_property
+    def upward(self) -> Floats:
+        """(nodes, draws, factors, learners): P(the concept's answers | f)."""
+        if not self.ladder.needs.dated:
+            return self._latest_upward
+        return self.ladder.given_factor.swapaxes(1, 2) @ self.likelihood
 
     def _alone(self, needs: slice) -> tuple[Floats, Floats]:
         """The likelihood from items that need one concept alone, and the log of its scale."""
@@ -66,17 +87,29 @@ class Beliefs:
 
     @cached_property
     def posterior(self) -> Floats:
-        """(concepts, draws, standings, learners)."""
-        posterior = self.ladder.given_factor @ (self.factor / self.upward)
-        posterior *= self.likelihood
+        """(nodes, draws, standings, learners)."""
+        return self._smoothed[0]
+
+    @cached_property
+    def _smoothed(self) -> tuple[Floats, Floats]:
+        return self._chains.smoothed(self._under_factor(self.latest, self._latest_upward))
+
+    def _under_factor(self, likelihood: Floats, upward: Floats) -> Floats:
+        posterior = self.ladder.given_factor @ (self.factor / upward)
+        posterior *= likelihood
         normalise(posterior)
         return posterior
 
     def refined_posterior(self) -> Floats:
         """With what the messages miss of joint items put back: exact if there is only one."""
-        posterior = self.posterior.copy()
-        if self.joint:
-            self.joint.refine(posterior, self.factor)
+        if not self.joint:
+            return self.posterior
+        dated = self.ladder.needs.dated
+        plain = self._under_factor(self.likelihood, self.upward) if dated else self.posterior
+        self.joint.refine(posterior := plain.copy(), self.factor)
+        if dated:
+            posterior *= self.posterior / plain
+            normalise(posterior)
         return posterior
 
     def scores(self) -> Scores:
@@ -84,19 +117,23 @@ class Beliefs:
         ladder, needs, (right, wrong) = self.ladder, self.ladder.needs, self.by_need
         # E[basis × ∂loglik/∂p], for the needs that stand alone.
         residual = np.zeros((len(needs), len(ladder), 4, right.shape[-1]), np.float32)
-        for posterior, own in zip(self.posterior, needs.of_concept, strict=True):
+        smoothed, by_drift = self._smoothed
+        for posterior, own in zip(smoothed, needs.of_concept, strict=True):
             won, lost = (expected(each[own.alone], posterior) for each in ladder.basis_over_chances)
             residual[own.alone] = won * right[own.alone, :, None] - lost * wrong[own.alone, :, None]
         whole, by_step, by_position, by_width = np.moveaxis(residual, 2, 0)
-        by_loading = ladder.by_loading.swapaxes(1, 2) @ self.likelihood / self.upward
+        by_loading = ladder.by_loading.swapaxes(1, 2) @ self.latest / self._latest_upward
         found = Scores(
             position=-ladder.need_rise * by_position,
             floor=needs.sum_by_item(whole - by_step),
             ceiling=needs.sum_by_item(by_step),
             log_width=-(ladder.need_rise * by_width).sum(axis=0),
             loading=total(self.factor * by_loading.sum(axis=0))[:, 0],
+            log_drift=by_drift,
         )
         if self.joint:
+            if needs.dated:
+                by_loading = ladder.by_loading.swapaxes(1, 2) @ self.likelihood / self.upward
             self.joint.add_scores(found, self.factor, by_loading)
         return found
 

@@ -22,7 +22,8 @@ import numpy as np
 from rldm.engine import cores
 from rldm.engine.arrays import Floats, Ints
 from rldm.engine.inference.weights import Evidence, exp_from_peak, normalise, total
-from rldm.engine.models.ladder import FACTORS, SUREST, Ladder, Scores
+from rldm.engine.models.ladder import SUREST, Ladder, Scores
+from rldm.engine.models.standings import FACTORS
 
 FACTORS_A_PRODUCT = 8  # between rescalings; each is at least SUREST
 
@@ -84,7 +85,12 @@ class JointAnswers:
                 logs = _log_product(message, self._power, self.joint.item[rows])
                 own[:], peak = exp_from_peak(logs + np.log(own))
                 log_scale[concept] += peak
-            self._cavities.append(np.divide(own[:, None], message, out=message))
+            self._cavities.append(message)
+
+    def receive(self, likelihood: Floats) -> None:
+        """Take each message out of the likelihood of all its concept's answers again."""
+        for (concept, _, rows), message in zip(self._of_concept, self._cavities, strict=True):
+            np.divide(likelihood[concept][:, None], message, out=message)
             np.matmul(self.ladder.joint_step[rows, :, None], message, out=self._passing[rows])
 
     def correction(self, upward: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """What a ladder says of each answer pattern, averaged over the draws of its parameters."""
 
 from collections.abc import Callable
+from itertools import pairwise, starmap
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -11,7 +12,8 @@ from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.inference.grid import Beliefs, chunks
 from rldm.engine.inference.weights import Evidence, expected
-from rldm.engine.models.ladder import STANDING_PRIOR, Ladder, passing
+from rldm.engine.models.ladder import Ladder, passing
+from rldm.engine.models.standings import STANDING_PRIOR
 from rldm.engine.patterns import Patterns
 from rldm.progress import Progress, silent
 
@@ -69,39 +71,52 @@ def own_level(cuts: Floats, likelihood: Floats, tested: Bools) -> Ints:
 def _earned_full_marks(beliefs: Beliefs) -> Bools:
     """(concepts, learners): no mark was lost, and luck is not by far the likeliest reason."""
     ladder, earned = beliefs.ladder, []
-    evidence = np.log(STANDING_PRIOR[None] @ beliefs.likelihood) + beliefs.log_scale
-    for own, log_evidence in zip(ladder.needs.of_concept, evidence[:, :, 0], strict=True):
-        luck = (np.log(ladder.need_floor[own.all]) * beliefs.by_need.right[own.all]).sum(axis=0)
+    evidence = np.log(STANDING_PRIOR[None] @ beliefs.latest) + beliefs.log_scale
+    ends = [0, *(ladder.needs.of_concept[node].all.stop for node in ladder.needs.links.last)]
+    for own, log_evidence in zip(starmap(slice, pairwise(ends)), evidence[:, :, 0], strict=True):
+        luck = (np.log(ladder.need_floor[own]) * beliefs.by_need.right[own]).sum(axis=0)
         by_luck = np.exp((luck - log_evidence).clip(-30, 0)).mean(axis=0)
-        earned.append(~beliefs.by_need.wrong[own.all].any(axis=(0, 1)) & (by_luck < LUCK))
+        earned.append(~beliefs.by_need.wrong[own].any(axis=(0, 1)) & (by_luck < LUCK))
     return np.array(earned)
 
 
-def score(ladder: Ladder, patterns: Patterns, bands: Bands, progress: Progress) -> Marginals:
-    """P(reached) = Σ over the grid of posterior(θ) × P(τ < θ)."""
+def score(
+    ladder: Ladder,
+    patterns: Patterns,
+    bands: Bands,
+    progress: Progress = silent,
+    nodes: Ints | slice = slice(None),
+    blur: Floats | None = None,
+) -> Marginals:
+    """P(reached) = Σ over the grid of posterior(θ) × P(τ < θ).
+
+    In a course, the concepts of `bands` are read at these `nodes`, and each standing may have moved
+    since by a normal step with the (nodes, draws) standard deviation `blur`.
+    """
     tested, above = bands.is_floor[:, 1 : bands.top + 1], bands.floor > 0
-    highest = bands.floor_of[:, -1:]
+    highest, concept = bands.floor_of[:, -1:], ladder.needs.links.concept[nodes]
+    threshold, doubt = ladder.threshold[nodes], ladder.threshold_sd[nodes]
+    doubt = doubt if blur is None else np.hypot(doubt, blur[:, None])
+    cuts = passing(threshold, doubt)
     # Two points of each threshold's own distribution give the spread that it adds.
-    lower, higher = (
-        passing(ladder.threshold + shift, np.zeros_like(shift))
-        for shift in (-ladder.threshold_sd, ladder.threshold_sd)
-    )
+    lower, higher = (passing(threshold + shift, np.zeros_like(shift)) for shift in (-doubt, doubt))
+    swings = (lower - higher) / 2
 
     def read(beliefs: Beliefs) -> Marginals:
-        posterior = beliefs.refined_posterior()
-        by_draw, swing = (each @ posterior for each in (ladder.reached, (lower - higher) / 2))
+        posterior = beliefs.refined_posterior()[nodes]
+        by_draw, swing = cuts @ posterior, swings @ posterior
         reached, sd = np.ones((2, len(bands), by_draw.shape[-1]))
         reached[above] = by_draw.mean(axis=1)[tested].clip(0, 1)
         sd[above] = np.sqrt(by_draw.var(axis=1) + (swing**2).mean(axis=1))[tested]
         for own in bands.of_concept:
             # Where the answers put two thresholds out of order, a level counts those passed.
             reached[own] = np.diff(np.sort(reached[own], axis=0), axis=0, prepend=0)[::-1]
-        level = own_level(ladder.reached, beliefs.likelihood, tested)
+        level = own_level(cuts, beliefs.likelihood[nodes], tested)
         return Marginals(
             logsumexp(beliefs.loglik, axis=0) - np.log(len(ladder)),
             reached.T,
             (sd * above[:, None]).T.astype(np.float32),
-            np.where(_earned_full_marks(beliefs), highest, level).T.astype(np.int8),
+            np.where(_earned_full_marks(beliefs)[concept], highest, level).T.astype(np.int8),
         )
 
     parts = over_chunks(read, ladder, patterns, progress)

@@ -26,7 +26,7 @@ MOST_NEEDS = 500  # which bounds the tables' memory
 def suits(needs: Needs) -> bool:
     using, items = np.bincount(needs.concept), len(needs.required)
     in_common = float(using @ (using - 1)) / max(items * (items - 1), 1)
-    return len(needs) <= MOST_NEEDS and in_common > TANGLED
+    return not needs.dated and len(needs) <= MOST_NEEDS and in_common > TANGLED
 
 
 @cache
@@ -62,6 +62,7 @@ class Points:
             ceiling=passed,
             log_width=-needs.sum_by_item(by_logit * logits),
             loading=needs.sum_by_item(by_logit * slope * by_loading[needs.concept]),
+            log_drift=np.empty(0),
         )
 
 
@@ -76,12 +77,14 @@ class PointBeliefs:
 
     def _collected(self, score: Callable[[Floats, Ints | slice], Floats]) -> Scores:
         by, every = self.points.derivatives, slice(None)
+        loading = score(by.loading, every).sum(axis=0)
         return Scores(
             position=score(by.position, self.points.needs.item),
             floor=score(by.floor, every),
             ceiling=score(by.ceiling, every),
             log_width=score(by.log_width, every).sum(axis=0),
-            loading=score(by.loading, every).sum(axis=0),
+            loading=loading,
+            log_drift=np.zeros_like(loading),
         )
 
     def scores(self) -> Scores:

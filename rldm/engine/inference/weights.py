@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.engine.arrays import Floats
-from rldm.engine.models.ladder import LEAST_CHANCE
+from rldm.engine.models.standings import LEAST_CHANCE
 from rldm.engine.patterns import Patterns
 
 LEAST_LOG = np.log(LEAST_CHANCE, dtype=np.float32)

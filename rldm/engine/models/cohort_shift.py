@@ -15,6 +15,7 @@ from rldm.engine.arrays import Floats
 from rldm.engine.models import ladder_prior as priors
 from rldm.engine.models.ladder import LEAST_WIDTH, MOST_LOADING, Ladder, Scores
 from rldm.engine.models.needs import Needs, membership, sum_by
+from rldm.engine.models.parameterisation import Calibrated
 
 LOG_SPREAD_SD = 0.25
 
@@ -51,9 +52,8 @@ class CohortShift:
         return self._precision
 
     def ladder(self, x: Floats) -> Ladder:
-        """Each draw of the class goes with one of the calibration's, in turn."""
         *shift, log_spread, log_slope = x
-        known, shifts = self.known.draws(np.arange(x.shape[1]) % len(self.known)), np.array(shift)
+        known, shifts = Calibrated(self.known).ladder(x), np.array(shift)
         spread = np.exp(log_spread)
         return replace(
             known,

@@ -11,33 +11,27 @@ becomes the paper's DINA rule, with the floor as the guess and the ceiling as 1 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, softmax
+from scipy.special import ndtr
 
 from rldm.engine.arrays import Floats, Ints
+from rldm.engine.models import drift as own_steps
 from rldm.engine.models.needs import Needs
+from rldm.engine.models.standings import FACTORS, LEAST_CHANCE, SPACING, STANDINGS
 from rldm.engine.records import Rates, Tally
 
 SCALING = 1.7  # makes the logistic curve close to the normal ogive
 OFFSET_SPREAD = 1.2  # the standard deviation of the normal nearest to the offsets' t, in scales
 
-# The grid of standings is densest where most learners are.
-_EVEN = np.linspace(-1, 1, 32)
-STANDINGS = (2.6 * _EVEN + 1.5 * _EVEN**3).astype(np.float32)
-SPACING = np.gradient(STANDINGS)
-STANDING_PRIOR = softmax(np.log(SPACING) - STANDINGS**2 / 2)
-FACTORS = np.linspace(-3.6, 3.6, 16, dtype=np.float32)
-FACTOR_PRIOR = softmax(-(FACTORS**2) / 2)
 # The sharpest step and the closest concepts that these grids resolve.
 LEAST_WIDTH = 0.09
 MOST_LOADING = 0.97
 STEEPEST = 12  # of a step's logit
 SUREST = 1e-4  # no answer is ever impossible
-LEAST_CHANCE = 1e-10  # keeps single-precision products clear of subnormal numbers, which are slow
 
 
 class Scores(NamedTuple):
@@ -48,6 +42,7 @@ class Scores(NamedTuple):
     ceiling: Floats  # (items, ...)
     log_width: Floats
     loading: Floats
+    log_drift: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +60,7 @@ class Ladder:
     width: Floats  # (draws,)
     offset_scale: Floats  # (draws,) of position − threshold
     loading: Floats  # (draws,)
+    drift: Floats = field(default_factory=lambda: np.empty(0))  # (draws,) where needs are dated
 
     def __len__(self) -> int:
         return len(self.width)
@@ -74,7 +70,8 @@ class Ladder:
         return not self.width.any()
 
     def _mapped(self, change: Callable[[Floats], Floats]) -> "Ladder":
-        drawn = {field.name for field in fields(self)} - {"needs", "worth"}
+        drawn = {each.name for each in fields(self)} - {"needs", "worth"}
+        drawn -= set() if self.needs.dated else {"drift"}
         changed: dict[str, Any] = {name: change(getattr(self, name)) for name in drawn}
         return replace(self, **changed)
 
@@ -186,6 +183,31 @@ class Ladder:
         scaled = residual / (1 - loading**2)
         score = scaled * (FACTORS - loading * scaled)
         return chance * (score - (chance * score).sum(axis=1, keepdims=True))
+
+    @cached_property
+    def decays(self) -> list[Floats]:
+        """For each round of links, (links, draws): −log of the standings' correlation."""
+        links = self.needs.links
+        return [own_steps.decay(self.drift, links.gap[before]) for before in links.rounds]
+
+    @cached_property
+    def transitions(self) -> list[Floats]:
+        """For each round of links, (links, draws, standings, standings)."""
+        links = self.needs.links
+        if not links.rounds:
+            return []
+        gaps, kind = np.unique(links.gap.clip(0), return_inverse=True)
+        distinct = own_steps.transitions(own_steps.decay(self.drift, gaps))
+        return [distinct[kind[before]] for before in links.rounds]
+
+    def standings(self, rng: np.random.Generator, learners: int) -> Floats:
+        """(concepts or nodes, draws, learners), drawn from the population."""
+        links = self.needs.links
+        standing = draw_standing(rng, self.loading, len(links.concept), learners)
+        for before, decay in zip(links.rounds[::-1], self.decays[::-1], strict=True):
+            kept, fresh = np.exp(-decay)[..., None], rng.standard_normal(standing[before].shape)
+            standing[before] = kept * standing[before + 1] + np.sqrt(1 - kept**2) * fresh
+        return standing
 
     @cached_property
     def joint_step(self) -> Floats:

@@ -7,7 +7,8 @@ Given the factor an item's needs are independent, so both are sums over the grid
 import numpy as np
 
 from rldm.engine.arrays import Floats
-from rldm.engine.models.ladder import FACTOR_PRIOR, LEAST_WIDTH, Ladder
+from rldm.engine.models.ladder import LEAST_WIDTH, Ladder
+from rldm.engine.models.standings import FACTOR_PRIOR
 from rldm.engine.records import Rates
 
 LEAST_SHARE = 1e-4

@@ -51,11 +51,37 @@ class JointNeeds:
 
 
 @dataclass(frozen=True, eq=False)
+class Links:
+    """In a course the columns of the Q-matrix are nodes: a concept at a date, earliest first."""
+
+    concept: Ints  # (nodes,)
+    gap: Floats  # (nodes,) the weeks until the concept's next node, where it has one
+
+    @cached_property
+    def last(self) -> Ints:
+        """(concepts,) each one's last node."""
+        return np.flatnonzero(np.diff(self.concept, append=-1))
+
+    @cached_property
+    def rounds(self) -> list[Ints]:
+        """Of the nodes that have a next: every concept's first, then its second, and so on."""
+        rank = np.arange(len(self.concept)) - np.searchsorted(self.concept, self.concept)
+        rank[self.last] = -1
+        return [np.flatnonzero(rank == each) for each in range(rank.max() + 1)]
+
+
+@dataclass(frozen=True, eq=False)
 class Needs:
     required: Ints  # (items, concepts)
+    dated: Links | None = None
 
     def __len__(self) -> int:
         return len(self.item)
+
+    @cached_property
+    def links(self) -> Links:
+        concepts = self.required.shape[1]
+        return self.dated or Links(np.arange(concepts), np.zeros(concepts))
 
     @cached_property
     def degree(self) -> Ints:

@@ -12,7 +12,7 @@ learners simulated under those draws.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cholesky, lapack
@@ -23,8 +23,9 @@ from rldm.engine.arrays import Floats
 from rldm.engine.inference.grid import Beliefs, chunks
 from rldm.engine.inference.points import PointBeliefs, Points, suits
 from rldm.engine.inference.weights import Evidence
-from rldm.engine.models.ladder import Ladder, Scores, draw_standing
+from rldm.engine.models.ladder import Ladder, Scores
 from rldm.engine.models.needs import Needs
+from rldm.engine.models.parameterisation import Parameterisation
 from rldm.engine.optimise.quasi_newton import Control, Curvature, Point, maximise
 from rldm.engine.patterns import Patterns
 from rldm.progress import Progress
@@ -57,26 +58,6 @@ COLD_SWEEPS = 2
 WARM_SWEEPS = 1
 GROWTH = 5  # from one subsample to the next
 FEWEST_ANSWERS = 25  # to the average item, in a subsample
-
-
-class Parameterisation(Protocol):
-    """Coordinates for some or all of a ladder's parameters. `x` is (coordinates, draws)."""
-
-    @property
-    def needs(self) -> Needs: ...
-
-    @property
-    def start(self) -> Floats: ...
-
-    def log_density(self, x: Floats) -> tuple[float, Floats]: ...
-
-    def precision(self, x: Floats) -> Floats: ...
-
-    def ladder(self, x: Floats) -> Ladder: ...
-
-    def summarised(self, x: Floats) -> Ladder: ...
-
-    def chain(self, x: Floats, ladder: Ladder, scores: Scores) -> Floats: ...
 
 
 class Approximation(NamedTuple):
@@ -201,7 +182,7 @@ class _Stage:
 
         def scores(chunk: slice) -> Floats:
             rng, rows = np.random.default_rng([self.seed, chunk.start]), like[:, chunk]
-            standing = draw_standing(rng, ladder.loading, len(ladder.threshold), rows.shape[1])
+            standing = ladder.standings(rng, rows.shape[1])
             chance = ladder.chance(standing).astype(np.float32)
             # A graded mark keeps the mean of a plain answer, and has 1 / worth of its variance.
             is_right = rng.random(chance.shape) < chance

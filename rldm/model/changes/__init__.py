@@ -1,1 +1,1 @@
-"""Changes to a test. Each returns a new value."""
+"""Changes to a course. Each returns a new value."""

@@ -74,37 +74,18 @@ def same_bank(one: ItemBank, other: ItemBank) -> bool:
 
 def with_bank(course: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Course:
     """With an edited bank. Results follow the questions that were `renamed`."""
-    responses = course.responses
-    renamed = {old: new for old, new in renamed.items() if old not in bank.questions}
-    if responses is not None and renamed.keys() & responses.column.keys():
-        renamed = {old: new for old, new in renamed.items() if new not in responses.column}
-        responses = replace(
-            responses,
-            questions=tuple(renamed.get(question, question) for question in responses.questions),
-            given={
-                renamed.get(question, question): each for question, each in responses.given.items()
-            },
-            scoring=replace(
-                responses.scoring,
-                remark=[renamed.get(each, each) for each in responses.scoring.remark],
-            ),
-        )
+    renamed = {
+        old: new
+        for old, new in renamed.items()
+        if old not in bank.questions and new not in course.asked
+    }
+    quizzes = tuple(quiz.with_questions(renamed) for quiz in course.quizzes)
     left_out = frozenset(renamed.get(item, item) for item in course.left_out)
     if calibration := course.calibration:
         free = {old: new for old, new in renamed.items() if new not in calibration.bank.ids}
         items = tuple(Item(free.get(item, item)) for item in calibration.bank.ids)
         calibration = replace(calibration, bank=replace(calibration.bank, items=items))
-    return replace(
-        course, bank=bank, responses=responses, left_out=left_out, calibration=calibration
-    )
-
-
-def undone(now: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Course:
-    """With the `bank` from before an edit that `renamed` these questions, and perhaps a concept."""
-    if len(bank.concepts) == len(now.bank.concepts):
-        for old, new in zip(bank.concepts, now.bank.concepts, strict=True):
-            now = now if old == new else with_concept_renamed(now, new, old)
-    return with_bank(now, bank, {new: old for old, new in renamed.items()})
+    return replace(course, bank=bank, quizzes=quizzes, left_out=left_out, calibration=calibration)
 
 
 def _concept_name(name: str) -> str:
@@ -140,9 +121,7 @@ def with_concept_renamed(course: Course, old: str, new: str) -> Course:
         calibration=calibration and replace(calibration, bank=renamed(calibration.bank)),
         dismissed=frozenset(tag._replace(concept=name(tag.concept)) for tag in course.dismissed),
         targets={name(concept): level for concept, level in course.targets.items()},
-        judgements={
-            (who, name(concept)): each for (who, concept), each in course.judgements.items()
-        },
+        quizzes=tuple(quiz.with_concepts({old: name(old)}) for quiz in course.quizzes),
     )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from rldm.engine.arrays import Ints
 from rldm.errors import ChoiceNeededError
 from rldm.model.bank import ItemBank
-from rldm.model.identity import match_learners
+from rldm.model.identity import surely_in
 from rldm.model.responses import TICK, Answer, Given, Responses, Roster, require_size
 from rldm.model.scoring import total_marks
 
@@ -74,11 +74,11 @@ def _factor(part: Responses, question: str, full: float, bank: ItemBank) -> floa
     return full / float(np.nan_to_num(own, nan=1))
 
 
-def ids_after(old: Roster, new: Roster, label: str, same_test: bool) -> list[str]:
+def _ids_after(old: Roster, new: Roster, label: str, same_test: bool) -> list[str]:
     """The new roster's ids, with `label` added to those that belong to someone else in the old."""
-    rows, taken, ids = match_learners(old, new, same_test).rows, {*old.ids, *new.ids}, []
-    for id_, row in zip(new.ids, rows, strict=True):
-        if row < 0 and id_ in old.row:
+    taken, ids = {*old.ids, *new.ids}, []
+    for id_, is_theirs in zip(new.ids, surely_in(old, new, same_test), strict=True):
+        if not is_theirs and id_ in old.row:
             while id_ in taken:
                 id_ = f"{label} {id_}"
             taken.add(id_)
@@ -100,7 +100,7 @@ def merge(
         shared = [(id_, *everyone[id_]) for id_ in own.ids if id_ in everyone]
         same_test = not attempt and not set(part.questions).isdisjoint(parts[0].questions)
         new = (
-            ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
+            _ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
             if shared
             else own.ids
         )

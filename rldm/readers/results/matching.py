@@ -6,7 +6,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 from rldm.model.bank import Item, ItemBank
-from rldm.model.text import bare, folded, plain_text
+from rldm.model.text import bare, folded, plain_text, wording
 from rldm.readers.account import Match
 from rldm.readers.results.table import Question
 
@@ -14,14 +14,8 @@ _NUMBERED = re.compile(
     r"(?:q|qu|question|item|no|nr|task|frage|f|aufgabe|x|v)?[ ._#-]*(\d{1,4})\.?"
 )
 _NUMBER_FIRST = re.compile(r"(?:q(?:uestion)?\.? ?)?(\d{1,4})[.):] +(\S.*)", re.I | re.DOTALL)
-_TYPOGRAPHY = str.maketrans("‘’“”–—−×", "''\"\"---x", " *")
 _LOOKALIKES = str.maketrans("oil", "011")
 LEAST_LIKENESS = 0.7  # of two wordings, for a match by number to be believed
-
-
-def _wording(text: str) -> str:
-    """Signs stay, as "1/2 + 1/3" and "1/2 - 1/3" are two questions."""
-    return folded(plain_text(text)).translate(_TYPOGRAPHY).rstrip(".?!:")
 
 
 def _alias(name: str) -> str:
@@ -49,6 +43,11 @@ def stated_number(question: Question) -> int | None:
     return int(found[1]) if found else None
 
 
+def is_numbered(name: str, alone: bool = False) -> bool:
+    """Whether a heading is such as "Question 3", or unless `alone`, starts with such a number."""
+    return bool(_NUMBERED.fullmatch(folded(name)) or (not alone and _NUMBER_FIRST.fullmatch(name)))
+
+
 class Matcher:
     def __init__(self, bank: ItemBank) -> None:
         self.items = bank.questions
@@ -72,7 +71,7 @@ class Matcher:
     def _by_wording(self, question: Question) -> str | None:
         numbered = _NUMBER_FIRST.fullmatch(question.text)
         texts = [question.text, *([numbered[2]] if numbered else [])]
-        return next(filter(None, (self._look("text", _wording, text) for text in texts)), None)
+        return next(filter(None, (self._look("text", wording, text) for text in texts)), None)
 
     @cached_property
     def _numbers(self) -> dict[object, str]:
@@ -88,7 +87,7 @@ class Matcher:
     def _by_number(self, question: Question) -> str | None:
         item = self._numbers.get(stated_number(question))
         if item and self.items[item].text and len(question.text.split()) > 2:
-            wordings = _wording(question.text), _wording(self.items[item].text)
+            wordings = wording(question.text), wording(self.items[item].text)
             if SequenceMatcher(None, *wordings).ratio() < LEAST_LIKENESS:
                 return None
         return item
@@ -96,13 +95,23 @@ class Matcher:
     def knows(self, question: Question) -> str | None:
         return next(filter(None, (way(question) for _, way in self._ways)), None)
 
-    def match(self, questions: Sequence[Question], chosen: dict[int, str]) -> dict[int, Match]:
+    def match(
+        self,
+        questions: Sequence[Question],
+        chosen: dict[int, str],
+        believes: Callable[[Question, Item, str], bool] | None = None,
+    ) -> dict[int, Match]:
         """Each matched question's position, with its item. Surer ways go first."""
         matches = {at: Match(item, "your choice") for at, item in chosen.items()}
         for by, way in self._ways:
             taken = {match.item for match in matches.values()}
             for at, question in enumerate(questions):
-                if at not in matches and (item := way(question)) and item not in taken:
+                item = None if at in matches else way(question)
+                if (
+                    item
+                    and item not in taken
+                    and (not believes or believes(question, self.items[item], by))
+                ):
                     matches[at] = Match(item, by)
         return dict(sorted(matches.items()))
 
@@ -115,8 +124,8 @@ def shape_of(heading: str) -> str:
 def nearest_item(question: Question, items: Sequence[Item]) -> str | None:
     """The item whose id or wording the question's heading could be a slip for."""
     names = {_as_it_looks(item.question): item.question for item in items}
-    names |= {_wording(item.text)[:200]: item.question for item in items if item.text}
-    for text in _as_it_looks(question.name), _wording(question.text)[:200]:
+    names |= {wording(item.text)[:200]: item.question for item in items if item.text}
+    for text in _as_it_looks(question.name), wording(question.text)[:200]:
         if text and (close := get_close_matches(text, names, n=1, cutoff=LEAST_LIKENESS)):
             return names[close[0]]
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -23,8 +24,10 @@ from rldm.readers.results.cells import Hints, read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
 from rldm.readers.results.learners import Sittings, who_sat
 from rldm.readers.results.matching import Matcher, draft_items
+from rldm.readers.results.new_questions import Growing
 from rldm.readers.results.summary_columns import is_total
 from rldm.readers.results.table import Question, ResultsTable
+from rldm.readers.results.times import sitting_dates
 from rldm.readers.results.totals import Checked, LeftOut, check_totals
 from rldm.words import counted, listed
 
@@ -51,7 +54,11 @@ class _Matched(NamedTuple):
 
 
 def read_results_file(
-    source: Source, bank: ItemBank | None, choices: Choices, scoring: Scoring
+    source: Source,
+    bank: ItemBank | None,
+    choices: Choices,
+    scoring: Scoring,
+    growing: Growing | None = None,
 ) -> list[Part]:
     refuse_if_plainly_too_large(source, bank, choices)
     grids = read_grids(source, choices.encoding)
@@ -59,31 +66,30 @@ def read_results_file(
     parts = []
     for name, table in tables.items():
         label = name if len(tables) > 1 else PurePath(source.name).stem
-        part = _read(table, label, bank, choices, scoring)
+        part = _read(table, label, _matched(table, bank, choices, growing), choices, scoring)
         unread = [(f'sheet "{each}"', "not read") for each in grids if each not in tables]
         aside = [*part.account.aside, *unread]
-        account = replace(part.account, aside=aside, sheets=list(filter(None, grids)))
+        account = replace(
+            part.account,
+            aside=aside,
+            sheets=list(filter(None, grids)),
+            dates=sitting_dates(table, source.name),
+        )
         parts.append(part._replace(account=account))
         bank = part.bank
     return parts
 
 
 def _read(
-    table: ResultsTable, label: str, bank: ItemBank | None, choices: Choices, scoring: Scoring
+    table: ResultsTable, label: str, matched: _Matched, choices: Choices, scoring: Scoring
 ) -> Part:
-    grid = table.header.grid
-    if not len(table.rows) or not table.questions:
-        lacking = "learners below" if table.questions else "questions in"
-        raise RldmError(
-            f"{grid.name}: there are no {lacking} the headings of "
-            f"{grid.row_label(table.header.row)}."
-        )
-    require_size(len(table.rows), len(table.questions), grid.name)
-    matched, sittings = _matched(table, bank, choices), who_sat(table, choices)
+    sittings = who_sat(table, choices)
     account = _account(table, matched, sittings)
     if not matched.matches:
         return Part(label, account, matched.bank, None, matched.doubt)
-    has_bank = bank is not None and bool(bank.concepts)
+    has_bank = bool(matched.bank.concepts) and any(
+        by != "new" for _, by in matched.matches.values()
+    )
     hints = Hints(choices.cells, scoring.full_marks, has_bank)
     everyone, notes, doubt = _every_sitting(table, matched, hints, scoring, choices.ignore_totals)
     chosen = choose_sittings(table, sittings, lambda: total_marks(matched.bank, everyone), choices)
@@ -130,7 +136,21 @@ def _every_sitting(
     return checked._replace(notes=[*notes, *checked.notes])
 
 
-def _matched(table: ResultsTable, bank: ItemBank | None, choices: Choices) -> _Matched:
+def _require_cells(table: ResultsTable) -> None:
+    grid = table.header.grid
+    if not len(table.rows) or not table.questions:
+        lacking = "learners below" if table.questions else "questions in"
+        raise RldmError(
+            f"{grid.name}: there are no {lacking} the headings of "
+            f"{grid.row_label(table.header.row)}."
+        )
+    require_size(len(table.rows), len(table.questions), grid.name)
+
+
+def _matched(
+    table: ResultsTable, bank: ItemBank | None, choices: Choices, growing: Growing | None
+) -> _Matched:
+    _require_cells(table)
     questions, ignored = table.questions, set(map(folded, choices.ignore))
     unwanted = [at for at, each in enumerate(questions) if folded(each.heading) in ignored]
     reasons = dict.fromkeys(np.flatnonzero(worth_nothing(table)).tolist(), "carries no marks")
@@ -150,7 +170,15 @@ def _matched(table: ResultsTable, bank: ItemBank | None, choices: Choices) -> _M
         advice = "Is it the right file? If so, say whether the cells hold marks or answers."
         doubt = ChoiceNeededError(f"{said} {advice}", "cells")
         return _Matched(bank, matches, reasons, unwanted, [], doubt)
-    matches = _match(table, among, bank, choices)
+    matches, repeated = _match(table, among, bank, choices, growing), None
+    if growing and not choices.questions:
+        own = {among.index(at): match for at, match in matches.items()}
+        repeated = growing.doubt(table.header.grid.name, [questions[at] for at in among], own)
+    if growing and not growing.has_bank and not choices.skip_unmatched:
+        odd = doubts.unlike_questions(table, among)
+        new = [place for place, at in enumerate(among) if at not in matches and at not in odd]
+        bank, drafts = growing.drafted(bank, [questions[at] for at in among], new)
+        matches = dict(sorted((matches | {among[at]: own for at, own in drafts.items()}).items()))
     unmatched = [at for at in among if at not in matches]
     reasons |= dict.fromkeys(unmatched, "not in the item bank")
     if not matches:
@@ -159,11 +187,11 @@ def _matched(table: ResultsTable, bank: ItemBank | None, choices: Choices) -> _M
     unsettled = (
         doubts.not_in_bank(table, doubtful) if doubtful and not choices.skip_unmatched else None
     )
-    return _Matched(bank, matches, reasons, [*unwanted, *doubtful], [], unsettled)
+    return _Matched(bank, matches, reasons, [*unwanted, *doubtful], [], repeated or unsettled)
 
 
 def _match(
-    table: ResultsTable, among: list[int], bank: ItemBank, choices: Choices
+    table: ResultsTable, among: list[int], bank: ItemBank, choices: Choices, growing: Growing | None
 ) -> dict[int, Match]:
     questions, grid = [table.questions[at] for at in among], table.header.grid
     wishes = {folded(heading): item for heading, item in choices.match.items()}
@@ -174,9 +202,11 @@ def _match(
         for at, question in enumerate(questions)
         if wishes and folded(question.heading) in wishes
     }
-    matches = Matcher(bank).match(questions, chosen)
+    matches = Matcher(bank).match(
+        questions, chosen, growing and partial(growing.believes, choices.questions)
+    )
     if choices.by_position:
-        matches |= _by_position(table, len(questions), matches, bank)
+        matches |= _by_position(table, len(questions), matches, _unasked(bank, growing, choices))
     seen: dict[str, Question] = {}
     for at, match in matches.items():
         if (first := seen.setdefault(match.item, questions[at])) is not questions[at]:
@@ -189,11 +219,16 @@ def _match(
     return {among[at]: match for at, match in sorted(matches.items())}
 
 
+def _unasked(bank: ItemBank, growing: Growing | None, choices: Choices) -> list[str]:
+    asked = growing.asked if growing and choices.questions != "same" else ()
+    return [name for name in bank.questions if name not in asked] or list(bank.questions)
+
+
 def _by_position(
-    table: ResultsTable, count: int, matches: Mapping[int, Match], bank: ItemBank
+    table: ResultsTable, count: int, matches: Mapping[int, Match], among: list[str]
 ) -> dict[int, Match]:
     taken, name = {match.item for match in matches.values()}, table.header.grid.name
-    free = [item for item in bank.questions if item not in taken]
+    free = [item for item in among if item not in taken]
     left = [at for at in range(count) if at not in matches]
     if len(left) > 1 and free and table.shuffled:
         raise ChoiceNeededError(

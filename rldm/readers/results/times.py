@@ -1,5 +1,6 @@
-"""Putting a learner's attempts in order."""
+"""When a quiz was sat, and the order of a learner's attempts."""
 
+import datetime
 import re
 
 import numpy as np
@@ -13,6 +14,9 @@ from rldm.readers.results.cell_kinds import numbers_in
 from rldm.readers.results.table import ResultsTable
 
 _ZONE = re.compile(r"\s+(?:(?:GMT|UTC)?[+-][\d:]+|(?![AP]M)[A-Z]{2,4})$")
+_HAS_DATE = re.compile(r"\b\d{4}\b.*\d|\d.*\b\d{4}\b|\b\d\d?([/.-])\d\d?\1\d\d\b")
+_IN_A_NAME = re.compile(r"(?<!\d)(20\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
+SAMPLED_ROWS = 15
 
 
 def attempt_numbers(table: ResultsTable, learners: Ints) -> Floats | None:
@@ -42,13 +46,35 @@ def _times(texts: list[str], learners: Ints) -> Floats | None:
     numbers = np.array([number(text) for text in texts], dtype=float)
     if not np.isnan(numbers).any():
         return numbers
-    plain = pd.Series([_ZONE.sub("", text) for text in texts])
-    year_first = plain.str.match(r"\d{4}").all()
-    readings = []
-    for day_first in (False,) if year_first else (False, True):
-        times = pd.to_datetime(plain, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-        if times.isna().any():
-            return None
-        readings.append(times.rank(method="first").to_numpy())
+    if not (readings := [each.rank(method="first").to_numpy() for each in _readings(texts)]):
+        return None
     one, other = (np.lexsort((each, learners)) for each in (readings[0], readings[-1]))
     return readings[0] if np.array_equal(one, other) else None
+
+
+def _readings(texts: list[str]) -> list["pd.Series[pd.Timestamp]"]:
+    """With the month first, and with the day first, where either could be. None if some fail."""
+    plain = pd.Series([_ZONE.sub("", text) for text in texts])
+    year_first = plain.str.match(r"\d{4}").all()
+    readings = [
+        pd.to_datetime(plain, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+        for day_first in ((False,) if year_first else (False, True))
+    ]
+    return [] if any(each.isna().any() for each in readings) else readings
+
+
+def sitting_dates(table: ResultsTable, file: str) -> list[datetime.date]:
+    """The middle sitting's date, or else that in the file's name. Two, if it reads two ways."""
+    header, rows = table.header, table.rows[:: -(-len(table.rows) // SAMPLED_ROWS)]
+    for column in (header.names.index(name) for name in headings.TIMES if name in header.names):
+        texts = list(filter(_HAS_DATE.search, header.grid.column(column, rows)))
+        if column in table.used or not texts or not (readings := _readings(texts)):
+            continue
+        if re.match(r"\d\d?\.\d", texts[0]):  # nobody writes 9.7.2026 for September
+            readings = readings[-1:]
+        days = [sorted(each.dt.date) for each in readings]
+        days = [own for own in days if own[0] <= datetime.date.today()] or days
+        shortest = min(own[-1] - own[0] for own in days)
+        return sorted({own[(len(own) - 1) // 2] for own in days if own[-1] - own[0] == shortest})
+    named = _IN_A_NAME.search(file)
+    return [each.dt.date[0] for each in _readings(["-".join(named.groups())])] if named else []

@@ -1,7 +1,7 @@
 #import "common.typ": *
 #let report = data.report
 #show: sheet.with(report.subtitle)
-#set page(footer: context text(size: 8.5pt, fill: soft, words.one_day + h(1fr) + counter(page).display()))
+#set page(footer: context text(size: 8.5pt, fill: soft, report.basis + h(1fr) + counter(page).display()))
 
 #masthead(report.title, report.subtitle)
 #list(..report.headlines)
@@ -59,6 +59,12 @@
       ((card.names,).filter(names => names != "") + card.lines.map(line => text(fill: soft, line))).join(linebreak()),
     )).flatten().map(grid.cell.with(breakable: false)),
   )
+}
+
+#if report.change != none {
+  heading(level: 2, report.change.title)
+  list(..report.change.lines)
+  sections(report.change.sections)
 }
 
 == #words.groups

@@ -1,6 +1,5 @@
 #import "common.typ": *
 #show: sheet.with(data.reports.first().subtitle)
-#set page(footer: text(size: 8.5pt, fill: soft, words.one_day))
 
 #let stripes = tiling(size: (4pt, 4pt), line(start: (0%, 100%), end: (100%, 0%), stroke: 0.5pt + rule))
 #let shade = rgb("#c2e4ea")
@@ -33,6 +32,15 @@
   if report.concepts.any(each => each.beside != "") { key("level", "★", words.key_judged) }
 }
 
+#let over-time(tracks) = {
+  v(4pt)
+  grid(
+    columns: (1fr,) * (if tracks.len() == 4 or tracks.len() > 6 { 4 } else { 3 }),
+    ..tracks.map(svg => picture(svg, words.over_time, width: 100%)),
+  )
+  text(size: 8pt, fill: soft, words.over_time_key)
+}
+
 #let account(each) = (
   strong(each.concept),
   {
@@ -45,12 +53,14 @@
 )
 
 #for report in data.reports {
+  set page(footer: text(size: 8.5pt, fill: soft, report.basis))
   pagebreak(weak: true)
   masthead(report.title, report.subtitle)
   // The radar gives way to the text, so that up to six concepts fit on one page.
   let rest = {
-    set text(size: if report.concepts.len() < 4 { 11pt } else if report.concepts.len() < 5 { 10pt } else { 8.8pt })
+    set text(size: if report.concepts.len() < 4 and report.tracks.len() == 0 { 11pt } else if report.concepts.len() < 5 { 10pt } else { 8.8pt })
     ladder(report)
+    if report.tracks.len() > 0 { over-time(report.tracks) }
     v(4pt)
     grid(
       columns: (34mm + 2pt, 1fr), inset: (y: 5pt, right: 4pt), stroke: (top: 0.4pt + rule),
@@ -63,7 +73,9 @@
     layout(size => {
       let room = size.height - measure(rest, width: size.width).height - 26mm
       let height = if room < 25mm { 68mm } else { calc.min(room, 84mm) }
-      align(center, picture(report.spokes, words.radar, height: height))
+      if room > 45mm or report.tracks.len() == 0 {
+        align(center, picture(report.spokes, words.radar, height: height))
+      }
     })
   }
   rest

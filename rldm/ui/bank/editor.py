@@ -7,16 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from rldm.errors import RldmError
+from rldm.model.askings import score_course
 from rldm.model.bank import ItemBank
 from rldm.model.changes import editing
 from rldm.model.course import Course
 from rldm.model.scale import SCALES, Scale, scale_named
-from rldm.model.scoring import score
 from rldm.reports.table_files import bank_csv
 from rldm.ui import widgets
 from rldm.ui.bank import keys
 from rldm.ui.session import state
-from rldm.ui.session.edits import change, history, record, undo
+from rldm.ui.session.edits import change, record, undo_button
 from rldm.words import counted, listed
 
 RARE = "step", "alias", "category", "accept", "reject", "version_keys"
@@ -32,18 +32,16 @@ def show() -> None:
     course = state.require_course()
     top = st.container()
     _concepts(course.bank)
-    if refused := st.session_state.pop(state.key("editor error"), None):
-        widgets.problem(refused)
     is_new = st.session_state.setdefault(state.key("new bank"), not course.bank.tagged.any())
     with st.expander("Which level does a question need?", expanded=is_new):
         level_table(course.bank.scale)
     _table(course)
     course = state.require_course()
     keys_lacking = keys.show(course, top)
-    ready = course.responses is not None and course.bank.tagged.any()
+    ready = course.counting and course.bank.tagged.any()
     if ready and not keys_lacking:
         try:
-            state.remember(score, course.bank, course.responses)
+            state.remember(score_course, course)
         except RldmError as error:
             state.show_problem(error)
     _advice(course)
@@ -52,8 +50,8 @@ def show() -> None:
             "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
         ):
             st.switch_page(widgets.page_file("cohort"))
-        st.button("Undo", icon=":material/undo:", disabled=not history(), on_click=undo)
         widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(course.bank, True))
+        undo_button("editor")
 
 
 def level_table(scale: Scale) -> None:
@@ -150,37 +148,56 @@ def _columns(bank: ItemBank) -> dict[str, Any]:
     }
 
 
+def _new_rows(course: Course) -> list[int]:
+    """Those of a growing course's questions that were waiting for tags, while the user wants."""
+    bank = course.bank
+    waiting = [
+        row
+        for row in np.flatnonzero(~bank.tagged).tolist()
+        if bank.items[row].question in course.asked
+    ]
+    rows = st.session_state.setdefault(
+        state.key(f"to tag of {len(bank)}"), waiting * (len(course.quizzes) > 1)
+    )
+    label = f"Only the {counted(len(rows), 'new question')}"
+    return rows if 0 < len(rows) < len(bank) and st.toggle(label, True) else []
+
+
 def _table(course: Course) -> None:
-    bank, key = course.bank, state.key(f"table {st.session_state.get(state.key('tables'), 0)}")
+    bank, rows = course.bank, _new_rows(course)
+    key = state.drawn_key(f"table {len(rows)}")
     if key not in st.session_state:
         frame = editing.to_frame(bank)
         st.session_state[state.key("table")] = frame, frame["question"].to_dict()
     frame, ids = st.session_state[state.key("table")]
     if bank.concepts:
         st.caption(
-            "Under each concept that a question uses, double-click and choose its level. Add a "
-            "question in the last row; to remove one, tick it and press Delete."
+            "Under each concept that a question uses, double-click and choose its level."
+            + " Add a question in the last row; to remove one, tick it and press Delete."
+            * (not rows)
         )
-    columns, given = _columns(bank), course.responses.given if course.responses else {}
+    columns = _columns(bank)
+    given = (each for quiz in course.quizzes for each in quiz.responses.given.values())
     in_use = {
         "accept": any(item.accept for item in bank.items),
-        "version_keys": any(len(each.versions) > 1 and not each.has_key for each in given.values()),
+        "version_keys": any(len(each.versions) > 1 and not each.has_key for each in given),
     }
     more = st.toggle(
         "Show steps, other right answers and the rarer columns",
         any(item.step for item in bank.items),
     )
     edited = st.data_editor(
-        frame,
+        frame.loc[rows] if rows else frame,
         column_config=columns,
         column_order=[name for name in columns if name not in RARE or more or in_use.get(name)],
-        num_rows="dynamic",
+        num_rows="fixed" if rows else "dynamic",
         hide_index=True,
         key=key,
-        height=min(len(frame) + 2, 15) * 35 + 3,
+        height=min(len(rows) + 1 if rows else len(frame) + 2, 15) * 35 + 3,
         placeholder="",
         alt="The item bank",
     )
+    edited = pd.concat([frame.drop(index=rows), edited]).sort_index() if rows else edited
     try:
         new = editing.from_frame(edited, bank)
     except RldmError as error:
@@ -193,7 +210,7 @@ def _table(course: Course) -> None:
             ids[row]: name for row, name in now.items() if kept and ids.get(row, name) != name
         }
         st.session_state[state.key("table")] = frame, now
-        record(editing.with_bank(course, new, renamed), renamed)
+        record(editing.with_bank(course, new, renamed))
 
 
 def _advice(course: Course) -> None:

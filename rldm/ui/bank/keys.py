@@ -11,16 +11,16 @@ from rldm.engine.arrays import Ints
 from rldm.model.bank import Item, ItemBank
 from rldm.model.changes import editing
 from rldm.model.changes.cells import may_be_answers, may_be_marks, taken_as
-from rldm.model.changes.results import marked_again
+from rldm.model.changes.quizzes import marked_again, with_responses
 from rldm.model.course import Course
 from rldm.model.key_checks import UnusedKey, unused_key
 from rldm.model.keys import joined_list
 from rldm.model.marking import Marker, Ruling
 from rldm.model.responses import Responses
 from rldm.model.text import quoted
-from rldm.ui import widgets
+from rldm.ui import pickers, widgets
 from rldm.ui.session import state
-from rldm.ui.session.edits import change, history
+from rldm.ui.session.edits import banks_before, change
 from rldm.words import counted, listed
 
 LISTED_ANSWERS = 40
@@ -28,7 +28,7 @@ WHY_NOT = {
     "file_key": "the file has a key of its own, and that is used",
     "file_marks": "the file has its own marks, and those are used",
     "no_answers": "the file holds only marks, and not the answers given. Correct the marks in the "
-    "file, and replace the results on the Start page",
+    "file, and add it again on the Start page",
     "versions": "learners sat different versions, each with its own key in the file. Correct the "
     "key there, or give the bank a key for each version",
 }
@@ -36,30 +36,39 @@ WHY_NOT = {
 
 def show(course: Course, top: AbstractContextManager[object]) -> bool:
     """Returns whether a tagged question lacks a key or a ruling. Answers to tick go in `top`."""
-    if course.responses is None:
+    if not course.counting:
         return False
-    marker = state.remember(Marker, course.bank, course.responses)
-    rulings = state.remember(_rulings, marker)
+    every = state.remember(
+        _rulings, course.bank, {at: own.responses for at, own in course.counting.items()}
+    )
+    waiting = [at for at, (_, own) in every.items() if _lacks_rulings(course.bank, own)]
+    order = [*dict.fromkeys([*waiting, *reversed(every)])]
+    at = pickers.quiz(course, order, "The keys and marking of")
+    marker, rulings = every[at]
     if doubtful := {item: own for item, own in rulings.items() if Ruling.DOUBTFUL in own}:
         with top:
             _close_answers(marker, doubtful)
     with st.container():  # a slot, so that a new message does not close the list below
-        _unused_keys(course, marker)
+        _unused_keys(course, at, marker)
         _old_rulings(course.bank)
-        _versions(course, marker, rulings)
-        marks_or_answers(course)
+        _versions(course, at, marker, rulings)
+        marks_or_answers(course, at)
     if rulings:
         _right_answers(marker, rulings)
-    tagged = course.bank.only(course.bank.tagged).questions
+    return bool(waiting)
+
+
+def _lacks_rulings(bank: ItemBank, rulings: dict[Item, Ints]) -> bool:
     return any(
-        item.question in tagged and np.isin(own, (Ruling.DOUBTFUL, Ruling.NO_KEY)).any()
+        item.question in bank.tagged_questions
+        and np.isin(own, (Ruling.DOUBTFUL, Ruling.NO_KEY)).any()
         for item, own in rulings.items()
     )
 
 
-def marks_or_answers(course: Course) -> None:
-    """Offer the other reading of cells that could be either."""
-    responses = course.require_responses()
+def marks_or_answers(course: Course, at: int) -> None:
+    """Offer the other reading of one quiz's cells, if they could be either."""
+    responses = course.quizzes[at].responses
     if (responses.marks > 1).any() and may_be_answers(responses):
         now, other = "marks", "answers"
     elif 2 * len(may_be_marks(responses)) > len(responses.questions):
@@ -69,15 +78,15 @@ def marks_or_answers(course: Course) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"The cells of the results are taken as {now}.", width="content")
         if st.button(f"They are {other}"):
-            state.update(replace(course, responses=taken_as(other, responses)))
+            state.update(with_responses(course, at, taken_as(other, responses)))
             if other == "answers":  # their keys are picked there
                 st.switch_page(widgets.page_file("bank"))
             st.rerun()
 
 
-def _versions(course: Course, marker: Marker, rulings: dict[Item, Ints]) -> None:
+def _versions(course: Course, at: int, marker: Marker, rulings: dict[Item, Ints]) -> None:
     scoring = marker.responses.scoring
-    other = marked_again(course, replace(scoring, same_key=not scoring.same_key))
+    other = marked_again(course, at, replace(scoring, same_key=not scoring.same_key))
     lacking = (marker.given(item) for item, own in rulings.items() if Ruling.NO_KEY in own)
     if scoring.same_key:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -98,7 +107,7 @@ def _versions(course: Course, marker: Marker, rulings: dict[Item, Ints]) -> None
 
 def _old_rulings(bank: ItemBank) -> None:
     """After a key is changed, the answers that were accepted beside the old one."""
-    before = history()[-1][0].questions if history() else {}
+    before = banks_before()[-1].questions if banks_before() else {}
     for name, item in bank.questions.items():
         if item.accept and name in before and before[name].key not in ("", item.key):
             answers = listed([quoted(each) for each in item.accepted])
@@ -113,8 +122,13 @@ def _old_rulings(bank: ItemBank) -> None:
                 )
 
 
-def _rulings(marker: Marker) -> dict[Item, Ints]:
-    return {item: marker.rulings(item) for item in marker.answered}
+def _rulings(
+    bank: ItemBank, quizzes: dict[int, Responses]
+) -> dict[int, tuple[Marker, dict[Item, Ints]]]:
+    markers = {at: Marker(bank, responses) for at, responses in quizzes.items()}
+    return {
+        at: (own, {item: own.rulings(item) for item in own.answered}) for at, own in markers.items()
+    }
 
 
 def _title(item: Item) -> str:
@@ -205,34 +219,36 @@ def _also_right(item: Item, key: str, seen: list[str]) -> None:
     )
 
 
-def _unused_keys(course: Course, marker: Marker) -> None:
+def _unused_keys(course: Course, at: int, marker: Marker) -> None:
     """Those that the user has edited, or that the file contradicts."""
-    responses = marker.responses
-    before = history()[0][0].questions if history() else {}
+    before = banks_before()[0].questions if banks_before() else {}
     for name, item in marker.bank.questions.items():
+        if name not in marker.responses.column:
+            continue
         if marker.is_remarked(item):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(widgets.plain(f"{name} is marked by the bank's key."), width="content")
-                _switch("Go back to the file's marking", course, responses, name)
+                _switch("Go back to the file's marking", course, at, name)
         elif (unused := unused_key(marker, item)) and (
             unused.disagrees or (name in before and before[name].key != item.key)
         ):
-            _unused(course, responses, item, unused)
+            _unused(course, at, item, unused)
 
 
-def _unused(course: Course, responses: Responses, item: Item, unused: UnusedKey) -> None:
-    why = WHY_NOT[unused.obstacle]
+def _unused(course: Course, at: int, item: Item, unused: UnusedKey) -> None:
+    why, responses = WHY_NOT[unused.obstacle], course.quizzes[at].responses
     if (responses.marks > 1).any() and item.question in may_be_answers(responses):
         why = "its cells are taken as marks. If they are answers, say so below"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.notes([f"The key {quoted(item.key)} does not mark {item.question}: {why}."])
         if unused.obstacle in ("file_key", "file_marks"):
             label = f"Mark {widgets.plain(item.question)} by this key"
-            _switch(label, course, responses, item.question)
+            _switch(label, course, at, item.question)
 
 
-def _switch(label: str, course: Course, responses: Responses, question: str) -> None:
+def _switch(label: str, course: Course, at: int, question: str) -> None:
+    responses = course.quizzes[at].responses
     scoring = replace(responses.scoring, remark={*responses.scoring.remark} ^ {question})
-    changed = marked_again(course, scoring)
+    changed = marked_again(course, at, scoring)
     # Each direction has a button of its own, so that a double click does not switch back.
     st.button(label, key=state.key(f"{label} {question}"), on_click=state.update, args=[changed])

@@ -18,9 +18,9 @@ def _tagged(name: str) -> ItemBank:
     if not used.any():
         st.info("Tag some questions first.")
         st.stop()
-    if course.responses is not None:
-        sat = used & np.array([item.question in course.responses.column for item in bank.items])
-        label = f"Only the {counted(int(sat.sum()), 'item')} that the test used"
+    if course.quizzes:
+        sat = used & np.array([item.question in course.asked for item in bank.items])
+        label = f"Only the {counted(int(sat.sum()), 'item')} asked so far"
         if 0 < sat.sum() < used.sum() and st.toggle(label, key=state.key(f"used {name}")):
             used = sat
     return state.remember(ItemBank.only, bank, used)

@@ -9,11 +9,12 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
 from rldm.sentences.cohort import cautions, headlines
+from rldm.sentences.course import shown_title, twins
 from rldm.sentences.learner import quiz_sentence
 from rldm.ui import pickers, widgets
 from rldm.ui.cohort import worksheets
 from rldm.ui.session import state
-from rldm.words import say
+from rldm.words import counted, say
 
 PAGE_CELLS = 1200
 SIDE_BY_SIDE = 12  # classes for which every concept is drawn at once
@@ -34,8 +35,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 
 def summary(view: TeacherView, rows: Ints) -> None:
+    if len(view.course.counting) > 1:
+        st.caption(
+            widgets.plain(f"{shown_title(view)}, from {counted(len(view.course.counting), 'quiz')}")
+        )
     widgets.part("headlines", headlines(view, rows))
     widgets.notes(cautions(view.diagnosis))
+    widgets.notes([] if view.hide_names else state.remember(twins, view.course)[:3])
 
 
 def grid(view: TeacherView, rows: Ints) -> None:
@@ -155,7 +161,7 @@ def groups(view: TeacherView, rows: Ints) -> None:
 def check_again(view: TeacherView, rows: Ints) -> None:
     if sections := cohort.check_cards(view, rows):
         st.caption(
-            "The quiz leaves these cases open. Ask a little more, or set the level yourself on "
+            "The answers leave these cases open. Ask a little more, or set the level yourself on "
             "the Learner page."
         )
         widgets.part("sections", sections)

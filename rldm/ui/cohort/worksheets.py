@@ -58,9 +58,11 @@ def show(view: TeacherView, rows: Ints) -> None:
             type="primary",
         )
         if not view.hide_names:
-            widgets.download_table(
-                "Marking sheet (CSV)", "follow-up marks.csv", worksheets.marking_sheet(view, picks)
+            widgets.download(
+                "Marking sheet (Excel)",
+                "follow-up marks.xlsx",
+                lambda: worksheets.marking_sheet(view, picks),
             )
     st.caption(
-        "Put 1 or 0 in the marking sheet, and bring it to the Start page with “Add to the results”."
+        "Put each mark in the sheet's last column, and add it on the Start page like a quiz."
     )

@@ -15,9 +15,9 @@ from rldm.words import counted
 
 
 def _try(changed: Course) -> None:
-    """Apply a changed setting if the test can be fitted under it, and else show why not."""
+    """Apply a changed setting if the course can be fitted under it, and else show why not."""
     try:
-        if changed.responses is not None:
+        if changed.counting:
             state.diagnosis_of(changed)
     except RldmError as error:
         widgets.problem(error)

@@ -30,8 +30,7 @@ def show() -> None:
         )
     if (found := state.on_request("Check the tags", tag_check, view.diagnosis)) is not None:
         _suggestions(course, found)
-    if edits.history():
-        st.button("Undo the last change to the bank", on_click=edits.undo)
+    edits.undo_button("tags")
 
 
 def _suggestions(course: Course, found: list[WordedSuggestion]) -> None:

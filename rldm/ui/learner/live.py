@@ -1,5 +1,6 @@
 """The live check on the Learner page."""
 
+import datetime
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +9,7 @@ import streamlit as st
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.changes.results import extended
+from rldm.model.changes.quizzes import with_follow_up
 from rldm.model.marking import is_right
 from rldm.ui import widgets
 from rldm.ui.cohort.worksheets import NO_SPARES
@@ -70,7 +71,7 @@ def live_check(view: TeacherView, learner: int) -> None:
             disabled=not check.asked,
         ):
             answers = check.responses(view.roster.only([learner]))
-            state.update(extended(view.course, answers, known=True))
+            state.update(with_follow_up(view.course, answers, datetime.date.today()))
             keep(None)
             st.rerun()
         st.button("Discard", on_click=keep, args=[None])

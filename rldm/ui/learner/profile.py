@@ -1,14 +1,19 @@
 """The parts of the Learner page."""
 
+import datetime
+
 import numpy as np
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
-from rldm.model.course import Judgement
+from rldm.charts.over_time import tracks
+from rldm.model.quiz import Judgement
 from rldm.reports.files import file_names
 from rldm.reports.learner import answers_behind, concept_report, learner_report
+from rldm.sentences.course import basis
 from rldm.ui import reports, widgets
+from rldm.ui.learner import mending
 from rldm.ui.session import state
 from rldm.words import say
 
@@ -26,13 +31,17 @@ def download(view: TeacherView, learner: int) -> None:
 
 def shown(view: TeacherView, learner: int) -> None:
     profile(view, learner)
+    if own := tracks(view, learner):
+        widgets.part("title", say("report.over_time"))
+        widgets.part("over_time", own)
     _accounts(view, learner)
     _teacher_says(view, learner)
+    mending.show(view, learner)
 
 
 def profile(view: TeacherView, learner: int) -> None:
     if not view.known[learner].any():
-        st.info("This learner answered nothing, so the quiz says nothing about them.")
+        st.info("This learner answered nothing, so there is nothing to say about them.")
         return
     report = learner_report(view, learner)
     if not report.spokes:
@@ -56,6 +65,7 @@ def _accounts(view: TeacherView, learner: int) -> None:
                 for at in concepts
             ],
         )
+        st.caption(basis(view, learner))
 
 
 def _teacher_says(view: TeacherView, learner: int) -> None:
@@ -68,14 +78,6 @@ def _teacher_says(view: TeacherView, learner: int) -> None:
         _judgement(view, learner)
     with comment:
         _comment(view, learner)
-    with st.popover("Delete this learner", disabled=len(view.roster) == 1):
-        st.write(
-            "This removes their answers and your comments from this test, and from the earlier "
-            "tests kept with it, for good."
-        )
-        if st.button("Delete for good", type="primary"):
-            state.update_and_forget(view.course.without(view.roster.ids[learner]))
-            st.rerun()
 
 
 def _judgement(view: TeacherView, learner: int) -> None:
@@ -87,11 +89,15 @@ def _judgement(view: TeacherView, learner: int) -> None:
     level, note = (state.key(f"{part} {who} {concept} {now}") for part in ("level", "note"))
 
     def record(judgement: Judgement | None) -> None:
-        state.update(state.require_course().judged(who, concept, judgement))
+        state.update(state.focused().judged(who, concept, judgement))
 
     def set_level() -> None:
         if st.session_state[level] is not None:
-            record(Judgement(st.session_state[level], st.session_state[note].strip()))
+            record(
+                Judgement(
+                    st.session_state[level], st.session_state[note].strip(), datetime.date.today()
+                )
+            )
 
     with st.form("judgement", border=False):
         levels = range(len(view.scale.names))
@@ -113,10 +119,10 @@ def _judgement(view: TeacherView, learner: int) -> None:
 
 def _comment(view: TeacherView, learner: int) -> None:
     who = view.roster.ids[learner]
-    key = state.key(f"comment {who}")
+    key = state.drawn_key(f"comment {who} {view.course.focus}")
 
     def record() -> None:
-        state.update(state.require_course().commented(who, st.session_state[key]))
+        state.update(state.focused().commented(who, st.session_state[key]))
 
     st.text_area(
         "A comment for the report", view.comment(learner), 180, 1500, key, on_change=record

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from rldm.analysis.bank.validity import TIMSS, Crosswalk
+from rldm.model.askings import score_course
 from rldm.model.bank import ItemBank
-from rldm.model.scoring import score
 from rldm.model.text import folded
 from rldm.sentences.bank import validity
 from rldm.ui import widgets
@@ -13,7 +13,7 @@ from rldm.ui.session import state
 
 def show() -> None:
     course = state.require_course()
-    bank, responses = course.bank, course.responses
+    bank = course.bank
     st.write("Do the tags follow an outside classification of the items, and not mere difficulty?")
     if not any(item.category for item in bank.items):
         st.info(
@@ -21,7 +21,7 @@ def show() -> None:
             'item bank\'s "category" column.'
         )
         return
-    correct = None if responses is None else state.remember(score, bank, responses).share_correct()
+    correct = state.remember(score_course, course)[0].share_correct() if course.counting else None
     found = validity(bank, _crosswalk(bank), correct)
     st.info(found.verdict)
     st.subheader("Each item's highest level, by category")

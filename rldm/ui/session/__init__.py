@@ -1,1 +1,1 @@
-"""What outlasts one run of a page: the open test, its saving, and long work."""
+"""What outlasts one run of a page: the open course, its saving, and long work."""

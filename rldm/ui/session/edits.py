@@ -1,4 +1,4 @@
-"""Changes to the item bank that can be undone."""
+"""Changes made from a page, and undoing them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,40 +7,54 @@ import streamlit as st
 
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank
-from rldm.model.changes import editing
 from rldm.model.course import Course
+from rldm.ui import widgets
 from rldm.ui.session import state
 
-UNDO_STEPS = 30
+
+def banks_before() -> list[ItemBank]:
+    """The bank before this session's first edit, and before its last."""
+    return st.session_state.setdefault(state.key("banks before"), [])
 
 
-def history() -> list[tuple[ItemBank, dict[str, str]]]:
-    """The bank before each edit, and the questions that the edit renamed."""
-    return st.session_state.setdefault(state.key("undo"), [])
-
-
-def _redraw() -> None:
-    """The table keeps its edits apart from its data, so a change from outside needs a new table."""
-    st.session_state[state.key("tables")] = st.session_state.get(state.key("tables"), 0) + 1
-
-
-def record(changed: Course, renamed: dict[str, str]) -> None:
-    history()[:] = [*history()[1 - UNDO_STEPS :], (state.require_course().bank, renamed)]
+def record(changed: Course) -> None:
+    if changed.bank is not (bank := state.require_course().bank):
+        banks_before()[1:] = [bank]
     state.update(changed)
 
 
 def change(edit: Callable[[Course], Course | ItemBank]) -> None:
-    """Make a change that can be undone. As a callback, it leaves its error for the page to show."""
+    """As a callback, it leaves its error for the page to show."""
     course = state.require_course()
     try:
         changed = edit(course)
     except RldmError as error:
-        st.session_state[state.key("editor error")] = error
+        st.session_state[state.key("refused")] = error
         return
-    record(replace(course, bank=changed) if isinstance(changed, ItemBank) else changed, {})
-    _redraw()
+    record(replace(course, bank=changed) if isinstance(changed, ItemBank) else changed)
+    state.redraw()
 
 
-def undo() -> None:
-    state.update(editing.undone(state.require_course(), *history().pop()))
-    _redraw()
+def show_refusal() -> None:
+    if refused := st.session_state.pop(state.key("refused"), None):
+        st.toast(widgets.plain(str(refused)), icon=":material/error:", duration="long")
+
+
+def _undo() -> None:
+    if (kept := state.work().kept) is None:
+        return
+    try:
+        state.keep(kept.undone())
+    except RldmError as error:
+        st.session_state[state.key("refused")] = error
+        return
+    state.redraw()
+    st.toast(f"Undid {widgets.plain(kept.steps[0].what)}.")
+
+
+def undo_button(place: str) -> None:
+    """Each step has a button of its own, so that a double click undoes one."""
+    if (kept := state.work().kept) and kept.steps:
+        key = state.key(f"undo {place} {state.work().changes}")
+        label = f"Undo {widgets.plain(kept.steps[0].what)}"
+        st.button(label, key, on_click=_undo, icon=":material/undo:", type="tertiary")

@@ -1,4 +1,4 @@
-"""Keeping the open test and its saved file in step, and saying when they are not."""
+"""Keeping the open course and its saved file in step, and saying when they are not."""
 
 import streamlit as st
 
@@ -14,9 +14,9 @@ from rldm.ui.session import state
 
 
 def download(
-    course: Course, label: str = "Download this test", codes: bool = False, **style: object
+    course: Course, label: str = "Download this course", codes: bool = False, **style: object
 ) -> None:
-    name = file_names(["Test with codes" if codes else course.title])[0] + format.SUFFIX
+    name = file_names(["Course with codes" if codes else course.title])[0] + format.SUFFIX
     widgets.download(
         f"{label}, with names" if state.names_hidden() and not codes else label,
         name,
@@ -34,7 +34,7 @@ def status(course: Course) -> None:
 
 
 def keep_in_step() -> None:
-    """Reopen the test that the address names, and follow what other tabs do to it."""
+    """Reopen the course that the address names, and follow what other tabs do to it."""
     if (library := hosting.library()) is None:
         return
     work = state.work()
@@ -45,10 +45,10 @@ def keep_in_step() -> None:
             saved = library.revision(work.name)
             if saved is None:
                 state.start_afresh()
-                st.info("The test that was open here has been deleted.")
+                st.info("The course that was open here has been deleted.")
             elif saved != work.revision:
                 state.open_saved(work.name)
-                st.toast("This test was changed in another tab. You now see those changes.")
+                st.toast("This course was changed in another tab. You now see those changes.")
     except RldmError as error:
         if work.course is None:
             widgets.problem(error)

@@ -5,7 +5,7 @@ with the session.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NoReturn, TypeVar
 
@@ -18,6 +18,7 @@ from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.server import hosting
 from rldm.storage.library import new_name
+from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import jobs
 
@@ -27,12 +28,19 @@ KEPT_ASIDE = 3
 
 @dataclass
 class Work:
-    course: Course | None = None
+    kept: Kept | None = None
     number: int = 0  # of the courses opened in this session
     name: str = field(default_factory=new_name)  # in the library
     revision: str | None = None  # as last saved or opened
     unsaved: RldmError | None = None  # why the last change is not on the disk
     memory: Memory = field(default_factory=Memory)
+    focus: range | None = None  # as the sidebar has it
+    changes: int = 0
+    redrawn: int = 0
+
+    @property
+    def course(self) -> Course | None:
+        return self.kept.course if self.kept else None
 
 
 def work() -> Work:
@@ -50,15 +58,25 @@ def key(name: str) -> str:
     return f"{work().number}/{name}"
 
 
-def start_afresh(course: Course | None = None, **saved_as: Any) -> None:
+def drawn_key(name: str) -> str:
+    """A key for a widget that holds its own copy of some part of the course."""
+    return key(f"{work().redrawn}/{name}")
+
+
+def redraw() -> None:
+    """After a change from outside them, the widgets with a `drawn_key` start again."""
+    work().redrawn += 1
+
+
+def start_afresh(kept: Kept | None = None, **saved_as: Any) -> None:
     """Forget every value, result and widget of the course that was open."""
     for stale in [name for name in st.session_state if str(name).startswith(key(""))]:
         del st.session_state[stale]
-    st.session_state["work"] = Work(course, work().number + 1, **saved_as)
+    st.session_state["work"] = Work(kept, work().number + 1, **saved_as)
 
 
 def set_aside() -> list[Course]:
-    """Tests that were open here and are on no disk, newest first, so that a click loses nothing."""
+    """Courses that were open and are on no disk, newest first, so that a click loses nothing."""
     return st.session_state.setdefault("set aside", [])
 
 
@@ -67,33 +85,38 @@ def _keep_if_only_copy() -> None:
         set_aside()[:] = [course, *set_aside()[: KEPT_ASIDE - 1]]
 
 
-def open_new(course: Course) -> None:
+def open_new(course: Course, name: str | None = None) -> None:
     _keep_if_only_copy()
-    start_afresh()
+    start_afresh(name=name or new_name())
     update(course)
 
 
 def open_saved(name: str) -> None:
     if library := hosting.library():
-        course, revision = library.open(name)
+        kept, revision = library.open(name)
         if name != work().name:
             _keep_if_only_copy()
-        start_afresh(course, name=name, revision=revision)
+        start_afresh(kept, name=name, revision=revision)
 
 
 def update(course: Course) -> None:
-    """Replace the open test and save it. If saving fails, it stays open and every page says so."""
+    """Replace the open course, in a step that can be undone."""
+    keep(kept.changed(course) if (kept := work().kept) else Kept(replace(course, focus=None)))
+
+
+def keep(kept: Kept) -> None:
+    """If saving fails, the course stays open and every page says so."""
     now = work()
-    now.course = course
+    now.kept, now.changes = kept, now.changes + 1
     if library := hosting.library():
         try:
-            now.revision, now.unsaved = library.save(now.name, course, now.revision), None
+            now.revision, now.unsaved = library.save(now.name, kept, now.revision), None
         except RldmError as error:
             now.unsaved = error.with_traceback(None)
 
 
 def update_and_forget(course: Course) -> None:
-    """For a removal: nothing computed before it is kept, and it cannot be undone."""
+    """For a removal: nothing computed before it is kept, and nothing can be undone."""
     start_afresh(name=work().name, revision=work().revision)
     update(course)
 
@@ -132,16 +155,24 @@ def forget(compute: Callable[..., object]) -> None:
     work().memory.forget(compute)
 
 
-def diagnosis_of(course: Course, slot: int = 0) -> Diagnosis:
-    """A test's diagnosis, kept in `slot` for as long as its `fit_key` stays the same."""
+def focused() -> Course:
+    """The open course, as of the date or the quiz that the sidebar has."""
+    course, focus = require_course(), work().focus
+    return work().memory.recall(
+        focused, (course, focus), lambda: replace(course, focus=focus) if focus else course
+    )
+
+
+def diagnosis_of(course: Course) -> Diagnosis:
+    """Kept for as long as the `fit_key` stays the same. A look back does not cost the whole's."""
     compute = partial(jobs.run, diagnose, course)
-    return work().memory.recall((diagnose, slot), (course.fit_key,), compute)
+    return work().memory.recall((diagnose, course.focus is None), (course.fit_key,), compute)
 
 
 def fitted() -> Course:
-    """The open test as of its last fit, so that work on the fit's inputs outlasts a comment."""
-    test = require_course()
-    return work().memory.recall(fitted, (test.fit_key,), lambda: test)
+    """The course as of its last fit, so that work on the fit's inputs outlasts a comment."""
+    course = focused()
+    return work().memory.recall(fitted, (course.fit_key,), lambda: course)
 
 
 def needs_ticks(error: RldmError | None) -> bool:
@@ -149,7 +180,7 @@ def needs_ticks(error: RldmError | None) -> bool:
 
 
 def show_problem(error: RldmError) -> None:
-    """One about the open test's results, which may name a learner or a file."""
+    """One about the open course's results, which may name a learner or a file."""
     if names_hidden():
         st.error("These results cannot be used yet. Turn off *Hide names* to see why.")
     else:
@@ -164,19 +195,20 @@ def _empty(message: str, page: str, action: str) -> NoReturn:
 
 def require_course() -> Course:
     return current() or _empty(
-        "No test is open yet.", "start", "Open a sample, or bring your own files"
+        "No course is open yet.", "start", "Open a sample, or bring your own files"
     )
 
 
 def require_view() -> TeacherView:
-    course = require_course()
-    if course.responses is None:
+    course = focused()
+    if not course.quizzes:
         _empty("This item bank has no results yet.", "start", "Add the results")
+    if not course.counting:
+        _empty("Every quiz is left out.", "start", "Let one count again")
     if not course.bank.tagged.any():
-        _empty("rldm needs to know what each question tests.", "bank", "Tag the questions")
+        _empty("rldm needs to know what each question courses.", "bank", "Tag the questions")
     try:
-        tests = enumerate((course, *course.earlier_alike))
-        diagnoses = [diagnosis_of(test, slot) for slot, test in tests]
+        diagnosis = diagnosis_of(course)
     except RldmError as error:
         if needs_ticks(error):
             _empty("Some answers are close to their keys.", "bank", "Tick the right ones")
@@ -189,4 +221,4 @@ def require_view() -> TeacherView:
                 args=[course.with_standard_method()],
             )
         st.stop()
-    return remember(TeacherView.of, course, diagnoses, names_hidden())
+    return remember(TeacherView, course, diagnosis, names_hidden())

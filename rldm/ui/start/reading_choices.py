@@ -37,6 +37,7 @@ _PLAIN = (
     "skip_unmatched",
     "ignore_totals",
     "concepts",
+    "questions",
 )
 
 
@@ -167,6 +168,7 @@ def show(
         }
     asked: dict[str, Callable[[], object]] = {
         "ignore_totals": lambda: tick("ignore_totals", "Ignore the file's totals"),
+        "questions": lambda: select("questions", "These questions are", ["new", "same"]),
         "same_key": lambda: tick("same_key", "All versions have the same key"),
         "concepts": lambda: st.multiselect(
             "The columns that are concepts",

@@ -1,13 +1,16 @@
-"""The Start page's list of saved work, and what can be done with a test as a whole."""
+"""The Start page's list of saved work, and what can be done with a course as a whole."""
+
+from collections import Counter
 
 import streamlit as st
 
+from rldm.model.changes.joining import with_earlier
 from rldm.model.course import Course
 from rldm.server import hosting
 from rldm.storage.library import Entry, Library
 from rldm.ui import widgets
 from rldm.ui.session import opening, saving, state
-from rldm.words import counted
+from rldm.words import counted, day, listed
 
 RECENT = 5
 
@@ -19,24 +22,25 @@ def show() -> None:
                 f"{_heading(earlier.title)} was open earlier, and is not saved.", width="content"
             )
             if st.button("Go back to it", key=f"back {at}"):
-                opening.open_test(state.set_aside().pop(at))
+                opening.open_course(state.set_aside().pop(at))
             st.button(
                 "Forget it", key=f"forget {at}", on_click=state.set_aside().remove, args=[earlier]
             )
     if (library := hosting.library()) is None:
         st.info(
             "This is a shared server. Your files stay in your own session: nothing is written to "
-            "its disk, and closing or refreshing the tab ends it. Download a test to keep it."
+            "its disk, and closing or refreshing the tab ends it. Download a course to keep it."
         )
         if course := state.current():
             _open_here(course)
         return
     if entries := library.entries():
-        st.subheader("Your tests")
+        st.subheader("Your courses")
         many = len(entries) > RECENT
         everything = many and st.toggle(f"Show all {len(entries):,}")
+        lines = Counter((each.about.title, _details(each)) for each in entries if each.about)
         for entry in entries if everything else entries[:RECENT]:
-            _entry(library, entry)
+            _entry(library, entry, lines)
     st.caption(
         "Your work is saved as you go, on this computer only, in "
         f"{widgets.plain(str(library.folder))}"
@@ -45,14 +49,14 @@ def show() -> None:
 
 def _heading(title: str) -> str:
     """A title starts as a file's name, which may be a learner's."""
-    return "**A test**" if state.names_hidden() else f"**{widgets.plain(title or 'Untitled')}**"
+    return "**A course**" if state.names_hidden() else f"**{widgets.plain(title or 'Untitled')}**"
 
 
 def _open_here(course: Course) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = course.title
         if not state.names_hidden():
-            title = st.text_input("The open test", title, 120, state.key("title"), width=340)
+            title = st.text_input("The open course", title, 120, state.key("title"), width=340)
         if title.strip() and title != course.title:
             state.update(course.retitled(title))
             st.rerun()
@@ -61,30 +65,43 @@ def _open_here(course: Course) -> None:
         st.button("Close and forget it", on_click=state.start_afresh)
 
 
-def _entry(library: Library, entry: Entry) -> None:
+def _details(entry: Entry) -> str:
+    about = entry.about
+    assert about is not None
+    parts = [
+        "" if state.names_hidden() else listed(about.classes, 4),
+        counted(about.learners, "learner") * bool(about.learners),
+        counted(about.quizzes, "quiz") if about.quizzes > 1 else counted(about.items, "item"),
+        f"last sat on {day(about.latest)}" if about.latest else "",
+        f"saved {day(entry.saved)}, {entry.saved:%H:%M}",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _entry(library: Library, entry: Entry, lines: Counter[tuple[str, str]]) -> None:
     about, name = entry.about, entry.name
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         if about is None:
             st.markdown(widgets.plain(entry.problem), width="stretch")
         else:
-            size = f"{counted(about.learners, 'learner')} · " * bool(about.learners) + counted(
-                about.items, "item"
-            )
-            when = f"{entry.saved.day} {entry.saved:%B %Y, %H:%M}"
-            st.markdown(f"{_heading(about.title)}  \n{size} · {when}", width="stretch")
+            has_twin = lines[about.title, _details(entry)] > 1
+            details = widgets.plain(_details(entry) + f" · file {name}" * has_twin)
+            is_open = " (open)" * (name == state.work().name)
+            st.markdown(f"{_heading(about.title)}{is_open}  \n{details}", width="stretch")
             if st.button("Open", key=f"open {name}"):
                 state.open_saved(name)
                 opening.show_next_page(state.require_course())
-            with st.popover("Rename", key=f"rename {name} {about.revision}"):
+            with st.popover("More", key=f"rename {name} {about.revision}"):
                 title = st.text_input("Title", about.title, 120, f"title {name} {about.revision}")
                 if st.button("Rename", key=f"do rename {name}") and title.strip():
                     _rename(library, name, title)
+                if about.learners and not is_open:
+                    _join(library, name)
         with st.popover("Delete", key=f"delete {name}"):
             st.write(
-                "This removes the test, its learners and your comments from this computer, for "
+                "This removes the course, its learners and your comments from this computer, for "
                 "good."
             )
-            st.caption("A later test that shows progress since this one keeps its own copy.")
             if st.button("Delete for good", key=f"do delete {name}", type="primary"):
                 library.delete(name)
                 if state.work().name == name:
@@ -92,10 +109,21 @@ def _entry(library: Library, entry: Entry) -> None:
                 st.rerun()
 
 
+def _join(library: Library, name: str) -> None:
+    course = state.current()
+    if (
+        course
+        and course.quizzes
+        and st.button("Add its quizzes to the open course", f"join {name}")
+    ):
+        state.update(with_earlier(course, library.open(name)[0].course))
+        st.rerun()
+
+
 def _rename(library: Library, name: str, title: str) -> None:
     if state.work().name == name:
         state.update(state.require_course().retitled(title))
     else:
-        course, revision = library.open(name)
-        library.save(name, course.retitled(title), revision)
+        kept, revision = library.open(name)
+        library.save(name, kept.changed(kept.course.retitled(title)), revision)
     st.rerun()

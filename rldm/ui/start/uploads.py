@@ -1,23 +1,27 @@
-"""Bringing files in: the upload form, and the step from a reading to an open test."""
+"""Bringing files in: the upload form, and the step from a reading to an open course."""
+
+from dataclasses import replace
 
 import streamlit as st
 
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
-from rldm.model.changes.results import added, losses, replaced
+from rldm.model.changes.joining import with_earlier
+from rldm.model.changes.quizzes import usual_scoring
 from rldm.model.course import Course
-from rldm.model.responses import Scoring
 from rldm.model.text import digest
+from rldm.readers.course.adding import Addition, Manner, plan, with_tags
+from rldm.readers.course.changes import to_the_bank
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, read
 from rldm.reports import blank_forms
-from rldm.storage.format import from_source, is_saved_test
+from rldm.storage.format import from_source, is_saved_course
 from rldm.ui import widgets
 from rldm.ui.session import opening, state
-from rldm.ui.start import preview, reading_choices
-from rldm.words import counted, listed
+from rldm.ui.start import confirming, preview, reading_choices
 
-NEW, ADD, REPLACE = "Start a new test", "Add to the results", "Replace the results"
+ADD, NEW = "Add a quiz", "Start a new course"
+EMPTY = Course(ItemBank.empty())
 TOOLS = (
     "Canvas, Moodle, Google Forms, Microsoft Forms, Blackboard, Brightspace, "
     "ZipGrade, Gradescope, Kahoot"
@@ -26,82 +30,42 @@ TOOLS = (
 
 def form() -> bool:
     """Returns whether files have been given."""
-    purpose = _purpose()
-    results, items = _files(purpose)
-    if results or items is not None:
-        _preview(purpose, results, items)
-    return bool(results) or items is not None
+    course = _purpose()
+    results, bank = _files(course)
+    given = [*results, *filter(None, [bank])]
+    if saved := next(filter(is_saved_course, given), None):
+        _open_saved(course, saved)
+    elif given:
+        st.divider()
+        st.subheader("Here is how I read your file" + "s" * (len(given) > 1))
+        files = digest([(each.name, digest(each.content)) for each in given], course is EMPTY)
+        _preview(course, files, results, bank)
+    return bool(given)
 
 
-def _preview(purpose: str, results: list[Source], items: Source | ItemBank | None) -> None:
-    given = [each for each in (*results, items) if isinstance(each, Source)]
-    if saved := next((each for each in given if is_saved_test(each)), None):
-        _open_saved(saved)
-        return
-    st.divider()
-    st.subheader(
-        "Here is how I read your file" + "s" * (len(results) + isinstance(items, Source) > 1)
-    )
-    content = [
-        (each.name, digest(each.content)) for each in [*results, items] if isinstance(each, Source)
-    ]
-    files = digest(content, purpose)
-    open_test = state.current()
-    usual = (
-        open_test.responses.scoring
-        if purpose != NEW and open_test and open_test.responses
-        else Scoring()
-    )
-    reading, error = None, None
-    try:
-        choices, scoring = reading_choices.chosen(files, usual)
-        with st.spinner("Reading…"):
-            reading = state.remember(read, items, results, choices, scoring)
-        preview.show(reading)
-        reading.course()
-        if reading.bank.tagged.any() and reading.responses is not None:
-            preview.scored(reading)
-    except RldmError as found:
-        error = found
-        if state.needs_ticks(error):
-            st.info("Some answers are close to their keys. You tick the right ones next.")
-        else:
-            widgets.problem(found)
-    needed = error if isinstance(error, ChoiceNeededError) else None
-    reading_choices.show(files, usual, reading, needed, has_results=bool(results))
-    if reading and not reading.doubt and not (needed and needed.choice == "blanks"):
-        _confirm(reading, purpose, error)
-
-
-def _open_saved(file: Source) -> None:
-    course = state.remember(from_source, file)
-    if st.button(f"Open “{widgets.plain(course.title or file.name)}”", type="primary"):
-        opening.open_test(course)
-
-
-def _purpose() -> str:
+def _purpose() -> Course:
+    """The course that the files are for. Real results seldom belong in a sample."""
     if not (course := state.current()):
-        return NEW
-    if course.responses is None:
-        purposes = {REPLACE: "They are results for the open item bank.", NEW: ""}
-    else:
-        purposes = {
-            NEW: "",
-            ADD: "Late sitters, or follow-up answers.",
-            REPLACE: "A fuller or corrected export. Tags, targets and comments stay.",
-        }
-    named = {REPLACE: "Add results"} if course.responses is None else {}
-    return st.radio(
+        st.subheader("Bring your own")
+        return EMPTY
+    heading = st.empty()
+    first = ADD if opening.is_own_course() else NEW
+    purpose = st.segmented_control(
         "What are these files for?",
-        list(purposes),
-        format_func=lambda each: named.get(each, each),
-        captions=list(purposes.values()),
-        horizontal=True,
+        [ADD, NEW],
+        default=first,
+        required=True,
         key=state.key("purpose"),
+        label_visibility="collapsed",
     )
+    title = (
+        "this course" if state.names_hidden() else f"“{widgets.plain(course.title or 'Untitled')}”"
+    )
+    heading.subheader(f"Add a quiz to {title}" if purpose == ADD else "Bring your own")
+    return course if purpose == ADD else EMPTY
 
 
-def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
+def _files(course: Course) -> tuple[list[Source], Source | None]:
     round_ = st.session_state.get("uploads", 0)
     left, right = st.columns(2, gap="large")
     with left:
@@ -109,8 +73,11 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
             "**Results**", accept_multiple_files=True, key=state.key(f"results {round_}")
         )
         st.caption(
-            f"As exported from {TOOLS}, your own mark book, or a .rldm file. Several files make "
-            "one test."
+            "This week's export, or several weeks'. Corrected files, late sitters and marking "
+            "sheets go here too."
+            if course.quizzes
+            else f"As exported from {TOOLS}, your own mark book, or a .rldm file. Several "
+            "classes or weeks can come at once."
         )
         with st.expander("Or paste cells from a spreadsheet"):
             pasted = st.text_area(
@@ -118,64 +85,119 @@ def _files(purpose: str) -> tuple[list[Source], Source | ItemBank | None]:
             )
     results = [Source(file.name, file.getvalue()) for file in uploaded]
     results += [Source("Pasted cells", pasted.encode("utf-8-sig"))] if pasted.strip() else []
-    if purpose != NEW:
-        return results, state.require_course().bank if results else None
     with right:
         bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
         st.caption(
-            "It says which level each question needs on each concept. Without one, you tag the "
-            "questions next."
+            "Only for questions that the course does not have yet. Without one, you tag them next."
+            if len(course.bank)
+            else "It says which level each question needs on each concept. Without one, you "
+            "tag the questions next."
         )
-        with st.container(horizontal=True):
-            widgets.download("Bank template", "item bank.csv", blank_forms.bank_template)
-            widgets.download("Results template", "results.csv", blank_forms.results_template)
+        if course is EMPTY:
+            with st.container(horizontal=True):
+                widgets.download("Bank template", "item bank.csv", blank_forms.bank_template)
+                widgets.download("Results template", "results.csv", blank_forms.results_template)
     return results, Source(bank.name, bank.getvalue()) if bank else None
 
 
-def _confirm(reading: Reading, purpose: str, error: RldmError | None) -> None:
-    course, needs_editing = reading.course(), error is not None
-    needs_ticks = state.needs_ticks(error)
-    if course.responses is None:
+def _open_saved(course: Course, file: Source) -> None:
+    saved = state.remember(from_source, file)
+    with st.container(horizontal=True):
+        if st.button(f"Open “{widgets.plain(saved.title or file.name)}”", type="primary"):
+            opening.open_course(saved)
+        if course.quizzes and saved.quizzes and st.button("Add its quizzes to the open course"):
+            _apply(course, with_earlier(course, saved))
+
+
+def _preview(course: Course, files: str, results: list[Source], bank: Source | None) -> None:
+    usual = usual_scoring(course)
+    reading: Reading | None = None
+    changed: Course | None = None
+    error: RldmError | None = None
+    try:
+        choices, scoring = reading_choices.chosen(files, usual)
+        rule = {name: value for name, value in vars(scoring).items() if value != vars(usual)[name]}
+        with st.spinner("Reading…"):
+            if results:
+                additions = state.remember(
+                    plan, course, confirming.drops(files, results), bank, Manner(choices, rule)
+                )
+            else:
+                reading = state.remember(read, bank, [], choices)
+        if results:
+            reading, changed, error = _additions(files, additions)
+        elif reading:
+            changed = _bank_alone(course, reading)
+    except RldmError as found:
+        error = found
+        widgets.problem(found)
+        confirming.start_again(files)
+    needed = error if isinstance(error, ChoiceNeededError) else None
+    reading_choices.show(files, usual, reading, needed, has_results=bool(results))
+    if changed:
+        _confirm(course, changed, error)
+
+
+def _bank_alone(course: Course, reading: Reading) -> Course:
+    preview.show(reading)
+    if course is EMPTY:
+        return reading.course()
+    changed = with_tags(course, reading.bank, None)
+    widgets.notes(to_the_bank(course, changed))
+    return changed
+
+
+def _additions(
+    files: str, additions: list[Addition]
+) -> tuple[Reading, Course | None, RldmError | None]:
+    """Shows each. Returns their readings as one, the course unless in doubt, and any problem."""
+    problems = []
+    for number, each in enumerate(additions):
+        with st.container(border=len(additions) > 1):
+            preview.show(
+                each.reading, each.lines, whole_bank=len(additions) == 1 and not each.before.quizzes
+            )
+            problems.append(
+                each.doubt or preview.scored(each.reading, as_table=len(additions) == 1)
+            )
+            preview.problem(problems[-1])
+            confirming.show(files, number, each)
+    errors = list(filter(None, problems))
+    is_open = any(each.doubt for each in additions) or any(
+        getattr(each, "choice", "") == "blanks" for each in errors
+    )
+    accounts = [file for each in additions for file in each.reading.files]
+    together = replace(additions[-1].reading, files=accounts)
+    errors.sort(key=lambda each: getattr(each, "choice", "") in confirming.ASKED_HERE)
+    return together, None if is_open else additions[-1].course, next(iter(errors), None)
+
+
+def _confirm(course: Course, changed: Course, error: RldmError | None) -> None:
+    needs_ticks, needs_tags = state.needs_ticks(error), opening.needs_tags(changed, course)
+    if not changed.quizzes:
         label = "Open the item bank"
-    elif needs_ticks:
-        label = "Next: tick the right answers"
-    elif needs_editing:
-        label = "Mend it in the bank editor"
+    elif error:
+        label = "Next: tick the right answers" if needs_ticks else "Mend it in the bank editor"
     else:
-        label = "Show the class" if course.bank.tagged.any() else "Next: tag the questions"
-    if purpose != NEW:
-        course = _joined(state.require_course(), course, purpose)
-    if not st.button(
-        label,
-        type="secondary" if needs_editing and not needs_ticks else "primary",
-        icon=":material/arrow_forward:",
+        label = "Next: tag the questions" if needs_tags else "Show the class"
+    if course.quizzes and not error:
+        label = "Add it, and tag the new questions" if needs_tags else "Add it, and show the class"
+    is_next = not error or needs_ticks
+    if st.button(
+        label, type="primary" if is_next else "secondary", icon=":material/arrow_forward:"
     ):
-        return
+        _apply(course, changed, to_edit=error is not None or needs_tags)
+
+
+def _apply(course: Course, changed: Course, to_edit: bool = False) -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    state.forget(read)
-    if purpose == NEW:
-        state.open_new(course)
+    st.session_state.pop(state.key("wishes"), None)
+    state.forget(plan)
+    if course is EMPTY:
+        state.open_new(changed)
     else:
-        state.update(course)
-    if needs_editing:
+        state.update(changed)
+        state.redraw()
+    if to_edit:
         st.switch_page(widgets.page_file("bank"))
-    opening.show_next_page(course)
-
-
-def _joined(old: Course, new: Course, purpose: str) -> Course:
-    """The open test with the new results, after a line on what that changes."""
-    responses = new.require_responses()
-    if purpose == ADD:
-        joined = added(old, new)
-        more = len(joined.require_responses().roster) - len(old.require_responses().roster)
-        st.info(
-            f"New to this test: {counted(more, 'learner')}. Already in it: "
-            f"{len(responses.roster) - more:,}."
-        )
-        return joined
-    learners, questions = losses(old, responses)
-    lost = [f"{counted(learners, 'learner')}, with your comments on them"] * bool(learners)
-    lost += [f"all answers to {listed(questions)}"] * bool(questions)
-    if lost:
-        widgets.notes([f"This removes {'; and '.join(lost)}. To keep them, choose “{ADD}” above."])
-    return replaced(old, new)
+    opening.show_next_page(changed)

@@ -1,16 +1,19 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from scipy.special import entr
 
 import rldm
 from rldm.analysis.adaptive.follow_up import follow_up
 from rldm.analysis.teaching.claims import Verdict
 from rldm.model.assumed import assumed
-from rldm.model.changes.results import extended
+from rldm.model.changes.quizzes import with_follow_up
 from rldm.model.diagnosis import diagnose
 from rldm.reports.worksheets import marking_sheet
-from tests.support import bank, simulated, text
+from rldm.result import Result
+from rldm.samples import SAMPLES
+from tests.support import bank, sheet_of, simulated, text
 
 
 def test_the_next_item_has_the_most_information_by_enumeration():
@@ -57,12 +60,34 @@ def test_follow_up_asks_about_what_is_open_and_its_marks_settle_it(sample):
     for row, items in picks.items():
         first = test.bank.required[test.bank.ids.index(items[0].id)]
         assert (sample.verdict[row, first.argmax()], first.max()) == (Verdict.CHECK, 3)
-    marks = rldm.check(
-        test.bank, marking_sheet(sample, picks).assign(correct=1), blanks="unanswered"
-    ).responses
-    merged = extended(test, marks)
+    sheet = sheet_of(marking_sheet(sample, picks)).assign(correct=1)
+    merged = with_follow_up(test, rldm.check(test.bank, sheet, blanks="unanswered").responses, None)
     after = replace(sample, course=merged, diagnosis=diagnose(merged))
     assert after.roster.ids == sample.roster.ids
     assert (after.verdict[list(picks)] == Verdict.CHECK).sum() < (
         sample.verdict == Verdict.CHECK
     ).sum()
+
+
+@pytest.fixture(scope="module")
+def weeks():
+    course = SAMPLES["weeks"].open()
+    return Result(course, diagnose(course))
+
+
+def test_a_concept_left_for_weeks_is_offered_for_a_check(weeks):
+    view = weeks.view
+    assert view.stale.mean(axis=0).round().tolist() == [1, 0, 0, 0]
+    picks = follow_up(view, view.by_name)
+    assert len(picks) == 28
+    recent = {each for quiz in view.course.quizzes[-3:] for each in quiz.responses.questions}
+    sat_all = view.diagnosis.answered_on.any(axis=2).all(axis=0)
+    assert not recent & {item.id for row, own in picks.items() if sat_all[row] for item in own}
+
+
+def test_a_live_check_starts_from_the_courses_picture_and_moves_it(weeks):
+    check = weeks.live_check(weeks.view.roster.ids[0], sure=0.99)
+    before = check.view.diagnosis.reached[0]
+    np.testing.assert_allclose(before[1:, 3], weeks.diagnosis.reached[0, 1:, 3], atol=0.05)
+    right, wrong = (check.answer(each).view.diagnosis.reached[0].sum() for each in (True, False))
+    assert wrong < before.sum() < right

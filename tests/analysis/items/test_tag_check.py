@@ -8,7 +8,7 @@ from tests.support import ROOT, simulated
 def test_the_workshop_samples_three_faults_are_found():
     science = SAMPLES["science"]
     result = rldm.diagnose(
-        ROOT / "sample_data" / science.bank, ROOT / "sample_data" / science.results
+        ROOT / "sample_data" / science.bank, ROOT / "sample_data" / next(iter(science.results))
     )
     assert [each.item for each in find_flags(result.diagnosis) if each.fault.doubts_key] == ["S14"]
     assert "marking of S14 is probably wrong" in result.summary["notes"][-1]

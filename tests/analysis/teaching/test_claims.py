@@ -35,7 +35,7 @@ def view_with(asked, answers, by_floor):
     view = view_of(bank(items), text(rows))
     fit, own = view.diagnosis.fit, view.diagnosis.fit.pattern_of[0]
     fit.posterior[own] = by_floor
-    fit.own_levels[own] = fit.bands.floor[np.argmax(by_floor)]
+    fit.scored.level[own] = fit.bands.floor[np.argmax(by_floor)]
     return replace(view, diagnosis=replace(view.diagnosis))
 
 
@@ -44,8 +44,8 @@ def view_with(asked, answers, by_floor):
     [
         ([2, 3, 4], "110", [0, 0.1, 0.85, 0.05], "Apply"),
         ([2, 3, 4], "100", [0.05, 0.6, 0.3, 0.05], "Most likely Understand; could be Apply"),
-        ([2, 3], "11", [0, 0.1, 0.9], "At least Apply; the quiz had no harder questions"),
-        ([3, 4], "00", [0.9, 0.1, 0], "Apply not shown yet; the quiz had no easier questions"),
+        ([2, 3], "11", [0, 0.1, 0.9], "At least Apply; no harder question was asked"),
+        ([3, 4], "00", [0.9, 0.1, 0], "Apply not shown yet; no easier question was asked"),
         ([1, 4], "00", [0.9, 0.1, 0], "Not shown yet"),
         ([2, 2, 4], "110", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
         ([2, 4], "10", [0.05, 0.85, 0.1], "Most likely Understand; could be Analyze"),

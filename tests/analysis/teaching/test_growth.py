@@ -1,11 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import rldm
-from rldm.analysis.teaching.growth import Growth
+from benchmarks.courses import diagnosed
+from rldm.analysis.teaching.growth import since
+from rldm.model.quiz import Judgement
+from rldm.reports.cohort import change
 from rldm.reports.learner import learner_report
-from rldm.sentences.cohort import change_sentence, unmatched
-from tests.support import ROOT, SAMPLE, bank, text, view_of
+from rldm.simulation.courses import Term, draw_course
+from tests.support import ROOT, SAMPLE, bank, text
 
 SPRING = ROOT / "sample_data" / "maths_class_spring.csv"
 
@@ -15,48 +21,44 @@ def spring():
     return rldm.diagnose(SAMPLE[0], SPRING, earlier=[rldm.diagnose(*SAMPLE)])
 
 
-def test_moved_up_follows_the_stated_rule(spring):
-    before, now = spring.view.earlier[0].diagnosis, spring.diagnosis
-    sure = ((1 - before.reached) * now.reached)[:, :, 1:5].max(axis=2) >= 0.9
-    moves = Growth(spring.view.earlier[0], spring.view).moves
-    np.testing.assert_array_equal(moves > 0, sure & before.assessed)
-    assert set(spring.growth["change"]) <= {"moved up", "moved down", "too few questions to tell"}
-    row = int(np.argmax(moves[:, 2] > 0))
-    assert (
-        learner_report(spring.view, row).concepts[2].since.startswith("Since last time: moved up")
+def test_the_class_moved_where_it_was_retaught_by_its_own_marks(spring):
+    view = spring.view
+    changes = [since(view).for_cohort(view.by_name, at) for at in range(4)]
+    assert [each.direction for each in changes] == ["unclear", "unclear", "up", "unclear"]
+    items = pd.read_csv(SAMPLE[0], index_col=0).query("Fractions > 0").index
+    before, now = (pd.read_csv(each, index_col=0).filter(items) for each in (SAMPLE[1], SPRING))
+    assert changes[2][1:3] == pytest.approx(
+        [np.nanmean(each[(before + now).notna()]) for each in (before, now)]
     )
+    assert set(spring.growth.query("change == 'moved up'")["concept"]) == {"Fractions"}
 
 
-def test_the_class_moved_where_it_was_retaught(spring):
-    growth = Growth(spring.view.earlier[0], spring.view)
-    assert ["moved up" in change_sentence(growth, spring.view.by_name, at) for at in range(4)] == [
-        False,
-        False,
-        True,
-        False,
-    ]
-
-
-def test_a_harder_test_is_not_growth():
-    heading = "learner,Q1,Q2,Q3,Q4\n"
-    results = text(heading + "".join(f"s{number},1,1,1,1\n" for number in range(20)))
-    easy, hard = (
-        view_of(bank("item,A\n" + "".join(f"Q{n},{level}\n" for n in range(1, 5))), results)
-        for level in (2, 5)
+def test_no_sentence_contradicts_a_teachers_level(spring):
+    view = spring.view
+    row = int(np.argmax(since(view).moves[:, 2] > 0))
+    assert "moved up" in learner_report(view, row).concepts[2].since
+    judged = replace(
+        view, course=view.course.judged(view.roster.ids[row], "Fractions", Judgement(1))
     )
-    for growth in Growth(easy, hard), Growth(hard, easy):
-        assert not growth.moves.any()
-        assert "no level" in change_sentence(growth, easy.by_name, 0)
+    assert learner_report(judged, row).concepts[2].since == ""
+    assert view.labels[row] not in str(change(since(judged), judged.by_name))
 
 
-def test_doubtful_matches_are_shown_and_not_made():
-    before = view_of(bank(), text('id,name,Q1\n1,"Elm, Ana",1\n2,Bo Fern,0\n3,Cy Moss,1'))
-    now = view_of(bank(), text("id,name,Q1\n1,Ana Elm,1\n2,Di Reed,0\n9,Cy Moss,1"))
-    growth = Growth(before, now)
-    assert growth.rows.tolist() == [0, -1, -1]
-    assert [doubt[:12] for doubt in unmatched(growth)] == ["The id 2 is ", "Cy Moss has "]
+def test_an_easier_quiz_is_not_growth_and_old_questions_are_suggested():
+    view = diagnosed(draw_course(Term(quizzes=2, questions=24, gain=0, step=0, easier=1.2), 1)).view
+    assert not since(view).moves.any()
+    _, lines, (_, again) = change(since(view), view.by_name)
+    assert "cannot be told from easier questions" in lines[0]
+    assert [len(card.lines) for card in again.cards] == [3, 3, 3]
+    assert [item < 24 for item in since(view).to_ask_again(0)] == [True] * 3
 
 
-def test_rows_without_ids_are_never_matched_between_tests():
-    view = view_of(bank(), text("Q1,Q2,Q3\n1,0,1\n0,0,1\n1,1,0"))
-    assert Growth(view, view).rows.tolist() == [-1] * 3
+def test_one_learner_who_truly_leaps_is_named_alone():
+    items = "item,A\n" + "".join(f"I{n},{2 + n % 2}\n" for n in range(16))
+
+    def quiz(able):
+        rows = (f"s{n:03}" + f",{int(n < able)}" * 16 for n in range(20))
+        return text("\n".join(["learner," + ",".join(f"I{n}" for n in range(16)), *rows]))
+
+    growth = rldm.diagnose(bank(items), {"2026-09-07": quiz(10), "2026-11-30": quiz(11)}).growth
+    assert growth.query("change != 'too few questions to tell'")["learner"].tolist() == ["s010"]

@@ -5,7 +5,7 @@ import pytest
 
 from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.next_steps import groups
-from rldm.model.course import Judgement
+from rldm.model.quiz import Judgement
 from rldm.sentences.cohort import headlines
 from rldm.sentences.learner import level_sentence, quiz_sentence
 from tests.support import simulated, view_of

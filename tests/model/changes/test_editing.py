@@ -5,8 +5,8 @@ import pytest
 
 import rldm
 from rldm.model.changes import editing
-from rldm.model.course import Judgement
 from rldm.model.diagnosis import diagnose
+from rldm.model.quiz import Judgement
 from rldm.model.scale import SCALES
 from rldm.model.scoring import score
 
@@ -21,7 +21,7 @@ def test_results_follow_a_renamed_question(sample):
     frame.loc[0, "question"] = "First"
     renamed = editing.with_bank(test, editing.from_frame(frame, test.bank), {"Q01": "First"})
     np.testing.assert_array_equal(
-        score(renamed.bank, renamed.responses).answers, sample.diagnosis.answers
+        score(renamed.bank, renamed.quizzes[0].responses).answers, sample.diagnosis.answers
     )
 
 
@@ -37,13 +37,13 @@ def test_a_shorter_scale_never_lowers_tags_by_itself(sample):
         editing.with_scale(sample.course.bank, SCALES["timss"])
 
 
-def test_undoing_a_rename_takes_later_work_back_with_it(sample):
+def test_levels_and_a_calibration_follow_a_renamed_concept(sample):
     test, who = (
         replace(sample.course, calibration=sample.diagnosis.calibration()),
         sample.roster.ids[0],
     )
-    renamed = editing.with_concept_renamed(test, "Fractions", "Parts").judged(
-        who, "Parts", Judgement(2)
+    renamed = editing.with_concept_renamed(
+        test.judged(who, "Fractions", Judgement(2)), "Fractions", "Parts"
     )
     assert diagnose(renamed).calibrated
-    assert list(editing.undone(renamed, test.bank, {}).judgements) == [(who, "Fractions")]
+    assert list(renamed.judgements) == [(who, "Parts")]

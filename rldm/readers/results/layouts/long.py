@@ -17,6 +17,7 @@ _MARKS = (
     "points",
     "result",
 )
+MARKING_SHEET = "rldm's marking sheet"
 _EITHER = "response", "answer", "value"
 _FULL = "maxscore", "maxpoints", "maxmarks", "pointspossible", "possiblepoints", "outof", "max"
 
@@ -51,7 +52,9 @@ def recognise(header: Header) -> ResultsTable | None:
     )
     labels = grid.words[grid.at(pivoted.firsts)]
     return ResultsTable(
-        "A row for each answer",
+        MARKING_SHEET
+        if {"learner", "name", "item", "key", "correct"} <= {*header.names}
+        else "A row for each answer",
         header,
         pivoted.rows,
         [Question(label, item, name=label, text=label) for label in labels],

@@ -1,0 +1,1 @@
+"""Reading files into a course: new quizzes, corrections and late sitters."""
