@@ -41,8 +41,10 @@ class Items(NamedTuple):
 
     def chance(self, ability: Floats, items: Ints) -> Floats:
         """(learners, items), from (learners, concepts) abilities."""
-        concept, difficulty, slope, guess = (each[items] for each in self)
-        return guess + (1 - guess) * expit(1.7 * slope * (ability[:, concept] - difficulty))
+        difficulty, slope, guess = (each[items] for each in self[1:])
+        return guess + (1 - guess) * expit(
+            1.7 * slope * (ability[:, self.concept[items]] - difficulty)
+        )
 
 
 class Taught(NamedTuple):

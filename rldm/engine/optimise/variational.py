@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
+from scipy.linalg import blas, cholesky, lapack
 from scipy.special import ndtri
 
 from rldm.engine import cores
@@ -54,6 +54,7 @@ PRIOR_DRAWS = 64
 INFORMATION_DRAWS = 12
 SIMULATED_A_COORDINATE = 80  # the effort's learners serve this many that the answers can fix
 MOST_REUSES = 3  # of each simulated learner's scores
+MANY_COORDINATES = 1000  # whose factorisation is the dearest part of a round
 COLD_SWEEPS = 2
 WARM_SWEEPS = 1
 GROWTH = 5  # from one subsample to the next
@@ -160,7 +161,8 @@ class _Stage:
     def covariance_root(self, mean: Floats, root: Floats) -> tuple[Floats, Floats]:
         """The next root of the covariance, and the information behind it."""
         information = self._information(mean[:, None] + root @ self._for_information)
-        for _ in range(2):  # the prior's curvature itself depends on the covariance
+        # The prior's curvature itself depends on the covariance, so the two are found in turn.
+        for _ in range(1 if len(mean) > MANY_COORDINATES and root.any() else 2):
             precision = self.prior.precision(mean[:, None] + root @ self._for_prior) + information
             upper = cholesky(precision.T, overwrite_a=True, check_finite=False)
             root, _ = lapack.dtrtri(upper, overwrite_c=True)
@@ -225,5 +227,5 @@ def approximate(
             if settled and rounds >= effort.fewest_rounds:
                 break
         steps += stage.evaluations
-    effective = float(((information @ root) * root).sum())
+    effective = float((blas.strmm(1, root, information, side=1) * root).sum())
     return Approximation(mean, root, effective, steps, settled)
