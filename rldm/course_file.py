@@ -70,7 +70,11 @@ class CourseFile:
             adding.Drop(source, when, which, same_learner, title) for source in sources_of(results)
         ]
         with naming_the_argument():
-            course, lines = adding.applied(kept.course, drops, given, manner)
+            course, lines = (
+                adding.applied(kept.course, drops, given, manner)
+                if drops
+                else adding.tagged(kept.course, given, which, manner)
+            )
         if not dry_run:
             self._save(kept.changed(course) if exists else Kept(course))
         return lines

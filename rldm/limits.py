@@ -25,6 +25,7 @@ class Limits(NamedTuple):
     columns: int = 6_100
 
 
+SAVED_BANKS = 10  # times the items and concepts, that a course may hold with quizzes left out
 OWN_COMPUTER = Limits()
 # One user's test must leave memory and time for everyone else's.
 SHARED = Limits(

@@ -15,7 +15,7 @@ from benchmarks.common import frames
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.course import Course
 from rldm.model.scoring import score
-from rldm.readers.course.adding import Drop, applied
+from rldm.readers.course.adding import Drop, applied, tagged
 from rldm.readers.course.arguments import manner_of
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
@@ -95,4 +95,6 @@ def added(course, results, date=None, items=None, quiz=None, same_learner=None, 
     date = date and datetime.date(2026, 9, date)
     sources = (text(each) if isinstance(each, str) else each for each in files)
     drops = [Drop(source, date, quiz, same_learner or {}) for source in sources]
+    if not drops:
+        return tagged(course, bank(items), quiz, manner_of(choices))
     return applied(course, drops, items and bank(items), manner_of(choices))

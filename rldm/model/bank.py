@@ -77,10 +77,7 @@ class ItemBank:
     scale: Scale = BLOOM
 
     def __post_init__(self) -> None:
-        limits.require_within(len(self.items), limits.in_force().items, "items", "The item bank")
-        limits.require_within(
-            len(self.concepts), limits.in_force().concepts, "concepts", "The item bank"
-        )
+        self.require_within_limits("The item bank", limits.SAVED_BANKS)
         shape = len(self.items), len(self.concepts)
         if self.required.shape != shape:
             raise RldmError(f"Expected levels of shape {shape}, but got {self.required.shape}.")
@@ -99,6 +96,12 @@ class ItemBank:
         required = self.required.astype(np.int8)
         required.flags.writeable = False
         object.__setattr__(self, "required", required)
+
+    def require_within_limits(self, where: str = "The item bank", times: int = 1) -> None:
+        limits.require_within(len(self.items), times * limits.in_force().items, "items", where)
+        limits.require_within(
+            len(self.concepts), times * limits.in_force().concepts, "concepts", where
+        )
 
     @classmethod
     def empty(cls, scale: Scale = BLOOM) -> "ItemBank":

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from rldm import limits
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.calibration import Calibration
 from rldm.model.quiz import Judgement, Quiz, relabelled
 from rldm.model.ratings import Ratings
-from rldm.model.responses import Responses, Roster, require_size
+from rldm.model.responses import Responses, Roster
 from rldm.model.text import digest
 
 
@@ -63,6 +65,14 @@ class Course:
         return frozenset(each for quiz in self.quizzes for each in quiz.responses.questions)
 
     @property
+    def untagged(self) -> list[int]:
+        """The positions of the quizzes with a question still to tag."""
+        tagged = self.bank.tagged_questions
+        return [
+            at for at, own in enumerate(self.quizzes) if not tagged >= {*own.responses.questions}
+        ]
+
+    @property
     def _in_focus(self) -> range:
         return self.focus or range(len(self.quizzes))
 
@@ -77,6 +87,16 @@ class Course:
         if not self.counting:
             raise RldmError("Every quiz is left out. Let one count again.")
         return self.counting
+
+    def require_within_limits(self) -> None:
+        """Of the quizzes that count."""
+        quizzes, most = self.counting.values(), limits.in_force()
+        asked = [each for quiz in quizzes for each in quiz.responses.questions]
+        limits.require_within(len(self.roster), most.learners, "learners", "The course")
+        limits.require_within(len(self.roster) * len(asked), most.answers, "answers", "The course")
+        self.bank.only(
+            np.isin([item.question for item in self.bank.items], asked)
+        ).require_within_limits("The course")
 
     def as_of(self, date: datetime.date) -> "Course":
         dates = [(at, quiz.date) for at, quiz in enumerate(self.quizzes) if quiz.date]
@@ -130,10 +150,27 @@ class Course:
 
     def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Course":
         """With the teacher's level for one learner and concept set, or taken away."""
-        return self.noted({(learner, concept): judgement}, {})
+        cell = learner, concept
+        return self.noted({cell: judgement}, {}) if judgement else self._withdrawn(cell)
 
     def commented(self, learner: str, comment: str) -> "Course":
-        return self.noted({}, {learner: comment.strip()})
+        return (
+            self.noted({}, {learner: text})
+            if (text := comment.strip())
+            else self._withdrawn(learner)
+        )
+
+    def _withdrawn(self, about: object) -> "Course":
+        """What the teacher takes back does not show on an earlier date either."""
+        so_far = (
+            replace(
+                quiz,
+                judgements={cell: own for cell, own in quiz.judgements.items() if cell != about},
+                comments={who: text for who, text in quiz.comments.items() if who != about},
+            )
+            for quiz in self.quizzes[: self._in_focus.stop]
+        )
+        return replace(self, quizzes=(*so_far, *self.quizzes[self._in_focus.stop :]))
 
     def noted(
         self, judgements: Mapping[tuple[str, str], Judgement | None], comments: Mapping[str, str]
@@ -156,9 +193,6 @@ class Course:
         """With other quizzes, or in another order. The levels and comments that stand stay so."""
         old, new = replace(self, focus=None), replace(self, quizzes=tuple(quizzes), focus=None)
         if quizzes:
-            answers = len(new.roster) * sum(len(quiz.responses.questions) for quiz in quizzes)
-            limits.require_within(answers, limits.in_force().answers, "answers", "The course")
-            require_size(len(new.roster), len(new.asked), "The course")
             new = new.noted(
                 {**dict.fromkeys(new.judgements), **old.judgements},
                 dict.fromkeys(new.comments, "") | old.comments,
@@ -176,10 +210,3 @@ class Course:
         )
         sat = [quiz for quiz in quizzes if len(quiz.responses.roster)]
         return whole if len(sat) == len(quizzes) else whole.with_quizzes(sat)
-
-    def only(self, rows: Sequence[int]) -> "Course":
-        """With nothing left of any other learner."""
-        return self.with_learners({self.roster.ids[row]: self.roster.ids[row] for row in rows})
-
-    def without(self, learner: str) -> "Course":
-        return self.with_learners({id_: id_ for id_ in self.roster.ids if id_ != learner})

@@ -1,6 +1,7 @@
 """Which of a course's learners a file means. Doubt is never a match: the user rules on it."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,8 +15,10 @@ from rldm.model.responses import Roster
 from rldm.model.text import bare, folded
 
 _NUMBERED = re.compile(r" \(\d+\)$")
+_ACCENT = re.compile("[\u0300-\u036f]")
 ALIKE = 0.8  # of two names, for one to be perhaps a slip for the other
 LONG_ID = 8  # characters, such as the id that stands for an e-mail address
+STRANGERS = 3  # for each known learner, in a file that is probably of another class
 MOST_COMPARISONS = 100_000  # of names that are not the same
 
 
@@ -26,7 +29,8 @@ class Learner(NamedTuple):
 
     @property
     def called(self) -> str:
-        return name_key(self.name or self.id)
+        """The `name_key`, without accents."""
+        return name_key(_ACCENT.sub("", unicodedata.normalize("NFD", self.name or self.id)))
 
     @property
     def lacks_id(self) -> bool:
@@ -37,19 +41,25 @@ class Learner(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    kind: Literal["other_name", "other_id", "alike", "namesakes", "other_class", "nameless"]
+    kind: Literal[
+        "other_name", "other_id", "alike", "namesakes", "other_class", "nameless", "unlike"
+    ]
     learner: Learner  # as the file has them
     candidates: list[str]  # the course's ids, the likeliest first
 
     @property
     def is_lasting(self) -> bool:
         """Whether a ruling holds for later files. The next Sam Lee could be the other one."""
-        return self.kind in ("other_name", "other_id", "alike")
+        return self.kind in ("other_name", "other_id", "alike", "unlike")
 
     @property
     def sole(self) -> str | None:
         """The one learner whom they could be."""
-        return self.candidates[0] if len(self.candidates) == 1 and self.kind != "nameless" else None
+        return (
+            self.candidates[0]
+            if len(self.candidates) == 1 and self.kind not in ("nameless", "unlike")
+            else None
+        )
 
 
 class Recognised(NamedTuple):
@@ -145,13 +155,13 @@ def _in_class(found: list[Learner], new: Learner) -> list[Learner]:
 
 def _agree(old: Learner, new: Learner) -> bool:
     """Whether two who share an id are one. Beside a long id, a name may have a slip in it."""
-    if old.name and new.name:
-        if old.name == new.name or _shortens(old.called, new.called):
-            return True
-        return len(new.id) >= LONG_ID and bool(
-            get_close_matches(old.called, [new.called], 1, ALIKE)
-        )
-    return not (_moved(old, new) and numbers_its_own(new.id))
+    if new.name and old.name and (old.name == new.name or old.called == new.called):
+        return True
+    if _moved(old, new) and numbers_its_own(new.id):
+        return False
+    if not (old.name and new.name) or _shortens(old.called, new.called):
+        return True
+    return len(new.id) >= LONG_ID and bool(get_close_matches(old.called, [new.called], 1, ALIKE))
 
 
 def recognise(course: Course, roster: Roster, own_ids: bool = False) -> Recognised:
@@ -163,6 +173,8 @@ def recognise(course: Course, roster: Roster, own_ids: bool = False) -> Recognis
         taken = set(ids.values())
         found = {each.id: way(each) for each in everyone if each.id not in ids}
         claims = Counter(found.values())
+        if not by_id and claims[None] > STRANGERS * (len(everyone) - claims[None]) + 1:
+            break  # among strangers, a known name may well be a namesake's
         ids |= {
             id_: known
             for id_, known in found.items()
@@ -172,8 +184,19 @@ def recognise(course: Course, roster: Roster, own_ids: bool = False) -> Recognis
     free = [each for each in register.learners.values() if each.id not in taken]
     unknown = [each for each in everyone if each.id not in ids]
     near = free if len(free) * len(unknown) <= MOST_COMPARISONS else []
-    doubts = (_doubt(register, each, taken, near) for each in unknown)
-    return Recognised(ids, [each for each in doubts if each.candidates])
+    doubts = [own for each in unknown if (own := _doubt(register, each, taken, near)).candidates]
+    if not ids and not doubts and free and _are_unlike(everyone, free):
+        doubts = [Doubt("unlike", each, [own.id for own in near or free[:1]]) for each in everyone]
+    return Recognised(ids, doubts)
+
+
+def _are_unlike(new: list[Learner], old: list[Learner]) -> bool:
+    """Whether one side has names alone and the other ids alone, so that none could have matched."""
+    return any(
+        all(each.lacks_id for each in named)
+        and not any(each.name or each.lacks_id for each in unnamed)
+        for named, unnamed in ((new, old), (old, new))
+    )
 
 
 def _doubt(register: _Register, new: Learner, taken: set[str], near: list[Learner]) -> Doubt:

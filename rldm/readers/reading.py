@@ -94,7 +94,11 @@ class Reading:
             found += f", {counted(len(cohorts), 'class')}"
         lines.append(f"{found}.")
         if not self.bank.concepts:
-            asked = (quoted(item.text or item.id) for item in self.bank.items)
+            asked = (
+                quoted(item.text or item.id)
+                for item in self.bank.items
+                if item.question in responses.column
+            )
             lines.append(f"Taken for questions: {listed(list(asked), 5)}.")
         if names and not present.all():
             absent = [responses.roster.labels[row] for row in np.flatnonzero(~present)]
@@ -118,7 +122,9 @@ class Reading:
         assert self.responses is not None
         how = [f"{file.name}: {file.layout}." for file in self.files]
         how += [f"Chosen: {choice}." for choice in self.choices.made()]
-        return Quiz(self.responses, self.title, self.date, tuple(how), self.headings)
+        return Quiz(
+            self.responses, self.title, self.date, tuple(how), self.headings, self.is_follow_up
+        )
 
     def course(self) -> Course:
         """Of this one quiz. It is refused while the user has something to settle."""
@@ -155,7 +161,9 @@ def read(
         raise RldmError("Give an item bank, results, or both.")
     files += [part.account for part in parts]
     doubt = next((part.doubt for part in parts if part.doubt), None)
-    responses, remarks = _joined(parts, bank, choices)
+    responses, remarks = _joined(
+        parts, bank, choices, name_classes=not growing or len(sources) == 1
+    )
     return Reading(bank, responses, files, remarks, doubt, title, choices)
 
 
@@ -163,7 +171,7 @@ def bank_beside(
     source: Source, results: Sequence[Source], choices: Choices
 ) -> tuple[ItemBank, FileAccount]:
     try:
-        return read_bank(source, choices)
+        bank, account = read_bank(source, choices)
     except RldmError as error:
         if len(results) == 1 and _are_swapped(source, results[0]):
             raise RldmError(
@@ -171,6 +179,8 @@ def bank_beside(
                 "files are swapped: give the item bank first."
             ) from error
         raise
+    bank.require_within_limits()
+    return bank, account
 
 
 def _are_swapped(items: Input, results: Input) -> bool:
@@ -184,7 +194,7 @@ def _are_swapped(items: Input, results: Input) -> bool:
 
 
 def _joined(
-    parts: list[Part], bank: ItemBank, choices: Choices
+    parts: list[Part], bank: ItemBank, choices: Choices, name_classes: bool
 ) -> tuple[Responses | None, list[str]]:
     found: list[Responses] = []
     remarks: list[str] = []
@@ -192,7 +202,7 @@ def _joined(
         if (responses := part.responses) is None:
             return None, []
         roster = responses.roster
-        if choices.class_from_file or (len(parts) > 1 and not any(roster.cohorts)):
+        if choices.class_from_file or (name_classes and len(parts) > 1 and not any(roster.cohorts)):
             responses = replace(
                 responses, roster=replace(roster, cohorts=(part.label,) * len(roster))
             )

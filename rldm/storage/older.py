@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 
+from rldm.errors import TooLargeError
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.changes.joining import joined
 from rldm.model.course import Course
@@ -16,6 +17,18 @@ def course_from(read: Read, version: int) -> Course:
     course = _test(read, version)
     for at in range(json.loads(read("assessment.json"))["earlier"]):
         course = joined(course, _test(within(read, f"earlier/{at}"), version))
+    return _within_limits(course)
+
+
+def _within_limits(course: Course) -> Course:
+    """Each test was within them by itself. Where together they are not, the oldest are left out."""
+    for at, quiz in enumerate(course.quizzes[:-1]):
+        try:
+            course.require_within_limits()
+        except TooLargeError:
+            course = course.with_quiz(at, replace(quiz, left_out=True))
+        else:
+            break
     return course
 
 

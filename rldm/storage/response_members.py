@@ -23,6 +23,8 @@ def _csv(matrix: np.typing.NDArray[Any]) -> bytes:
 
 
 def _matrix(content: bytes, shape: tuple[int, int], dtype: type) -> np.typing.NDArray[Any]:
+    if not shape[1]:  # as in a copy with codes, of a quiz with no question tagged
+        return np.zeros(shape, dtype)
     return np.loadtxt(
         io.BytesIO(content.strip() or b"no rows"), dtype, delimiter=",", ndmin=2
     ).reshape(shape)

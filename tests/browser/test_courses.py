@@ -23,7 +23,7 @@ def test_a_second_week_needs_only_its_new_questions_tagged(server, visit):
     teacher.upload(0, "Sums week 2.csv", results.replace(b"0071", b"71"))
     teacher.sees("A new quiz, dated 14 September 2026.")
     expect(teacher.page.get_by_role("button", name="Add it")).to_have_count(0)
-    teacher.choose("Bo Fern", "Bo Fern (0072, 7A)")
+    teacher.page.get_by_text("Bo Fern (0072, 7A)", exact=True).click()
     teacher.click("Add it, and tag the new questions")
     teacher.sees("Only the 1 new question")
     teacher.click("Show the class")

@@ -21,6 +21,7 @@ def course():
         ("name,Q3\nana ELM,1", "0071"),
         ('name,Q3\n"Elm, Ana",1', "0071"),
         ("learner,Q3\nAna Elm,1", "0071"),
+        ("name,Q3\nÁna Élm,1", "0071"),
         ("id,Q3\n71,1", "0071"),
         ("id,name,Q3\n73.0,Sam Lee,1", "0073"),
         ("id,name,Q3\n0074,Cy Moss,1", "0074"),
@@ -38,7 +39,7 @@ def test_one_learner_however_the_file_gives_them(course, results, who):
         ("name,Q3\nSam Lee,1", r"could be Sam Lee \(0072, 7A\) or Sam Lee \(0073, 7B\)"),
         ("id,name,Q3\n0071,Amy Oak,1", "has the id of Ana Elm"),
         ("id,name,Q3\n9999,Ana Elm,1", "but another id"),
-        ("name,class,Q3\nAna Elm,7B,1", "but another class"),
+        ("name,class,Q3\nAna Elm,7B,1", "from another class"),
         ("name,Q3\nAnna Elm,1", "is a name like Ana Elm"),
         ("name,Q3\nCyrus,1", "is a name like Cyrus Moss"),
         ("email,name,Q3\nana@school.example,Ana Elm,1", "but another id"),
@@ -85,3 +86,9 @@ def test_a_reworded_name_question_finds_the_same_learners():
     course = added(BANK, form("Name", "Which is larger?"), 7)[0]
     after = added(course, form("Who is typing this?", "What is 1/2 + 1/4?"), 14)[0]
     assert (len(after.quizzes), after.roster) == (2, course.roster)
+
+
+def test_names_alone_after_ids_alone_are_asked_about():
+    course = added(BANK, "id,Q1\n101,1\n102,0", 7)[0]
+    with pytest.raises(ChoiceNeededError, match="only names and the other only ids"):
+        added(course, "name,Q3\nAna Elm,1\nBo Fern,0", 14)

@@ -11,10 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rldm
+from rldm import limits
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Tag
 from rldm.model.changes.corrections import with_mark
 from rldm.model.changes.joining import with_earlier
+from rldm.model.changes.learners import deleted
+from rldm.model.changes.quizzes import with_changed
 from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
 from rldm.model.quiz import Judgement
@@ -25,7 +28,7 @@ from rldm.samples import SAMPLES
 from rldm.storage import format
 from rldm.storage.copies import for_cohort, with_codes
 from rldm.storage.older import tag_from_sentence
-from tests.support import FIXTURES, SAMPLE, bank, text
+from tests.support import BANK, FIXTURES, SAMPLE, added, bank, text
 
 ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,1,0\nQ2,1,Two,3,,,,,1,0\nQ2,3,,,,,,,2,1\nQ3,,,2,,,,,0,2"  # noqa: E501
 RESULTS = (
@@ -207,8 +210,12 @@ def test_codes_leave_no_name_id_or_comment():
 
 
 def test_a_deleted_learner_is_in_no_member():
-    content = b"".join(members(format.to_bytes(everything().without("007"))).values())
-    assert b"Ana" not in content
+    content = b"".join(
+        members(
+            format.to_bytes(deleted(with_changed(everything(), 1, title="ana_elm late"), "007"))
+        ).values()
+    )
+    assert b"ana" not in content.lower()
     assert b'"007"' not in content
     assert b'"008"' in content
 
@@ -288,3 +295,21 @@ def test_plain_class_names_outlast_the_codes():
     results = text("learner,class,Q1\na,Year 7 set B,1\nb,7C Maths,0")
     coded = with_codes(rldm.check(bank(), results).course())
     assert set(coded.roster.cohorts) == {"7 B", "7C"}
+
+
+def test_a_copy_with_codes_opens_though_a_quiz_has_no_tag_yet():
+    course = added(added(BANK, "learner,Q1\na,1\nb,0", 7)[0], "learner,New one\na,1\nb,1", 14)[0]
+    assert len(diagnose(format.from_bytes(format.to_bytes(with_codes(course)), "")).learners) == 2
+
+
+def test_a_comment_that_is_taken_back_is_in_no_copy():
+    course = added(BANK, "learner,Q1\na,1\nb,0", 7)[0].commented("a", "Harsh")
+    course = added(course, "learner,Q3\na,1\nb,1", 14)[0].commented("a", "")
+    assert b"Harsh" not in b"".join(members(format.to_bytes(course)).values())
+
+
+def test_old_tests_that_together_pass_a_limit_open_with_the_oldest_left_out():
+    with limits.applied(limits.Limits(items=4)):
+        course = format.from_bytes((FIXTURES / "format-1-three-tests.rldm").read_bytes(), "")
+        assert [quiz.left_out for quiz in course.quizzes] == [True, True, False]
+        assert len(diagnose(course).bank) == 3

@@ -11,7 +11,7 @@ from rldm.model.bank import ItemBank
 from rldm.model.changes.merging import combine, stack
 from rldm.model.course import Course
 from rldm.model.quiz import Quiz
-from rldm.model.responses import Given, Responses
+from rldm.model.responses import Given, Responses, Roster
 from rldm.model.scoring import ROUNDING, earned
 from rldm.model.text import quoted
 
@@ -63,11 +63,9 @@ def corrected(bank: ItemBank, quiz: Quiz, new: Quiz) -> Quiz:
     ids = [*old.roster.ids, *theirs.roster.ids]
     stacked = stack([old, theirs], [str(row) for row in range(len(ids))], bank)
     both = combine(stacked, ids, np.arange(len(ids))[::-1])
-    given = dict(zip(theirs.roster.ids, theirs.roster.cohorts, strict=True))
-    cohorts = map(lambda id_, own: given.get(id_) or own, both.roster.ids, both.roster.cohorts)
     responses = replace(
         both.only(np.arange(len(both.roster))),  # without the answers that nobody now gives
-        roster=replace(both.roster, cohorts=tuple(cohorts)),
+        roster=_updated(both.roster, theirs.roster),
         scoring=theirs.scoring,
         source=old.source,
     )
@@ -79,6 +77,16 @@ def corrected(bank: ItemBank, quiz: Quiz, new: Quiz) -> Quiz:
         headings={**quiz.headings, **new.headings},
         corrections={cell: each for cell, each in quiz.corrections.items() if cell not in outdated},
     )
+
+
+def _updated(roster: Roster, new: Roster) -> Roster:
+    """With the names and classes that `new` gives."""
+
+    def latest(own: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:
+        given = dict(zip(new.ids, theirs, strict=True))
+        return tuple(given.get(id_) or text for id_, text in zip(roster.ids, own, strict=True))
+
+    return Roster(roster.ids, latest(roster.names, new.names), latest(roster.cohorts, new.cohorts))
 
 
 def _under_new_keys(old: Responses, new: Responses) -> Responses:

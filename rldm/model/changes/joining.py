@@ -46,10 +46,21 @@ def differing(own: ItemBank, other: ItemBank, pairs: Mapping[str, str]) -> list[
     ]
 
 
+def mostly_agree(own: ItemBank, other: ItemBank, pairs: Mapping[str, str]) -> bool:
+    """In wording, tags and keys, as far as both banks give them."""
+    reworded = {
+        name
+        for name, twin in pairs.items()
+        if len({wording(own.questions[twin].text), wording(other.questions[name].text)} - {""}) > 1
+    }
+    return len(pairs) - len(reworded.union(differing(own, other, pairs))) >= MOSTLY * len(pairs)
+
+
 def same_questions(own: ItemBank, other: ItemBank, by_id: bool | None = None) -> dict[str, str]:
     """The `other` questions that are `own` ones: by wording, and else by id.
 
-    Many quizzes have a Q1. So unless `by_id` settles it, ids count only if they mostly agree.
+    Many quizzes have a Q1, so unless `by_id` settles it, ids count only if they mostly agree. Many
+    ask "Which is true?", so a wording counts only if the tags and the key agree.
     """
     ours, theirs = (
         {name: wording(item.text) for name, item in bank.questions.items()} for bank in (own, other)
@@ -57,13 +68,10 @@ def same_questions(own: ItemBank, other: ItemBank, by_id: bool | None = None) ->
     twice = {"", *repeated(ours.values()), *repeated(theirs.values())}
     by_text = {text: name for name, text in ours.items() if text not in twice}
     same = {name: by_text[text] for name, text in theirs.items() if text in by_text}
-    shared = {name: name for name in theirs if name in ours}
-    reworded = {name for name in shared if len({ours[name], theirs[name]} - {""}) > 1}
-    if by_id is None:
-        by_id = (
-            len(reworded.union(differing(own, other, shared))) <= (1 - MOSTLY) * len(shared) + 1e-9
-        )
-    paired = {*same, *same.values()}
+    for name in differing(own, other, same):
+        del same[name]
+    shared, paired = {name: name for name in theirs if name in ours}, {*same, *same.values()}
+    by_id = mostly_agree(own, other, shared) if by_id is None else by_id
     return same | {name: name for name in shared if by_id and name not in paired}
 
 
@@ -110,6 +118,16 @@ def require_one_scale(own: ItemBank, other: ItemBank) -> None:
 
 
 def with_earlier(course: Course, earlier: Course) -> Course:
+    """The user says that it came first, so a date that says otherwise is dropped."""
+    last = course.quizzes[-1].date if course.quizzes else None
+    quizzes = (
+        replace(quiz, date=None) if last and quiz.date and quiz.date >= last else quiz
+        for quiz in earlier.quizzes
+    )
+    return with_course(course, replace(earlier, quizzes=tuple(quizzes)))
+
+
+def with_course(course: Course, earlier: Course) -> Course:
     """As `joined`, but one that cannot be compared is refused."""
     course.require_quizzes()
     score_course(earlier)
@@ -144,7 +162,7 @@ def joined(course: Course, earlier: Course) -> Course:
         twins = [
             each
             for each in course.quizzes
-            if (each.fit_key, each.title) == (quiz.fit_key, quiz.title)
+            if (each.responses.digest, each.title) == (quiz.responses.digest, quiz.title)
         ]
         if not twins or (twins == quizzes[-1:] and not quiz.date):
             quiz = replace(quiz, left_out=True) if twins else quiz
@@ -162,6 +180,13 @@ def joined(course: Course, earlier: Course) -> Course:
 
 def with_last_replaced(course: Course, quiz: Quiz) -> Course:
     """With other results for the last quiz. What was written of those who surely stay, stays."""
+    if len(course.quizzes) > 1 and course.quizzes[-1].responses.column.keys().isdisjoint(
+        quiz.responses.questions
+    ):
+        raise RldmError(
+            f"{quiz.responses.source} shares no question with the course's last quiz, so it cannot "
+            "take its place. Add it with `rldm add`, or CourseFile.add."
+        )
     roster = quiz.responses.roster
     quiz = quiz.with_learners(course_ids(course, roster, recognise(course, roster)))
     if course.quizzes:

@@ -1,5 +1,6 @@
 """Keeping one roster: placing a file's learners in it, and merging or splitting them later."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -12,11 +13,23 @@ from rldm.model.changes.merging import combine
 from rldm.model.course import Course
 from rldm.model.identity import name_key
 from rldm.model.quiz import Quiz, relabelled
-from rldm.model.recognition import Learner, Recognised, learners_of
+from rldm.model.recognition import Learner, Recognised, learners_of, recognise
 from rldm.model.responses import Roster
 from rldm.model.text import bare, quoted, repeated
 
 NEW = "new"  # as a ruling: someone whom the course does not have yet
+FEW = 4  # learners in a file, who are then taken for late sitters
+_OCCASION = re.compile(r"(?:week|wk|quiz|test|lesson|unit)[\s_.-]*\d+|\d{4}-\d\d-\d\d", re.I)
+
+
+def recognised_in(course: Course, quiz: Quiz, class_from_file: bool) -> tuple[Roster, Recognised]:
+    """A new quiz's roster, and who in it is known. "7B week 2" is a file of "7B week 1"'s class."""
+    roster, cohorts = quiz.responses.roster, course.roster.cohort_rows
+    stem = bare(_OCCASION.sub("", quiz.title))
+    named = [each for each in cohorts if stem and bare(_OCCASION.sub("", each)) == stem]
+    if len(named) == 1 and (class_from_file or not any(roster.cohorts)):
+        roster = replace(roster, cohorts=(named[0],) * len(roster))
+    return roster, recognise(course, roster, quiz.follow_up)
 
 
 def _free_id(learner: Learner, taken: Collection[str]) -> str:
@@ -57,13 +70,17 @@ def remembering(course: Course, aliases: Mapping[Learner, str]) -> Course:
     return replace(course, known_as=known_as)
 
 
-def with_classes(course: Course, roster: Roster, fallback: str) -> Roster:
-    """In the course's spelling. A newcomer without a class joins the file's commonest."""
+def with_classes(course: Course, roster: Roster, title: str) -> Roster:
+    """In the course's spelling. A newcomer without a class joins the file's commonest.
+
+    A file of newcomers alone is a class, unless they are a few late sitters of the only one.
+    """
     own = course.roster
     spelling = {bare(cohort): cohort for cohort in own.cohorts}
     before = [own.cohorts[own.row[id_]] if id_ in own.row else None for id_ in roster.ids]
     known = [cohort for cohort in before if cohort is not None]
-    usual = Counter(known).most_common(1)[0][0] if known else fallback
+    is_late = len(spelling) == 1 and (len(roster) <= FEW or "" in spelling)
+    usual = Counter(known).most_common(1)[0][0] if known else own.cohorts[0] if is_late else title
     cohorts = (
         spelling.get(bare(given), given) if given else usual if then is None else ""
         for given, then in zip(roster.cohorts, before, strict=True)
@@ -101,7 +118,8 @@ def _as_one(quiz: Quiz, ids: Mapping[str, str], kept: Learner, other: Learner) -
         corrections = {
             (who, question): mark
             for (who, question), mark in quiz.corrections.items()
-            if who != other.id or not own[responses.column[question]]
+            if who != other.id
+            or not (own[responses.column[question]] or (kept.id, question) in quiz.corrections)
         }
         responses = combine(responses, [ids[id_] for id_ in roster.ids], order)
         quiz = replace(quiz, responses=responses, corrections=corrections)
@@ -138,3 +156,25 @@ def split(
         ),
         known_as={who: own for who, own in course.known_as.items() if who != learner},
     )
+
+
+def deleted(course: Course, learner: str) -> Course:
+    """With nothing left of them, nor of their name where a file was called after them."""
+    words = re.findall(r"\w+", _learner(course, learner).name)
+    one = f"(?:{'|'.join(map(re.escape, words))})" if words else "(?!)"
+    name = re.compile(rf"(?<![^\W_]){one}(?:[\W_]*{one}){{{len(words) > 1:d},}}(?![^\W_])", re.I)
+
+    def unnamed(text: str) -> str:
+        return name.sub("…", text)
+
+    rest = course.with_learners({id_: id_ for id_ in course.roster.ids if id_ != learner})
+    quizzes = (
+        replace(
+            quiz,
+            title=unnamed(quiz.title),
+            reading=tuple(map(unnamed, quiz.reading)),
+            responses=replace(quiz.responses, source=unnamed(quiz.responses.source)),
+        )
+        for quiz in rest.quizzes
+    )
+    return replace(rest, title=unnamed(rest.title), quizzes=tuple(quizzes))

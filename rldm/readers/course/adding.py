@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from rldm.errors import ChoiceNeededError, RldmError
@@ -11,21 +12,21 @@ from rldm.model.changes import joining, learners, quizzes
 from rldm.model.changes.corrections import corrected
 from rldm.model.changes.learners import NEW
 from rldm.model.course import Course
+from rldm.model.identity import numbers_its_own
 from rldm.model.quiz import Quiz
-from rldm.model.recognition import Doubt, recognise
-from rldm.model.responses import Scoring
+from rldm.model.recognition import Doubt
+from rldm.model.responses import Roster, Scoring
 from rldm.model.text import bare
 from rldm.model.timeline import SOON
 from rldm.readers.account import FileAccount
 from rldm.readers.choices import Choices
 from rldm.readers.course import changes
-from rldm.readers.course.remembered import Banks, habit_of, read_as_before
-from rldm.readers.course.which_quiz import quiz_of
+from rldm.readers.course.banks import Banks, with_tags
+from rldm.readers.course.remembered import habit_of, read_as_before
+from rldm.readers.course.which_quiz import Said, quiz_of
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, bank_beside
 from rldm.words import listed
-
-FEW = 4  # learners without a class, who are then taken for late sitters of the course's only one
 
 
 class Drop(NamedTuple):
@@ -72,11 +73,12 @@ def plan(
 ) -> list[Addition]:
     """One for each quiz that is added or changed, oldest first. The last holds the new course."""
     given, accounts = _bank(bank, drops, manner)
-    groups, needs_dates = _grouped(course, list(drops), given, manner)
+    groups, needs_dates = _grouped(course, drops, given, manner)
     additions: list[Addition] = []
     for group in groups:
         additions.append(_addition(course, group, given, manner, needs_dates))
         course = additions[-1].course
+    course.require_within_limits()
     first = additions[0].reading
     additions[0] = additions[0]._replace(reading=replace(first, files=[*accounts, *first.files]))
     return additions
@@ -86,11 +88,6 @@ def applied(
     course: Course, drops: Sequence[Drop], bank: Source | ItemBank | None, manner: Manner
 ) -> tuple[Course, list[str]]:
     """The new course and an account of the change, where nothing is in doubt."""
-    if not drops:
-        if (given := _bank(bank, drops, manner)[0]) is None:
-            raise RldmError("Give results, an item bank, or both.")
-        new = with_tags(course, given, manner.choices.questions)
-        return new, changes.to_the_bank(course, new)
     lines: list[str] = []
     for each in (additions := plan(course, drops, bank, manner)):
         if each.doubt:
@@ -98,6 +95,16 @@ def applied(
         lines += [*each.reading.summary(), *each.lines, *each.reading.notes(whole_bank=False)]
         lines += each.reading.scored.notes if each.reading.is_tagged else []
     return additions[-1].course, lines
+
+
+def tagged(
+    course: Course, bank: Source | ItemBank | None, quiz: str | None, manner: Manner
+) -> tuple[Course, list[str]]:
+    """As `applied`, for a bank that comes alone."""
+    if (given := _bank(bank, [], manner)[0]) is None:
+        raise RldmError("Give results, an item bank, or both.")
+    new = with_tags(course, given, manner.choices.questions, quiz)
+    return new, changes.to_the_bank(course, new)
 
 
 def _bank(
@@ -109,68 +116,61 @@ def _bank(
     return given, [account]
 
 
-def with_tags(
-    course: Course, given: ItemBank, questions: str | None, at: int | None = None
-) -> Course:
-    """With a bank for questions that the course has. It may call them as the quiz `at` did.
+class _Glance(NamedTuple):
+    """What one file says when it is read alone."""
 
-    By default that is the last quiz with a question still to tag.
-    """
-    own = course.bank
-    joining.require_one_scale(own, given)
-    tagged = own.tagged_questions
-    waiting = [each for each in course.quizzes if not tagged >= {*each.responses.questions}]
-    quiz = next(reversed(waiting), None) if at is None else course.quizzes[at]
-    same = joining.same_questions(own, given, questions != "new")
-    headings = quiz.headings if quiz else {}
-    if all(name in headings for name in given.questions):
-        same = {name: headings[name] for name in given.questions}
-    renamed = joining.renaming(own, given, same, len(course.quizzes) + 1)
-    return replace(course, bank=joining.with_items(own, given, renamed))
+    drop: Drop
+    date: datetime.date | None
+    headings: frozenset[str]
+    who: frozenset[tuple[str, str]]
+
+    def shares_learners(self, other: "_Glance") -> bool:
+        return 2 * len(self.who & other.who) >= min(len(self.who), len(other.who))
+
+    def goes_with(self, group: Sequence["_Glance"], is_first_quiz: bool) -> bool:
+        """Attempts are read together, and so are the classes of a course's first quiz.
+
+        Later classes are read one by one, so that each learner is looked up under their own id.
+        """
+        first, repeats = group[0], any(map(self.shares_learners, group))
+        same_questions = not self.headings.isdisjoint(first.headings)
+        if self.date and self.date == first.date:
+            is_named = any(name or not numbers_its_own(id_) for id_, name in self.who)
+            return is_first_quiz or (repeats and is_named and same_questions and not self.drop.quiz)
+        is_near = not (self.date and first.date) or (
+            self.date - first.date <= SOON and not self.drop.date
+        )
+        return is_first_quiz and is_near and same_questions and not repeats
 
 
 def _grouped(
-    course: Course, drops: list[Drop], given: ItemBank | None, manner: Manner
+    course: Course, drops: Sequence[Drop], given: ItemBank | None, manner: Manner
 ) -> tuple[list[list[Drop]], bool]:
-    """The files by date, and whether each needs one, as some learners are in several.
-
-    Those of a course's first quiz are read together, so that each can stand for a class.
-    """
+    """The files by date, and whether each needs one, as the same learners are in several."""
     if len(drops) == 1:
-        return [drops], False
+        return [list(drops)], False
     banks, scoring = (
         Banks.of(course, given, manner.choices.questions),
         _scoring(course, None, manner),
     )
-    alone = [
-        read_as_before(course, banks, [each.source], manner.choices, scoring) for each in drops
-    ]
-    dates = [drop.date or own.date for drop, own in zip(drops, alone, strict=True)]
-    who = [_who(own) for own in alone]
-    order = sorted(range(len(drops)), key=lambda at: dates[at] or datetime.date.max)
-    first, seen = order[:1], set(who[order[0]])
-    for at in [] if course.quizzes else order[1:]:
-        one, other = dates[order[0]], dates[at]
-        is_near = not (one and other) or (other - one <= SOON and not drops[at].date)
-        same_questions = not alone[at].headings.keys().isdisjoint(alone[order[0]].headings)
-        other_class = is_near and same_questions and 2 * len(seen & who[at]) < len(who[at])
-        if (one and one == other) or other_class:
-            first.append(at)
-            seen |= who[at]
-    groups = [first, *([at] for at in order if at not in first)]
-    undated = [own[0] for own in groups if dates[own[0]] is None]
-    repeats = any(
-        2 * len(who[one] & who[other[0]]) >= len(who[one])
-        for one in undated
-        for other in groups
-        if other[0] != one
-    )
-    return [[drops[at] for at in own] for own in groups], repeats
 
+    def glance(drop: Drop) -> _Glance:
+        own = read_as_before(course, banks, [drop.source], manner.choices, scoring)
+        roster = own.responses.roster if own.responses else Roster.of([])
+        who = zip(roster.ids, map(bare, roster.names), strict=True)
+        return _Glance(drop, drop.date or own.date, frozenset(own.headings), frozenset(who))
 
-def _who(reading: Reading) -> set[tuple[str, str]]:
-    roster = reading.responses and reading.responses.roster
-    return set(zip(roster.ids, map(bare, roster.names), strict=True)) if roster else set()
+    groups: list[list[_Glance]] = []
+    for each in sorted(map(glance, drops), key=lambda each: each.date or datetime.date.max):
+        homes = (
+            own for at, own in enumerate(groups) if each.goes_with(own, not (at or course.quizzes))
+        )
+        if (home := next(homes, None)) is None:
+            groups.append(home := [])
+        home.append(each)
+    pairs = permutations((own[0] for own in groups), 2)
+    repeats = any(one.date is None and one.shares_learners(other) for one, other in pairs)
+    return [[each.drop for each in own] for own in groups], repeats
 
 
 def _scoring(course: Course, at: int | None, manner: Manner) -> Scoring:
@@ -184,7 +184,7 @@ def _read_for(
     """As a new quiz, or as the quiz `at`; with the course's ids for the questions."""
     choices = manner.choices
     if at is not None:
-        course, given = course if given is None else with_tags(course, given, None, at), None
+        course, given = course if given is None else with_tags(course, given, "same", at + 1), None
         headings = course.quizzes[at].headings.items()
         known = {heading: item for heading, item in headings if item in course.bank.questions}
         choices = replace(choices, match=known | dict(choices.match), questions="same")
@@ -207,7 +207,7 @@ def _addition(
     date = drop.date or reading.date
     if drop.quiz is None:
         try:
-            at = quiz_of(course, reading, date, drop.date is not None)
+            at = quiz_of(course, reading, Said(drop.date, given, manner.choices.questions == "new"))
         except ChoiceNeededError as doubt:
             doubts.append(doubt)
         if at is not None:
@@ -257,10 +257,8 @@ def _placed(
         course = replace(course, habits=others | {reading.layout: habit})
     if not course.quizzes:
         return course, quiz, [], []
-    roster = quiz.responses.roster
-    if choices.class_from_file:  # the name of this week's file is no new class
-        roster = replace(roster, cohorts=("",) * len(roster))
-    found, rulings = recognise(course, roster, reading.is_follow_up), dict(drop.same_learner)
+    roster, found = learners.recognised_in(course, quiz, choices.class_from_file)
+    rulings = dict(drop.same_learner)
     for doubt in found.doubts:
         if manner.doubtful_learners == NEW:
             rulings.setdefault(doubt.learner.id, NEW)
@@ -270,9 +268,7 @@ def _placed(
     ruled = [each for each in found.doubts if each.learner.id in rulings]
     aliases = {each.learner: ids[each.learner.id] for each in ruled if each.is_lasting}
     roster = replace(roster, ids=tuple(map(ids.__getitem__, roster.ids)))
-    cohorts = set(course.roster.cohorts)
-    is_late = len(cohorts) == 1 and (len(roster) <= FEW or cohorts == {""})
-    roster = learners.with_classes(course, roster, cohorts.pop() if is_late else reading.title)
+    roster = learners.with_classes(course, roster, reading.title)
     quiz = replace(quiz, responses=replace(quiz.responses, roster=roster))
     open_ = [each for each in found.doubts if each not in ruled]
     return learners.remembering(course, aliases), quiz, found.doubts, open_

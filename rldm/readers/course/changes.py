@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from rldm.errors import ChoiceNeededError
 from rldm.model.changes.corrections import changes
 from rldm.model.changes.joining import differing
 from rldm.model.course import Course
 from rldm.model.quiz import Quiz
-from rldm.model.recognition import Doubt
+from rldm.model.recognition import Doubt, learners_of
+from rldm.model.responses import Roster
 from rldm.model.text import quoted
 from rldm.readers.reading import Reading
 from rldm.words import counted, day, listed
@@ -21,7 +23,8 @@ _QUESTIONS = {
     "other_id": "{new} has the name of {old}, but another id",
     "alike": "{new} is a name like {old}",
     "namesakes": "{new} could be {old}",
-    "other_class": "{new} has the name of {old}, but another class",
+    "other_class": "{new} could be {old}, from another class",
+    "unlike": "{new} cannot be matched, as one file has only names and the other only ids",
     "nameless": "{new} names nobody",
 }
 
@@ -81,22 +84,46 @@ def described(before: Course, after: Course, quiz: Quiz, corrects: int | None) -
         lines = [f"It belongs to {quoted(own.title)}.", *_marks(before, after, corrects)]
         lines += line("Sat it late", sat - _present(own) - new)
         lines += line("Not in this file, and keep their marks", _present(own) - sat)
+        lines += line("Have empty cells in it, and keep those marks", _emptied(own, quiz) & sat)
         if more := [each for each in quiz.responses.questions if each not in own.responses.column]:
             lines.append(f"Questions that it adds: {listed(more)}.")
-    now = after.roster
-    moved = [
-        f"{now.labels[now.row[id_]]} to {now.cohorts[now.row[id_]]}"
-        for id_, cohort in zip(old.ids, old.cohorts, strict=True)
-        if cohort not in ("", now.cohorts[now.row[id_]])
-    ]
-    lines += [f"Change class: {listed(moved, MOST_NAMES)}."] if moved else []
+    lines += _to_the_roster(old, after.roster)
     everyone = len(new) == len(quiz.responses.roster) > 1
     lines += line("All are new to the course" if everyone else "New to the course", new)
     return lines + to_the_bank(before, after)
 
 
+def _to_the_roster(old: Roster, now: Roster) -> list[str]:
+    pairs = [(each, now.row[each.id]) for each in learners_of(old)]
+    found = {
+        "Change class": [
+            f"{now.labels[row]} to {now.cohorts[row]}"
+            for each, row in pairs
+            if each.cohort not in ("", now.cohorts[row])
+        ],
+        "Change name": [
+            f"{each.name} to {now.names[row]}"
+            for each, row in pairs
+            if each.name not in ("", now.names[row])
+        ],
+    }
+    return [f"{label}: {listed(own, MOST_NAMES)}." for label, own in found.items() if own]
+
+
 def _present(quiz: Quiz) -> set[str]:
     return {quiz.responses.roster.ids[row] for row in np.flatnonzero(quiz.responses.present)}
+
+
+def _emptied(old: Quiz, new: Quiz) -> set[str]:
+    answered, blank = (
+        pd.DataFrame(cells, list(own.roster.ids), list(own.questions))
+        for own, cells in (
+            (old.responses, old.responses.answered),
+            (new.responses, new.responses.blank),
+        )
+    )
+    answered, blank = answered.align(blank, join="inner")
+    return set(answered.index[(answered & blank).any(axis=1)])
 
 
 def _marks(before: Course, after: Course, at: int) -> list[str]:
@@ -118,6 +145,10 @@ def to_the_bank(before: Course, after: Course) -> list[str]:
     retagged = differing(old, new, {name: name for name in old.questions})
     lines = [f"The bank changes the tags or key of {listed(retagged, 20)}."] if retagged else []
     tagged = new.tagged_questions
+    if spare := [
+        name for name in new.questions if name not in old.questions and name not in after.asked
+    ]:
+        lines += [f"New in the bank, and not asked yet: {listed(spare)}."] if before.quizzes else []
     if untagged := [name for name in new.questions if name in after.asked and name not in tagged]:
         lines.append(f"{counted(len(untagged), 'question')} to tag: {listed(untagged, 12)}.")
     return lines

@@ -1,58 +1,21 @@
-"""Reading a file for a course: with its bank, and as this tool's files were read before."""
+"""Reading a file for a course as this tool's files were read before."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.bank import ItemBank
-from rldm.model.changes import joining
 from rldm.model.course import Course
 from rldm.model.identity import is_place
 from rldm.model.recognition import recognise
 from rldm.model.responses import Scoring
 from rldm.readers.choices import Choices
+from rldm.readers.course.banks import Banks
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, read
-from rldm.readers.results.new_questions import Growing
 
 HABITS = "encoding", "sheet", "learner_column", "class_column", "attempt", "cells", "ignore"
 MOST_TRIES = 6  # columns, for one that names the course's learners
-
-
-class Banks(NamedTuple):
-    """The bank to read a file with, and the course's id for each of its questions."""
-
-    bank: ItemBank | None
-    renamed: dict[str, str]
-    growing: Growing | None
-
-    @classmethod
-    def of(cls, course: Course, given: ItemBank | None, questions: str | None) -> "Banks":
-        own, number = course.bank, len(course.quizzes) + 1
-        if given is None:
-            growing = Growing(course.asked, own.questions, number, has_bank=False)
-            return cls(own if len(own) else None, {}, growing if course.quizzes else None)
-        joining.require_one_scale(own, given)
-        same = joining.same_questions(
-            own, given, None if questions is None else questions == "same"
-        )
-        same |= {
-            n: n
-            for n in given.questions
-            if n in own.questions
-            and n not in course.asked
-            and n not in same
-            and n not in same.values()
-        }
-        renamed = joining.renaming(own, given, same, number)
-        covered = {*given.questions, *same.values()}
-        rest = own.only(np.array([item.question not in covered for item in own.items], dtype=bool))
-        bank = joining.with_items(given, rest)
-        asked = {name for name in bank.questions if renamed.get(name, name) in course.asked}
-        return cls(bank, renamed, Growing(asked, (), number, True) if course.quizzes else None)
 
 
 def habit_of(choices: Choices) -> dict[str, Any]:
@@ -92,4 +55,6 @@ def read_as_before(
 def _share_known(course: Course, reading: Reading) -> float:
     assert reading.responses is not None
     ids, doubts = recognise(course, roster := reading.responses.roster)
-    return (len(ids) + sum(each.kind != "nameless" for each in doubts)) / len(roster)
+    return (len(ids) + sum(each.kind not in ("nameless", "unlike") for each in doubts)) / len(
+        roster
+    )

@@ -45,7 +45,15 @@ def stated_number(question: Question) -> int | None:
 
 def is_numbered(name: str, alone: bool = False) -> bool:
     """Whether a heading is such as "Question 3", or unless `alone`, starts with such a number."""
-    return bool(_NUMBERED.fullmatch(folded(name)) or (not alone and _NUMBER_FIRST.fullmatch(name)))
+    return count_of(name) is not None or (not alone and bool(_NUMBER_FIRST.fullmatch(name)))
+
+
+def count_of(name: str) -> int | None:
+    """3 for "Q3", and for its parts "3b" and "Q3 (ii)"."""
+    found = re.fullmatch(
+        _NUMBERED.pattern + r"(?:[ ._-]?\(?(?:[a-z]|[ivx]+)\)?|\.\d)?", folded(name)
+    )
+    return int(found[1]) if found else None
 
 
 class Matcher:

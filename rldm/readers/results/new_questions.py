@@ -12,7 +12,13 @@ from rldm.model.bank import Item, ItemBank
 from rldm.model.changes.joining import free_prefix
 from rldm.model.text import wording
 from rldm.readers.account import Match
-from rldm.readers.results.matching import LEAST_LIKENESS, draft_items, is_numbered, stated_number
+from rldm.readers.results.matching import (
+    LEAST_LIKENESS,
+    count_of,
+    draft_items,
+    is_numbered,
+    stated_number,
+)
 from rldm.readers.results.table import Question
 from rldm.words import listed
 
@@ -46,9 +52,9 @@ class Growing(NamedTuple):
             and match.by in ("number", *(() if self.has_bank else ("id", "alias")))
             and (match.by == "number" or is_numbered(questions[at].name))
         ]
-        numbers = {stated_number(each) for each in questions} - {None}
+        numbers = {stated_number(each) or count_of(each.name) for each in questions}
         has_ids = any(by == "id" and item not in self.asked for item, by in matches.values())
-        if not by_number or has_ids or numbers != set(range(1, len(numbers) + 1)):
+        if not by_number or has_ids or 1 not in numbers:
             return None
         return ChoiceNeededError(
             f"{file} only numbers its questions. Say whether they are new ones, or the same as "

@@ -22,6 +22,7 @@ from rldm.readers.results.attempts import choose_sittings, finished_sittings
 from rldm.readers.results.cell_kinds import numbers_in
 from rldm.readers.results.cells import Hints, read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
+from rldm.readers.results.layouts.long import MARKING_SHEET
 from rldm.readers.results.learners import Sittings, who_sat
 from rldm.readers.results.matching import Matcher, draft_items
 from rldm.readers.results.new_questions import Growing
@@ -171,7 +172,7 @@ def _matched(
         doubt = ChoiceNeededError(f"{said} {advice}", "cells")
         return _Matched(bank, matches, reasons, unwanted, [], doubt)
     matches, repeated = _match(table, among, bank, choices, growing), None
-    if growing and not choices.questions:
+    if growing and not choices.questions and table.layout != MARKING_SHEET:
         own = {among.index(at): match for at, match in matches.items()}
         repeated = growing.doubt(table.header.grid.name, [questions[at] for at in among], own)
     if growing and not growing.has_bank and not choices.skip_unmatched:
@@ -203,7 +204,12 @@ def _match(
         if wishes and folded(question.heading) in wishes
     }
     matches = Matcher(bank).match(
-        questions, chosen, growing and partial(growing.believes, choices.questions)
+        questions,
+        chosen,
+        growing
+        and partial(
+            growing.believes, "same" if table.layout == MARKING_SHEET else choices.questions
+        ),
     )
     if choices.by_position:
         matches |= _by_position(table, len(questions), matches, _unasked(bank, growing, choices))

@@ -16,6 +16,7 @@ from rldm.readers.results.table import ResultsTable
 _ZONE = re.compile(r"\s+(?:(?:GMT|UTC)?[+-][\d:]+|(?![AP]M)[A-Z]{2,4})$")
 _HAS_DATE = re.compile(r"\b\d{4}\b.*\d|\d.*\b\d{4}\b|\b\d\d?([/.-])\d\d?\1\d\d\b")
 _IN_A_NAME = re.compile(r"(?<!\d)(20\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
+_DAY_ZERO = datetime.date(1899, 12, 30)
 SAMPLED_ROWS = 15
 
 
@@ -63,11 +64,21 @@ def _readings(texts: list[str]) -> list["pd.Series[pd.Timestamp]"]:
     return [] if any(each.isna().any() for each in readings) else readings
 
 
+def _spelt_out(text: str) -> str:
+    """A spreadsheet's count of days, from 2009 to 2064, as a date."""
+    days = re.fullmatch(r"([45]\d{4})(?:[.,]\d+)?", text)
+    return str(_DAY_ZERO + datetime.timedelta(int(days[1]))) if days else text
+
+
 def sitting_dates(table: ResultsTable, file: str) -> list[datetime.date]:
     """The middle sitting's date, or else that in the file's name. Two, if it reads two ways."""
     header, rows = table.header, table.rows[:: -(-len(table.rows) // SAMPLED_ROWS)]
-    for column in (header.names.index(name) for name in headings.TIMES if name in header.names):
-        texts = list(filter(_HAS_DATE.search, header.grid.column(column, rows)))
+    for column in (
+        header.names.index(name)
+        for name in headings.TIMES
+        if name in header.names and name != "orderid"
+    ):
+        texts = list(filter(_HAS_DATE.search, map(_spelt_out, header.grid.column(column, rows))))
         if column in table.used or not texts or not (readings := _readings(texts)):
             continue
         if re.match(r"\d\d?\.\d", texts[0]):  # nobody writes 9.7.2026 for September

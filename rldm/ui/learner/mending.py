@@ -116,5 +116,5 @@ def _delete(course: Course, who: str, _: list[int]) -> None:
         "every quiz, for good. No earlier change can be undone afterwards."
     )
     if st.button("Delete for good", state.key(f"delete {who}"), type="primary"):
-        state.update_and_forget(course.without(who))
+        state.update_and_forget(learners.deleted(course, who))
         st.rerun()

@@ -15,6 +15,7 @@ from rldm.ui.session import state
 
 ASKED_HERE = "date", "quiz", "same_learner"
 LISTED_DOUBTS = 40
+AT_A_GLANCE = 4  # choices
 
 
 def _wishes(files: str) -> dict[Source, dict[str, Any]]:
@@ -86,16 +87,14 @@ def _learners(files: str, number: int, addition: Addition) -> None:
         taken = set(ruled.values()) - {now}
         names = {own: in_full(addition.before, own) for own in doubt.candidates if own not in taken}
         names[NEW], key = "Someone new", state.key(f"{files} {number} who {id_} {now}")
-        st.selectbox(
-            widgets.plain(doubt_sentence(addition.before, doubt)),
-            names,
-            list(names).index(now) if now in names else None,
-            names.__getitem__,
-            key,
-            on_change=lambda: rule({id_: st.session_state[key] or NEW}),
-            placeholder="Who is this?",
-            width=760,
-        )
+        asked = widgets.plain(doubt_sentence(addition.before, doubt))
+        at = list(names).index(now) if now in names else None
+        more: dict[str, Any] = {"key": key, "width": 760}
+        more["on_change"] = lambda: rule({id_: st.session_state[key] or NEW})
+        if len(names) <= AT_A_GLANCE:
+            st.radio(asked, names, at, lambda own: widgets.plain(names[own]), **more)
+        else:
+            st.selectbox(asked, names, at, names.__getitem__, **more)
 
     open_ = [each for each in addition.unsure if each.learner.id not in ruled]
     listed = addition.unsure if len(addition.unsure) <= LISTED_DOUBTS else open_[:LISTED_DOUBTS]

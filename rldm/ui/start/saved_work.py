@@ -4,7 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
-from rldm.model.changes.joining import with_earlier
+from rldm.model.changes.joining import with_course
 from rldm.model.course import Course
 from rldm.server import hosting
 from rldm.storage.library import Entry, Library
@@ -116,7 +116,7 @@ def _join(library: Library, name: str) -> None:
         and course.quizzes
         and st.button("Add its quizzes to the open course", f"join {name}")
     ):
-        state.update(with_earlier(course, library.open(name)[0].course))
+        state.update(with_course(course, library.open(name)[0].course))
         st.rerun()
 
 

@@ -6,17 +6,18 @@ import streamlit as st
 
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
-from rldm.model.changes.joining import with_earlier
+from rldm.model.changes.joining import with_course
 from rldm.model.changes.quizzes import usual_scoring
 from rldm.model.course import Course
 from rldm.model.text import digest
-from rldm.readers.course.adding import Addition, Manner, plan, with_tags
+from rldm.readers.course.adding import Addition, Manner, plan
+from rldm.readers.course.banks import with_tags
 from rldm.readers.course.changes import to_the_bank
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, read
 from rldm.reports import blank_forms
 from rldm.storage.format import from_source, is_saved_course
-from rldm.ui import widgets
+from rldm.ui import pickers, widgets
 from rldm.ui.session import opening, state
 from rldm.ui.start import confirming, preview, reading_choices
 
@@ -106,7 +107,7 @@ def _open_saved(course: Course, file: Source) -> None:
         if st.button(f"Open “{widgets.plain(saved.title or file.name)}”", type="primary"):
             opening.open_course(saved)
         if course.quizzes and saved.quizzes and st.button("Add its quizzes to the open course"):
-            _apply(course, with_earlier(course, saved))
+            _apply(course, with_course(course, saved))
 
 
 def _preview(course: Course, files: str, results: list[Source], bank: Source | None) -> None:
@@ -142,7 +143,11 @@ def _bank_alone(course: Course, reading: Reading) -> Course:
     preview.show(reading)
     if course is EMPTY:
         return reading.course()
-    changed = with_tags(course, reading.bank, None)
+    waiting = course.untagged
+    quiz = (
+        pickers.quiz(course, waiting[::-1], "It is the bank of") + 1 if len(waiting) > 1 else None
+    )
+    changed = with_tags(course, reading.bank, reading.choices.questions, quiz)
     widgets.notes(to_the_bank(course, changed))
     return changed
 

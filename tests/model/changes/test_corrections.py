@@ -23,11 +23,12 @@ def test_a_corrected_file_does_exactly_what_is_said_and_loses_nothing():
         7,
         quiz=1,
     )
-    assert lines[-5:] == [
+    assert lines[-6:] == [
         'It belongs to "results".',
         "Sam Lee (1): Q3 from 0 to 1.",
         "Sat it late: Di Reed.",
         "Not in this file, and keep their marks: Cy Moss.",
+        "Have empty cells in it, and keep those marks: Sam Lee (2).",
         "New to the course: Eve Ash.",
     ]
     assert marks(course) == {"1": "11", "2": "00", "3": "11", "4": "01", "5": "11"}

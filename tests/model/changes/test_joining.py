@@ -47,3 +47,11 @@ def test_a_test_that_another_already_holds_counts_once():
     winter = rldm.diagnose(bank(), text(RESULTS), title="Winter", earlier=[autumn])
     spring = rldm.diagnose(bank(), text(RESULTS), title="Spring", earlier=[autumn, winter])
     assert [each.title for each in spring.assessment.quizzes] == ["Autumn", "Winter", "Spring"]
+
+
+@pytest.mark.parametrize("date", ["2026-09-01", "2026-09-07"])
+def test_the_order_that_the_user_gives_stands_above_the_files_dates(date):
+    earlier = rldm.diagnose(bank(), text(RESULTS, "a 2026-09-07.csv"))
+    result = rldm.diagnose(bank(), text(RESULTS, f"b {date}.csv"), earlier=[earlier])
+    assert [each.title[0] for each in result.assessment.quizzes] == ["a", "b"]
+    assert len(result.view.occasions) == 2

@@ -61,7 +61,7 @@ def test_the_same_file_again_is_no_second_quiz_and_another_is_no_correction():
     course = added(NUMBERED, numbered(1), 7)[0]
     again, lines = added(course, numbered(1, name="copy (1).csv"))
     assert (len(again.quizzes), "No mark changes." in lines) == (1, True)
-    with pytest.raises(ChoiceNeededError, match="new quiz, or belongs to"):
+    with pytest.raises(ChoiceNeededError, match="new quiz, or belong to"):
         added(course, numbered(2), 7)
 
 
@@ -100,6 +100,7 @@ def test_classes_of_the_first_files_are_remembered():
         ("07.09.2026 09:40", "a.csv", "2026-09-07"),
         ("9/17/26 9:40", "a.csv", "2026-09-17"),
         ("17/09/2026", "quiz 2026-01-01.csv", "2026-09-17"),
+        ("46272.4", "a.csv", "2026-09-07"),
         ("12:30", "quiz_2026-02-07.csv", "2026-02-07"),
         ("12:30", "a.csv", str(datetime.date.today())),
     ],
@@ -143,3 +144,62 @@ def test_six_weeks_of_google_forms_make_one_course_in_any_order():
         108,
         4,
     )
+
+
+def scores(seed, right, heading="Q", ids=range(100, 124), name="results.csv"):
+    rows = np.random.default_rng(seed).random((len(ids), 10)) < right
+    lines = (f"{id_}," + ",".join(map(str, row * 1)) for id_, row in zip(ids, rows, strict=True))
+    head = ",".join(f"{heading}{number}" for number in range(1, 11))
+    return text("\n".join([f"learner,{head}", *lines]), name)
+
+
+def tags(concept, heading="Q"):
+    return f"item,{concept}\n" + "".join(f"{heading}{n},{1 + n % 3}\n" for n in range(1, 11))
+
+
+@pytest.mark.parametrize("date", [None, 7])
+@pytest.mark.parametrize("said", [{"questions": "new"}, {"items": tags("Shapes")}])
+def test_an_easy_new_quiz_never_replaces_the_marks_of_an_easy_old_one(date, said):
+    course = added(tags("Sums"), scores(1, 0.96), 7)[0]
+    try:
+        after = added(course, scores(2, 0.96), date, **said)[0]
+    except ChoiceNeededError:
+        after = added(course, scores(2, 0.96), date, quiz="new", **said)[0]
+    assert (marks(after, 0), len(after.quizzes), after.bank.tags(0)) == (
+        marks(course),
+        2,
+        {"Sums": 2},
+    )
+
+
+def test_a_second_sitting_on_one_day_is_asked_about():
+    course = added(tags("Sums", "sum"), scores(1, 0.4, "sum"), 7)[0]
+    with pytest.raises(ChoiceNeededError, match="could be a new quiz"):
+        added(course, scores(2, 0.8, "sum"), 7)
+
+
+def test_classes_that_both_count_from_one_stay_apart_week_after_week():
+    def week(heading, number):
+        return [
+            scores(at, 0.5, heading, range(1, 21), f"7{own} week {number}.csv")
+            for at, own in enumerate("AB")
+        ]
+
+    course = added(EMPTY, week("sum", 1), 7, tags("Sums", "sum"))[0]
+    after = added(course, week("shape", 2), 14)[0]
+    assert (after.roster, len(after.quizzes[1].responses.roster)) == (course.roster, 40)
+
+
+def test_one_stem_with_another_key_is_another_question():
+    head = "item,text,key,{}\n{},Which of these is true?,{},2"
+    course = added(EMPTY, "learner,F1\na,A\nb,C", 7, head.format("Sums", "F1", "A"))[0]
+    after = added(course, "learner,D1\na,A\nb,C", 14, head.format("Shapes", "D1", "C"))[0]
+    assert [marks(after, 0), marks(after, 1)] == [{"a": "1", "b": "0"}, {"a": "0", "b": "1"}]
+
+
+def test_a_bank_that_could_be_either_weeks_is_asked_about():
+    course = added(EMPTY, numbered(1), 7)[0]
+    course = added(course, numbered(2), 14, questions="new")[0]
+    with pytest.raises(ChoiceNeededError, match="could be that of"):
+        added(course, [], items=NUMBERED)
+    assert added(course, [], items=NUMBERED, quiz=1)[0].untagged == [1]
