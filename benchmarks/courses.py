@@ -13,13 +13,11 @@ from scipy.special import softmax
 from scipy.stats import spearmanr
 
 import rldm
-from benchmarks.common import duration, table, timed
+from benchmarks.common import table
 from benchmarks.verdicts import calls
 from rldm.analysis.teaching.growth import since
 from rldm.engine.arrays import Floats
-from rldm.readers.files.source import Source
 from rldm.simulation.courses import DIFFICULTY, Taught, Term, draw_abilities, draw_course
-from rldm.storage.format import to_bytes
 
 SEED = 2027
 COURSES = 60
@@ -131,12 +129,6 @@ def change(name: str, term: Term) -> list[str]:
     ]
 
 
-def speed(name: str, term: Term) -> list[str]:
-    seconds, result = timed(lambda: diagnosed(draw_course(term, SEED)))
-    refit = timed(lambda: rldm.diagnose(Source("course.rldm", to_bytes(result.assessment))))[0]
-    return [name, duration(seconds), duration(refit)]
-
-
 if __name__ == "__main__":
     usual, still = Term(), Term(gain=0, step=0)
     worlds = {
@@ -167,15 +159,4 @@ if __name__ == "__main__":
     table(
         ["truth", "anyone named", "class said to move", "two-level gains named", "names right"],
         (change(*each) for each in cases.items()),
-    )
-    sizes = {
-        "28 learners, 6 quizzes, 3 concepts": usual,
-        "30 learners, 40 quizzes, 20 concepts": Term(
-            learners=30, quizzes=40, concepts=20, gain=0.03, step=0.08
-        ),
-        "2,000 learners, 12 quizzes, 6 concepts": Term(learners=2000, quizzes=12, concepts=6),
-    }
-    table(
-        ["course", "read every quiz and fit", "reopen and fit"],
-        (speed(*each) for each in sizes.items()),
     )

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from rldm.readers.course.arguments import (
     Date,
     Results,
     as_date,
+    dates_of,
     manner_of,
     naming_the_argument,
     sources_of,
@@ -48,7 +49,7 @@ class CourseFile:
         results: Results = None,
         *,
         bank: Input | ItemBank | None = None,
-        date: Date | None = None,
+        date: Date | Sequence[Date] | None = None,
         quiz: QuizName | None = None,
         title: str | None = None,
         same_learner: Mapping[str, str] = {},
@@ -65,10 +66,9 @@ class CourseFile:
         given = (
             bank if bank is None or isinstance(bank, ItemBank) else as_source(bank, "The item bank")
         )
-        when, which = as_date(date) if date else None, None if quiz is None else str(quiz)
-        drops = [
-            adding.Drop(source, when, which, same_learner, title) for source in sources_of(results)
-        ]
+        sources, which = sources_of(results), None if quiz is None else str(quiz)
+        dates = zip(sources, dates_of(date, len(sources)), strict=True)
+        drops = [adding.Drop(source, when, which, same_learner, title) for source, when in dates]
         with naming_the_argument():
             course, lines = (
                 adding.applied(kept.course, drops, given, manner)

@@ -36,7 +36,7 @@ class Sample(NamedTuple):
     weeks_apart: int = 1
 
     def open(self) -> Course:
-        """The last quiz is dated last week, so that a follow-up today belongs to it."""
+        """The last quiz is dated last week."""
         course = Course(
             read(folders.SAMPLES / self.bank, []).bank, title=f"{self.title} (invented)"
         )

@@ -26,7 +26,10 @@ def add(
     path: CoursePath,
     responses: Results = None,
     bank: Annotated[Path | None, Option(metavar="ITEMS", help="The new questions' tags.")] = None,
-    date: Date = None,
+    date: Annotated[
+        list[str] | None,
+        Option(metavar="YYYY-MM-DD", help="When it was sat: once, or for each file."),
+    ] = None,
     title: Title = None,
     quiz: Annotated[
         Text, Option(help='The quiz that the file corrects: its number, title or date; or "new".')

@@ -66,6 +66,9 @@ def _reading(
     attempt: Annotated[
         Literal["first", "last", "best"] | None, Option(help="Which counts. Default: first.")
     ] = None,
+    round: Annotated[
+        int | None, Option(min=1, help="Of a form that the class sat several times.")
+    ] = None,
     key_from: Annotated[
         Literal["file", "bank"] | None, Option(help="Whose key wins. Default: file.")
     ] = None,

@@ -8,7 +8,7 @@ import numpy as np
 from rldm.engine.arrays import EMPTY, Bools, Floats, Ints
 from rldm.model.course import Course
 from rldm.model.scoring import Scored, mostly_right, score, shares_of
-from rldm.model.timeline import Occasion, timeline
+from rldm.model.timeline import Occasion, is_for_all, timeline
 from rldm.words import listed
 
 
@@ -19,6 +19,7 @@ class Askings:
     item: Ints  # (askings,) a row of the scored bank
     quiz: Ints  # (askings,) a position in the course
     occasion: Ints  # (askings,)
+    for_all: Bools  # (askings,) as `is_for_all`
     occasions: list[Occasion]
     answers: Ints  # (learners, askings): 1, 0 or EMPTY
     credit: Floats | None  # as in Scored
@@ -27,7 +28,9 @@ class Askings:
     def at_once(cls, scored: Scored, occasion: Occasion) -> "Askings":
         item = np.arange(len(scored.bank))
         quiz = np.full_like(item, occasion.quiz)
-        return cls(item, quiz, np.zeros_like(item), [occasion], scored.answers, scored.credit)
+        return cls(
+            item, quiz, np.zeros_like(item), item >= 0, [occasion], scored.answers, scored.credit
+        )
 
     @cached_property
     def shares(self) -> Floats:
@@ -55,7 +58,7 @@ class Askings:
 
     def columns(self, kept: Bools) -> "Askings":
         credit = None if self.credit is None else self.credit[:, kept]
-        parts = self.item[kept], self.quiz[kept], self.occasion[kept]
+        parts = self.item[kept], self.quiz[kept], self.occasion[kept], self.for_all[kept]
         return Askings(*parts, self.occasions, self.answers[:, kept], credit)
 
     @cached_property
@@ -88,7 +91,7 @@ def score_course(course: Course) -> tuple[Scored, Askings]:
         at: score(bank, course.marked(quiz), quiz.corrections)
         for at, quiz in (ready or quizzes).items()
     }
-    occasions, occasion_of = timeline(ready)
+    occasions, occasion_of = timeline(ready, len(roster))
     if len(course.quizzes) == 1:
         return parts[0], Askings.at_once(parts[0], occasions[0])
     ids = [item for part in parts.values() for item in part.bank.ids]
@@ -104,7 +107,8 @@ def score_course(course: Course) -> tuple[Scored, Askings]:
             credit[cells] = part.shares()
     row = {item: at for at, item in enumerate(covered.ids)}
     item, occasion = np.array([row[each] for each in ids]), [occasion_of[at] for at in quiz]
-    askings = Askings(item, quiz, np.array(occasion), occasions, answers, credit)
+    for_all = np.array([is_for_all(ready[at], len(roster)) for at in quiz])
+    askings = Askings(item, quiz, np.array(occasion), for_all, occasions, answers, credit)
     remarks = [*dict.fromkeys(remark for part in parts.values() for remark in part.remarks)]
     if waiting := [each.responses.source for at, each in quizzes.items() if at not in ready]:
         remarks.append(f"Left out, as no question has a level yet: {listed(waiting)}.")

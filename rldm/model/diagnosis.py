@@ -366,7 +366,11 @@ def _over_time(problem: Problem, askings: Askings, items: Ints) -> Problem:
     order = np.lexsort((item, askings.quiz))
     order = order[((item >= 0) & (askings.answers != EMPTY).any(axis=0))[order]]
     schedule = Schedule(
-        Needs(problem.required), item[order], askings.occasion[order], askings.weeks
+        Needs(problem.required),
+        item[order],
+        askings.occasion[order],
+        askings.weeks,
+        askings.for_all[order],
     )
     credit = None if askings.credit is None else askings.credit.take(order, axis=1)
     answers = askings.answers.take(order, axis=1)

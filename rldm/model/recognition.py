@@ -184,7 +184,10 @@ def recognise(course: Course, roster: Roster, own_ids: bool = False) -> Recognis
     free = [each for each in register.learners.values() if each.id not in taken]
     unknown = [each for each in everyone if each.id not in ids]
     near = free if len(free) * len(unknown) <= MOST_COMPARISONS else []
-    doubts = [own for each in unknown if (own := _doubt(register, each, taken, near)).candidates]
+    named = 2 * sum(map(bool, roster.names)) > len(roster)
+    doubts = [
+        own for each in unknown if (own := _doubt(register, each, taken, near, named)).candidates
+    ]
     if not ids and not doubts and free and _are_unlike(everyone, free):
         doubts = [Doubt("unlike", each, [own.id for own in near or free[:1]]) for each in everyone]
     return Recognised(ids, doubts)
@@ -199,7 +202,9 @@ def _are_unlike(new: list[Learner], old: list[Learner]) -> bool:
     )
 
 
-def _doubt(register: _Register, new: Learner, taken: set[str], near: list[Learner]) -> Doubt:
+def _doubt(
+    register: _Register, new: Learner, taken: set[str], near: list[Learner], others_named: bool
+) -> Doubt:
     if is_place(new.id):
         return Doubt("nameless", new, [each.id for each in near])
     same_id, same_name = (
@@ -207,6 +212,8 @@ def _doubt(register: _Register, new: Learner, taken: set[str], near: list[Learne
         for own in (register.sharing_id(new), register.sharing_name(new))
     )
     candidates = [*dict.fromkeys(each.id for each in same_name + same_id)]
+    if not candidates and others_named and not new.name:
+        return Doubt("nameless", new, [each.id for each in near])
     if not candidates:
         return Doubt("alike", new, _alike(new, near))
     if new.name and same_id:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rldm.model.quiz import Quiz
 
 UNKNOWN_GAP = 8.0  # weeks, beside a quiz without a date
-SOON = datetime.timedelta(days=14)  # for a follow-up or a late sitting
+SOON = datetime.timedelta(days=14)  # for a late sitting
+FEW = 4  # learners in a file, who are then taken for late sitters
 STALE = 3.0  # weeks, after which a concept is worth a check and a question worth asking again
 
 
@@ -17,18 +18,23 @@ class Occasion(NamedTuple):
     week: float  # since the first
 
 
-def timeline(quizzes: Mapping[int, Quiz]) -> tuple[list[Occasion], dict[int, int]]:
-    """The occasions, and each quiz's. A follow-up belongs to the quiz that it soon follows."""
+def is_for_all(quiz: Quiz, learners: int) -> bool:
+    """Whether it says where the class stands, as neither a follow-up nor a few stragglers do."""
+    sat = len(quiz.responses.roster)
+    return not quiz.follow_up and (sat > FEW or sat * FEW >= learners)
+
+
+def timeline(quizzes: Mapping[int, Quiz], learners: int) -> tuple[list[Occasion], dict[int, int]]:
+    """The occasions, and each quiz's. One that is not for all belongs to the occasion before it."""
     occasions: list[Occasion] = []
     occasion_of = {}
     for at, quiz in quizzes.items():
         if not occasions:
             occasions.append(Occasion(at, quiz.date, 0.0))
-        elif quiz.date and (before := occasions[-1].date):
-            if (gap := quiz.date - before) > SOON * quiz.follow_up:
-                occasions.append(Occasion(at, quiz.date, occasions[-1].week + gap.days / 7))
-        elif not quiz.follow_up:
-            occasions.append(Occasion(at, quiz.date, occasions[-1].week + UNKNOWN_GAP))
+        elif is_for_all(quiz, learners):
+            _, before, week = occasions[-1]
+            if gap := (quiz.date - before).days / 7 if quiz.date and before else UNKNOWN_GAP:
+                occasions.append(Occasion(at, quiz.date, week + gap))
         occasion_of[at] = len(occasions) - 1
     return occasions, occasion_of
 

@@ -31,6 +31,7 @@ class FileAccount:
     notes: Sequence[str] = ()
     about_learners: Sequence[tuple[str, str]] = ()  # a heading, and what it gave, if anything
     sheets: Sequence[str] = ()
+    rounds: int = 0  # the times that the class sat it, if several
     dates: Sequence[datetime.date] = ()  # when it was sat; two, where day and month could swap
 
     def matching(self) -> list[tuple[str, str, str]]:

@@ -30,6 +30,7 @@ class Choices:
     ignore_totals: bool = False  # where the file's own disagree with its questions
     accept: Mapping[str, str | Collection[str]] = field(default_factory=dict)  # answers, by item
     questions: Literal["new", "same"] | None = None  # those that share numbers with an earlier quiz
+    round: int | None = None  # from 1, of a file in which a class sat one form several times
     concepts: Collection[str] = ()  # the bank's headings that are concepts, where that is in doubt
 
     def __post_init__(self) -> None:

@@ -69,6 +69,7 @@ def change_sentence(concept: str, change: CohortChange) -> str:
         "growth.class",
         concept=concept,
         questions=counted(change.questions, "question"),
+        learners=counted(change.learners, "learner"),
         before=change.before,
         now=change.now,
         ending=say(f"growth.class_{change.direction}"),

@@ -37,7 +37,7 @@ def scope(view: TeacherView) -> str:
         return ""
     if not earlier:
         return say("course.alone", quiz=quiz_name(course, last, view.hide_names))
-    date = course.quizzes[view.diagnosis.askings.quiz[-1]].date
+    date = view.occasions[-1].date
     return say("course.as_of", date=day(date)) if date else ""
 
 

@@ -33,7 +33,10 @@ class Kept:
         if new.members == self.members:
             return self
         altered = {name: old for name, old in self.members.items() if new.members.get(name) != old}
-        steps = [Step(_what_changed(self.course, course), altered), *self.steps[: MOST_STEPS - 1]]
+        steps = [
+            Step(_what_changed(self.course, course, "bank.json" in altered), altered),
+            *self.steps[: MOST_STEPS - 1],
+        ]
         room = ROOM * 1e6 * limits.in_force().unpacked_megabytes
         while len(steps) > 1 and sum(len(m) for own in steps for m in own.members.values()) > room:
             steps.pop()
@@ -51,7 +54,7 @@ class Kept:
             ) from error
 
 
-def _what_changed(old: Course, new: Course) -> str:
+def _what_changed(old: Course, new: Course, in_the_bank: bool) -> str:
     def marks(course: Course) -> set[object]:
         return {(each.responses.digest, str(each.corrections)) for each in course.quizzes}
 
@@ -61,8 +64,8 @@ def _what_changed(old: Course, new: Course) -> str:
     reasons = {
         "adding a quiz": len(new.quizzes) > len(old.quizzes),
         "removing a quiz": len(new.quizzes) < len(old.quizzes),
-        "the change to the learners": set(old.roster.ids) != set(new.roster.ids),
-        "the change to the item bank": old.bank is not new.bank,
+        "the change to the learners": len(old.roster) != len(new.roster),
+        "the change to the item bank": in_the_bank,
         "the change to the marks": marks(old) != marks(new),
         "the change to a quiz": listing(old) != listing(new),
         "the comment": old.comments != new.comments,

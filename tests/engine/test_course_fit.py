@@ -1,8 +1,14 @@
+import datetime
+
 import numpy as np
 import pytest
 
 import rldm
 from benchmarks.courses import as_files, diagnosed
+from rldm.model.changes.quizzes import with_follow_up
+from rldm.model.diagnosis import diagnose
+from rldm.model.responses import Responses
+from rldm.samples import SAMPLES
 from rldm.simulation.courses import Term, draw_course
 
 
@@ -42,3 +48,14 @@ def test_a_calibration_serves_a_course_that_has_outgrown_it(method):
         np.corrcoef(found.reached[:, :, 1:].sum(axis=2).ravel(), taught.ability[-1].ravel())[0, 1]
         > 0.6
     )
+
+
+@pytest.mark.parametrize("right", [0, 1])
+def test_one_learners_check_months_later_leaves_the_class_where_it_was(right):
+    course = SAMPLES["weeks"].open()
+    old = course.quizzes[0].responses.questions[-2:]
+    answers = Responses.of_shares(course.roster.only([0]), old, np.full((1, 2), right))
+    later = with_follow_up(course, answers, datetime.date.today() + datetime.timedelta(weeks=12))
+    before, after = (diagnose(each).reached[:, :, 3] for each in (course, later))
+    np.testing.assert_allclose(after[1:].mean(axis=0), before[1:].mean(axis=0), atol=0.04)
+    assert np.sign(after[0, 0] - before[0, 0]) == 2 * right - 1

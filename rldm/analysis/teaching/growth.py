@@ -30,6 +30,7 @@ class CohortChange(NamedTuple):
     """On the questions that the same learners answered twice."""
 
     questions: int
+    learners: int
     before: float  # the share right
     now: float
     direction: Literal["up", "down", "unclear"]
@@ -62,7 +63,7 @@ class Growth:
         first, last = np.full((2, *diagnosis.answers.shape), np.nan, dtype=np.float32)
         began = np.full(first.shape, len(askings.occasions), dtype=np.int16)
         repeated = np.bincount(askings.item)[askings.item] > 1
-        for asking in np.flatnonzero(repeated & (askings.occasion >= self.since)):
+        for asking in np.flatnonzero(repeated & self._in_span):
             item, occasion = askings.item[asking], askings.occasion[asking]
             own = askings.shares[:, asking]
             is_first = ~np.isnan(own) & (began[:, item] > occasion)
@@ -83,7 +84,8 @@ class Growth:
         first, last = (each[np.ix_(rows, items)] for each in self._twice)
         gains = np.nansum(last - first, axis=1)
         z = gains.sum() / max(np.linalg.norm(gains), 1e-9)
-        change = CohortChange(len(items), np.nanmean(first), np.nanmean(last), "unclear")
+        learners = int((~np.isnan(last)).any(axis=1).sum())
+        change = CohortChange(len(items), learners, np.nanmean(first), np.nanmean(last), "unclear")
         if abs(z) <= ndtri(1 - FALSE_ALARM / 2 / uses[twice].any(axis=0).sum()):
             return change
         return change._replace(direction="up" if z > 0 else "down")
@@ -94,19 +96,17 @@ class Growth:
         askings, (right, answered) = diagnosis.askings, diagnosis.totals
         whole = np.array([item.step is None for item in diagnosis.bank.items]) & (answered > 0)
         usable = (whole & (diagnosis.required[:, concept] > 0))[askings.item]
-        usable &= (askings.occasion >= self.since) & ~self._in_follow_up
+        usable &= self._in_span
         lateness = askings.occasion / len(askings.occasions)
         cost = lateness + abs(right / answered.clip(1) - 0.5)[askings.item]
         order = np.argsort(cost, kind="stable")
         return [*dict.fromkeys(askings.item[order[usable[order]]].tolist())][:TO_ASK_AGAIN]
 
-    @property
-    def _in_follow_up(self) -> Bools:
-        """(askings,) those who sit one are no sample of the class."""
-        diagnosis = self.view.diagnosis
-        return np.array([each.follow_up for each in diagnosis.course.quizzes])[
-            diagnosis.askings.quiz
-        ]
+    @cached_property
+    def _in_span(self) -> Bools:
+        """(askings,) those from `since` on. Who sits a follow-up is no sample of the class."""
+        askings = self.view.diagnosis.askings
+        return (askings.occasion >= self.since) & askings.for_all
 
     @cached_property
     def _trend(self) -> Floats:
@@ -116,7 +116,7 @@ class Growth:
         """
         diagnosis = self.view.diagnosis
         askings = diagnosis.askings
-        used = (askings.occasion >= self.since) & ~self._in_follow_up
+        used = self._in_span
         shares, uses = askings.shares[:, used], diagnosis.asked[used] > 0
         answered, week = ~np.isnan(shares), askings.weeks[askings.occasion[used], None]
         count = answered.sum(axis=0).clip(1)

@@ -43,12 +43,8 @@ def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
 
 
 def _away(view: TeacherView, rows: Ints) -> Ints:
-    """Those with earlier answers who missed the last quiz, unless only a few were to sit it."""
-    away = view.diagnosis.present[rows] & ~view.diagnosis.answered_on[-1, rows].any(axis=1)
-    is_for_all = (
-        len(view.occasions) > 1 and not view.course.quizzes[view.occasions[-1].quiz].follow_up
-    )
-    return rows[away & is_for_all]
+    """Those with earlier answers who missed the last quiz."""
+    return rows[view.diagnosis.present[rows] & ~view.diagnosis.answered_on[-1, rows].any(axis=1)]
 
 
 def _targets(view: TeacherView, rows: Ints) -> list[Headline]:

@@ -82,8 +82,9 @@ class Moving:
 
     @cached_property
     def _later(self) -> Bools:
-        """(nodes,) all but each concept's first."""
-        return np.diff(self.schedule.nodes[0], prepend=-1) == 0
+        """(nodes,) those with a gain of their own. A follow-up does not move the class."""
+        leads = self.schedule.leader == np.arange(len(self.schedule.leader))
+        return leads & (np.diff(self.schedule.nodes[0], prepend=-1) == 0)
 
     @cached_property
     def _ease(self) -> Floats:
@@ -94,7 +95,7 @@ class Moving:
 
     @cached_property
     def _by_node(self) -> csr_array:
-        return membership(self.needs.concept, len(self._later))
+        return membership(self.schedule.leader[self.needs.concept], len(self._later))
 
     def _split(self, x: Floats) -> _Coordinates:
         sizes = len(self.base.start), self._later.sum(), self._ease.shape[1]
@@ -132,7 +133,7 @@ class Moving:
         ladder = (self.base.summarised if summarised else self.base.ladder)(at.base)
         gain = np.zeros((len(self._later), x.shape[1]))
         gain[self._later] = at.gain
-        gain = gain[self.schedule.node_at]
+        gain = gain[self.schedule.leader[self.schedule.node_at]]
         whole = gain[:, -1]
         moved = replace(
             ladder,

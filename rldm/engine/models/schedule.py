@@ -23,6 +23,7 @@ class Schedule:
     item: Ints  # (askings,)
     occasion: Ints  # (askings,)
     weeks: Floats  # (occasions,) since the first
+    for_all: Bools | bool = True  # (askings,) those that show where the class stands
 
     @cached_property
     def asked(self) -> Bools:
@@ -41,6 +42,15 @@ class Schedule:
         """(concepts, occasions): the concept's latest node by then; before any, its first."""
         counts = self.asked.sum(axis=1, keepdims=True)
         return counts.cumsum()[:, None] - counts + (self.asked.cumsum(axis=1) - 1).clip(0)
+
+    @cached_property
+    def leader(self) -> Ints:
+        """(nodes,) each one's own place if the class was asked there, and else its forerunner's."""
+        leads = (self.needs.required > 0)[np.broadcast_to(self.for_all, self.item.shape)].any(
+            axis=0
+        )
+        leads |= np.diff(self.nodes[0], prepend=-1) > 0
+        return np.maximum.accumulate(leads * np.arange(len(leads)))
 
     @cached_property
     def idle(self) -> Floats:

@@ -16,9 +16,9 @@ from rldm.model.quiz import Quiz, relabelled
 from rldm.model.recognition import Learner, Recognised, learners_of, recognise
 from rldm.model.responses import Roster
 from rldm.model.text import bare, quoted, repeated
+from rldm.model.timeline import FEW
 
 NEW = "new"  # as a ruling: someone whom the course does not have yet
-FEW = 4  # learners in a file, who are then taken for late sitters
 _OCCASION = re.compile(r"(?:week|wk|quiz|test|lesson|unit)[\s_.-]*\d+|\d{4}-\d\d-\d\d", re.I)
 
 
@@ -37,7 +37,8 @@ def _free_id(learner: Learner, taken: Collection[str]) -> str:
     for id_ in learner.id, *named:
         if id_ not in taken:
             return id_
-    return next(id_ for number in count(2) if (id_ := f"{learner.id} ({number})") not in taken)
+    stem = learner.name if learner.name and learner.lacks_id else learner.id
+    return next(id_ for number in count(2) if (id_ := f"{stem} ({number})") not in taken)
 
 
 def course_ids(

@@ -46,6 +46,8 @@ class Manner:
     choices: Choices = Choices()
     rule: Mapping[str, Any] = field(default_factory=dict)  # what differs from the usual Scoring
     doubtful_learners: str | None = None  # "same" as the one whom they may be, or NEW
+    # Whether a given bank's Q1 is the last quiz's Q1 if their tags agree. A page asks instead.
+    trusts_numbers: bool = True
 
     def __post_init__(self) -> None:
         if self.doubtful_learners not in (None, "same", NEW):
@@ -76,7 +78,8 @@ def plan(
     groups, needs_dates = _grouped(course, drops, given, manner)
     additions: list[Addition] = []
     for group in groups:
-        additions.append(_addition(course, group, given, manner, needs_dates))
+        whole = _addition(course, group, given, manner, needs_dates)
+        additions += _by_round(whole, given, manner) or [whole]
         course = additions[-1].course
     course.require_within_limits()
     first = additions[0].reading
@@ -127,7 +130,7 @@ class _Glance(NamedTuple):
     def shares_learners(self, other: "_Glance") -> bool:
         return 2 * len(self.who & other.who) >= min(len(self.who), len(other.who))
 
-    def goes_with(self, group: Sequence["_Glance"], is_first_quiz: bool) -> bool:
+    def goes_with(self, group: Sequence["_Glance"], is_first_quiz: bool, attempts: bool) -> bool:
         """Attempts are read together, and so are the classes of a course's first quiz.
 
         Later classes are read one by one, so that each learner is looked up under their own id.
@@ -136,7 +139,7 @@ class _Glance(NamedTuple):
         same_questions = not self.headings.isdisjoint(first.headings)
         if self.date and self.date == first.date:
             is_named = any(name or not numbers_its_own(id_) for id_, name in self.who)
-            return is_first_quiz or (repeats and is_named and same_questions and not self.drop.quiz)
+            return attempts if repeats and is_named and same_questions else is_first_quiz
         is_near = not (self.date and first.date) or (
             self.date - first.date <= SOON and not self.drop.date
         )
@@ -163,7 +166,9 @@ def _grouped(
     groups: list[list[_Glance]] = []
     for each in sorted(map(glance, drops), key=lambda each: each.date or datetime.date.max):
         homes = (
-            own for at, own in enumerate(groups) if each.goes_with(own, not (at or course.quizzes))
+            own
+            for at, own in enumerate(groups)
+            if each.goes_with(own, not (at or course.quizzes), bool(manner.choices.attempt))
         )
         if (home := next(homes, None)) is None:
             groups.append(home := [])
@@ -178,6 +183,24 @@ def _scoring(course: Course, at: int | None, manner: Manner) -> Scoring:
     return replace(usual, **manner.rule)
 
 
+def _by_round(whole: Addition, given: ItemBank | None, manner: Manner) -> list[Addition]:
+    """A form that was given again holds a quiz for each time, which has its own date."""
+    course, found = whole.before, []
+    drops = [whole.drops[0]._replace(date=None, quiz=None)]
+    for number in range(whole.reading.files[-1].rounds * (len(whole.drops) == 1)):
+        own = replace(
+            manner,
+            choices=replace(
+                manner.choices,
+                round=number + 1,
+                questions="same" if number else manner.choices.questions,
+            ),
+        )
+        found.append(_addition(course, drops, given, own, needs_date=False))
+        course = found[-1].course
+    return found
+
+
 def _read_for(
     course: Course, at: int | None, drops: list[Drop], given: ItemBank | None, manner: Manner
 ) -> tuple[Reading, dict[str, str]]:
@@ -188,7 +211,10 @@ def _read_for(
         headings = course.quizzes[at].headings.items()
         known = {heading: item for heading, item in headings if item in course.bank.questions}
         choices = replace(choices, match=known | dict(choices.match), questions="same")
-    banks, files = Banks.of(course, given, choices.questions), [each.source for each in drops]
+    banks, files = (
+        Banks.of(course, given, choices.questions, manner.trusts_numbers),
+        [each.source for each in drops],
+    )
     reading = read_as_before(course, banks, files, choices, _scoring(course, at, manner))
     if at is not None:  # what the user chose is what is recorded
         own = replace(reading.choices, match=manner.choices.match, questions=None)
@@ -204,6 +230,8 @@ def _addition(
     reading, renamed = _read_for(course, at, drops, given, manner)
     if reading.responses is None:
         return Addition(drops, reading, course, course, None, at, [], [], reading.doubt)
+    if not reading.responses.present.any():
+        raise RldmError(f"{reading.responses.source} holds no answer or mark. Fill it in first.")
     date = drop.date or reading.date
     if drop.quiz is None:
         try:
@@ -226,7 +254,7 @@ def _addition(
         own = corrected(new.bank, new.quizzes[at], quiz)
         own = replace(own, title=drop.title or own.title)
         new = new.with_quizzes([*new.quizzes[:at], own, *new.quizzes[at + 1 :]])
-    lines = changes.described(course, new, quiz, at)
+    lines = changes.described(course, new, quiz, at, bool(open_))
     doubts += [reading.doubt] if reading.doubt else []
     doubts += [changes.learners_in_doubt(course, reading, open_)] if open_ else []
     return Addition(drops, reading, course, new, quiz, at, unsure, lines, next(iter(doubts), None))
@@ -237,7 +265,7 @@ def _date_needed(reading: Reading) -> ChoiceNeededError:
     why = (
         f"could be dated {listed(options).replace(' and ', ' or ')}"
         if options
-        else "gives no date, and its learners are in another file too"
+        else "gives no date, and its learners are in another file too, so each needs its own"
     )
     return ChoiceNeededError(f"{name} {why}. Say when it was sat.", "date", options)
 

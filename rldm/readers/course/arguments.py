@@ -46,3 +46,11 @@ def as_date(given: Date) -> datetime.date:
         return datetime.date.fromisoformat(given)
     except (TypeError, ValueError) as error:
         raise RldmError(f'A date is written as in 2026-09-07, not "{given}".') from error
+
+
+def dates_of(given: Date | Sequence[Date] | None, files: int) -> list[datetime.date | None]:
+    """From one for all the files, or one for each."""
+    dates = [given] if isinstance(given, str | datetime.date) else given or ()
+    if len(dates) not in (0, 1, files):
+        raise RldmError(f"Give one date for all {files} files or one for each, not {len(dates)}.")
+    return [as_date(dates[at % len(dates)]) if dates else None for at in range(files)]

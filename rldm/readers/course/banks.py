@@ -25,7 +25,13 @@ class Banks(NamedTuple):
     growing: Growing | None
 
     @classmethod
-    def of(cls, course: Course, given: ItemBank | None, questions: str | None) -> "Banks":
+    def of(
+        cls,
+        course: Course,
+        given: ItemBank | None,
+        questions: str | None,
+        trusts_numbers: bool = True,
+    ) -> "Banks":
         own, number = course.bank, len(course.quizzes) + 1
         if given is None:
             growing = Growing(course.asked, own.questions, number, has_bank=False)
@@ -38,7 +44,11 @@ class Banks(NamedTuple):
         rest = own.only(np.array([item.question not in covered for item in own.items], dtype=bool))
         bank = joining.with_items(given, rest)
         asked = {name for name in bank.questions if renamed.get(name, name) in course.asked}
-        return cls(bank, renamed, Growing(asked, (), number, True) if course.quizzes else None)
+        return cls(
+            bank,
+            renamed,
+            Growing(asked, (), number, True, trusts_numbers) if course.quizzes else None,
+        )
 
 
 def _paired(

@@ -14,7 +14,9 @@ from rldm.model.quiz import Quiz
 from rldm.model.recognition import Doubt, learners_of
 from rldm.model.responses import Roster
 from rldm.model.text import quoted
+from rldm.model.timeline import FEW
 from rldm.readers.reading import Reading
+from rldm.readers.results.addresses import is_key
 from rldm.words import counted, day, listed
 
 MOST_NAMES = 40
@@ -37,7 +39,7 @@ def in_full(course: Course, learner: str) -> str:
 
 def _in_full(id_: str, name: str, cohort: str) -> str:
     shown = name if name and not id_.startswith(name) else id_
-    more = ", ".join(filter(None, [id_ * (shown != id_), cohort]))
+    more = ", ".join(filter(None, [id_ * (shown != id_ and not is_key(id_)), cohort]))
     return f"{shown} ({more})" if more else shown
 
 
@@ -58,32 +60,41 @@ def learners_in_doubt(
     )
 
 
-def described(before: Course, after: Course, quiz: Quiz, corrects: int | None) -> list[str]:
-    """`quiz` holds the file's own learners and questions, in the course's ids."""
+def described(
+    before: Course, after: Course, quiz: Quiz, corrects: int | None, unsure: bool
+) -> list[str]:
+    """`quiz` holds the file's own learners and questions, in the course's ids.
 
-    def line(label: str, ids: Iterable[str]) -> list[str]:
+    While it is `unsure` who some learners are, nobody is called new or missing.
+    """
+
+    def line(label: str, ids: Iterable[str], most: int = MOST_NAMES) -> list[str]:
         names = sorted(after.roster.labels[after.roster.row[id_]] for id_ in ids)
-        return [f"{label}: {listed(names, MOST_NAMES)}."] if names else []
+        said = listed(names, most)
+        return [f"{label}: {said}."] if names and not unsure else []
 
-    when = f", dated {day(quiz.date)}" if quiz.date else ""
     if not before.quizzes:
-        return [f"The first quiz{when}.", *to_the_bank(before, after)]
+        return [f"The first quiz{_dated(quiz)}.", *to_the_bank(before, after)]
     sat, old = _present(quiz), before.roster
+    missing = MOST_NAMES if len(sat) > FEW else FEW  # beside a late sitter, nearly all are
     new = {id_ for id_ in quiz.responses.roster.ids if id_ not in old.row}
     if corrects is None:
-        lines = [f"A {'follow-up' if quiz.follow_up else 'new quiz'}{when}."]
+        lines = [f"A {'follow-up' if quiz.follow_up else 'new quiz'}{_dated(quiz)}."]
         cohorts = {after.roster.cohorts[after.roster.row[id_]] for id_ in sat}
         away = (id_ for id_, own in zip(old.ids, old.cohorts, strict=True) if own in cohorts)
         away_label = "Did not sit it, and keep what they have shown"
-        lines += [] if quiz.follow_up else line(away_label, set(away) - sat)
+        lines += [] if quiz.follow_up else line(away_label, set(away) - sat, missing)
         again = [each for each in quiz.responses.questions if each in before.asked]
         if again and not quiz.follow_up:
             lines.append(f"Asked before, so both answers count: {listed(again)}.")
     else:
         own = before.quizzes[corrects]
-        lines = [f"It belongs to {quoted(own.title)}.", *_marks(before, after, corrects)]
+        lines = [
+            f"It belongs to {quoted(own.title)}{_dated(own)}.",
+            *_marks(before, after, corrects),
+        ]
         lines += line("Sat it late", sat - _present(own) - new)
-        lines += line("Not in this file, and keep their marks", _present(own) - sat)
+        lines += line("Not in this file, and keep their marks", _present(own) - sat, missing)
         lines += line("Have empty cells in it, and keep those marks", _emptied(own, quiz) & sat)
         if more := [each for each in quiz.responses.questions if each not in own.responses.column]:
             lines.append(f"Questions that it adds: {listed(more)}.")
@@ -91,6 +102,10 @@ def described(before: Course, after: Course, quiz: Quiz, corrects: int | None) -
     everyone = len(new) == len(quiz.responses.roster) > 1
     lines += line("All are new to the course" if everyone else "New to the course", new)
     return lines + to_the_bank(before, after)
+
+
+def _dated(quiz: Quiz) -> str:
+    return f", dated {day(quiz.date)}" if quiz.date else ""
 
 
 def _to_the_roster(old: Roster, now: Roster) -> list[str]:

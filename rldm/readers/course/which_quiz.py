@@ -11,12 +11,12 @@ import numpy as np
 from rldm.errors import ChoiceNeededError
 from rldm.model.bank import ItemBank
 from rldm.model.changes.corrections import marks_of
-from rldm.model.changes.learners import FEW, NEW, recognised_in
+from rldm.model.changes.learners import NEW, recognised_in
 from rldm.model.course import Course
 from rldm.model.quiz import Quiz
 from rldm.model.scoring import ROUNDING
 from rldm.model.text import quoted
-from rldm.model.timeline import SOON
+from rldm.model.timeline import FEW, SOON
 from rldm.readers.course.banks import by_headings
 from rldm.readers.reading import Reading
 from rldm.readers.results.matching import is_numbered
@@ -91,7 +91,7 @@ def quiz_of(course: Course, reading: Reading, said: Said) -> int | None:
 def _candidate(course: Course, at: int, reading: Reading, said: Said) -> Candidate | None:
     quiz, date = course.quizzes[at], said.date or reading.date
     gap = abs(date - quiz.date) if date and quiz.date else None
-    if quiz.follow_up != reading.is_follow_up or (gap and gap > SOON):
+    if quiz.follow_up != reading.is_follow_up or (gap and (gap > SOON or reading.choices.round)):
         return None
     own = {item: quiz.headings.get(heading, item) for heading, item in reading.headings.items()}
     common = {item: twin for item, twin in own.items() if twin in quiz.responses.column}

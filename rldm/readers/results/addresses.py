@@ -12,6 +12,11 @@ def has_address(text: str) -> bool:
     return "@" in text and bool(_ADDRESS.search(text))
 
 
+def is_key(id_: str) -> bool:
+    """Whether it stands for an address, and so means nothing to a reader."""
+    return bool(re.fullmatch("k[0-9a-f]{10}", id_))
+
+
 def split_address(text: str) -> tuple[str, str]:
     """The text without any address, and an id that stands for the first, if there is one."""
     if "@" not in text or not (found := _ADDRESS.search(text)):

@@ -99,7 +99,10 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
             candidates += find(headings.COUNTERS)
     texts = {at: read(at) for at in candidates}
     if not table.plain:
-        texts = {at: ["" if t.lower() in _NO_ID else t for t in each] for at, each in texts.items()}
+        texts = {
+            at: ["" if t.lower() in (*_NO_ID, table.no_id) else t for t in each]
+            for at, each in texts.items()
+        }
     texts = {
         at: own for at, own in texts.items() if at == chosen or not _is_shared(own, names, header)
     }

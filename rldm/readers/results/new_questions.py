@@ -29,7 +29,8 @@ class Growing(NamedTuple):
     asked: Collection[str]  # the bank's questions that earlier quizzes asked
     taken: Collection[str]  # all its ids
     number: int  # of this quiz
-    has_bank: bool  # one came with the file: its ids are meant, and nothing else is new
+    has_bank: bool  # one came with the file: nothing else is new
+    trusts_numbers: bool = False  # its ids settle which question a Q1 is
 
     def believes(self, questions: str | None, question: Question, item: Item, by: str) -> bool:
         """Whether a match to a question that was asked before stands. Every quiz has a first."""
@@ -49,7 +50,7 @@ class Growing(NamedTuple):
             match.item
             for at, match in matches.items()
             if match.item in self.asked
-            and match.by in ("number", *(() if self.has_bank else ("id", "alias")))
+            and match.by in ("number", *(() if self.trusts_numbers else ("id", "alias")))
             and (match.by == "number" or is_numbered(questions[at].name))
         ]
         numbers = {stated_number(each) or count_of(each.name) for each in questions}

@@ -1,6 +1,6 @@
 """Reading one file of results: match it to the bank, read its cells, and account for the rest."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -28,7 +28,7 @@ from rldm.readers.results.matching import Matcher, draft_items
 from rldm.readers.results.new_questions import Growing
 from rldm.readers.results.summary_columns import is_total
 from rldm.readers.results.table import Question, ResultsTable
-from rldm.readers.results.times import sitting_dates
+from rldm.readers.results.times import rounds, sitting_dates
 from rldm.readers.results.totals import Checked, LeftOut, check_totals
 from rldm.words import counted, listed
 
@@ -41,6 +41,7 @@ class Part(NamedTuple):
     bank: ItemBank  # the one given, or an untagged one of the questions found
     responses: Responses | None  # None while nothing matches, or the cells cannot be read
     doubt: ChoiceNeededError | None  # what the user must settle before a diagnosis
+    rounds: Sequence[list[int]] = ()
 
 
 class _Matched(NamedTuple):
@@ -68,12 +69,19 @@ def read_results_file(
     for name, table in tables.items():
         label = name if len(tables) > 1 else PurePath(source.name).stem
         part = _read(table, label, _matched(table, bank, choices, growing), choices, scoring)
+        if len(part.rounds) >= (choices.round or 0) > 0:
+            own = set(part.rounds[(choices.round or 0) - 1])
+            table = table.without(
+                {row: "sat on another date" for row in table.rows.tolist() if row not in own}
+            )
+            part = _read(table, label, _matched(table, bank, choices, growing), choices, scoring)
         unread = [(f'sheet "{each}"', "not read") for each in grids if each not in tables]
         aside = [*part.account.aside, *unread]
         account = replace(
             part.account,
             aside=aside,
             sheets=list(filter(None, grids)),
+            rounds=len(part.rounds),
             dates=sitting_dates(table, source.name),
         )
         parts.append(part._replace(account=account))
@@ -102,7 +110,10 @@ def _read(
         notes=[*account.notes, *notes, *chosen.notes],
     )
     responses = replace(everyone, roster=chosen.roster)
-    return Part(label, account, matched.bank, responses, matched.doubt or doubt)
+    has_repeats = len(chosen.sittings) < len(table.rows) and not choices.attempt
+    who = map(lambda id_, name: id_ or name, sittings.ids, sittings.names or sittings.ids)
+    found = rounds(table, list(who)) if has_repeats else []
+    return Part(label, account, matched.bank, responses, matched.doubt or doubt, found)
 
 
 def _every_sitting(

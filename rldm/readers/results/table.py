@@ -45,6 +45,7 @@ class ResultsTable:
     newest_first: bool = False  # where nothing else gives their order
     finished: Bools | None = None  # (sittings,)
     not_ids: frozenset[int] = frozenset()  # columns that only look like a learner's id
+    no_id: str = ""  # what the tool writes for a learner without one
     totals: Sequence[int] = ()  # the columns that should sum each sitting's marks up
     total_out_of: float | None = None
     rounds_marks: bool = False  # to as many decimals as the total has

@@ -2,12 +2,15 @@
 
 import datetime
 import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rldm.engine.arrays import Floats, Ints
 from rldm.model.numbers import number
+from rldm.model.timeline import FEW
 from rldm.readers import headings
 from rldm.readers.files.grid import Header
 from rldm.readers.results.cell_kinds import numbers_in
@@ -18,6 +21,7 @@ _HAS_DATE = re.compile(r"\b\d{4}\b.*\d|\d.*\b\d{4}\b|\b\d\d?([/.-])\d\d?\1\d\d\b
 _IN_A_NAME = re.compile(r"(?<!\d)(20\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
 _DAY_ZERO = datetime.date(1899, 12, 30)
 SAMPLED_ROWS = 15
+APART = pd.Timedelta(days=4)  # of two rounds
 
 
 def attempt_numbers(table: ResultsTable, learners: Ints) -> Floats | None:
@@ -70,22 +74,44 @@ def _spelt_out(text: str) -> str:
     return str(_DAY_ZERO + datetime.timedelta(int(days[1]))) if days else text
 
 
+def _days(table: ResultsTable, rows: Ints) -> list["pd.Series[Any]"]:
+    """The date of each of these rows that has one: one reading, or two that are as likely."""
+    header = table.header
+    for name in (each for each in headings.TIMES if each in header.names and each != "orderid"):
+        column = header.names.index(name)
+        every = zip(rows.tolist(), map(_spelt_out, header.grid.column(column, rows)), strict=True)
+        dated = {row: text for row, text in every if _HAS_DATE.search(text)}
+        if column in table.used or not dated or not (readings := _readings([*dated.values()])):
+            continue
+        if re.match(r"\d\d?\.\d", next(iter(dated.values()))):  # nobody writes 9.7. for September
+            readings = readings[-1:]
+        days = [each.dt.date.set_axis([*dated]).sort_values() for each in readings]
+        days = [own for own in days if own.min() <= datetime.date.today()] or days
+        shortest = min(own.max() - own.min() for own in days)
+        return [own for own in days if own.max() - own.min() == shortest]
+    return []
+
+
 def sitting_dates(table: ResultsTable, file: str) -> list[datetime.date]:
     """The middle sitting's date, or else that in the file's name. Two, if it reads two ways."""
-    header, rows = table.header, table.rows[:: -(-len(table.rows) // SAMPLED_ROWS)]
-    for column in (
-        header.names.index(name)
-        for name in headings.TIMES
-        if name in header.names and name != "orderid"
-    ):
-        texts = list(filter(_HAS_DATE.search, map(_spelt_out, header.grid.column(column, rows))))
-        if column in table.used or not texts or not (readings := _readings(texts)):
-            continue
-        if re.match(r"\d\d?\.\d", texts[0]):  # nobody writes 9.7.2026 for September
-            readings = readings[-1:]
-        days = [sorted(each.dt.date) for each in readings]
-        days = [own for own in days if own[0] <= datetime.date.today()] or days
-        shortest = min(own[-1] - own[0] for own in days)
-        return sorted({own[(len(own) - 1) // 2] for own in days if own[-1] - own[0] == shortest})
+    if days := _days(table, table.rows[:: -(-len(table.rows) // SAMPLED_ROWS)]):
+        return sorted({own.iloc[(len(own) - 1) // 2] for own in days})
     named = _IN_A_NAME.search(file)
     return [each.dt.date[0] for each in _readings(["-".join(named.groups())])] if named else []
+
+
+def rounds(table: ResultsTable, learners: Sequence[str]) -> list[list[int]]:
+    """The rows of each time that a form was given, where the class has sat it again days later."""
+    who = dict(zip(table.rows.tolist(), learners, strict=True))
+    if len(who) - len(set(learners)) <= FEW or not (readings := _days(table, table.rows)):
+        return []
+    days = readings[0]
+    found: list[list[int]] = []
+    for _, own in days.groupby((pd.to_datetime(days).diff() >= APART).cumsum()):
+        before = {who[row] for row in found[-1]} if found else set()
+        again = len(before.intersection(map(who.__getitem__, own.index)))
+        if not found or (again > FEW and 2 * again > len(before)):
+            found.append([])
+        found[-1] += own.index.tolist()
+    found[0] += [row for row in who if row not in days.index]
+    return found if len(found) > 1 else []

@@ -35,9 +35,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 
 def summary(view: TeacherView, rows: Ints) -> None:
-    if len(view.course.counting) > 1:
-        st.caption(
-            widgets.plain(f"{shown_title(view)}, from {counted(len(view.course.counting), 'quiz')}")
+    course = view.course
+    if len(course.counting) > 1:
+        quizzes = counted(len(set(view.diagnosis.askings.quiz)), "quiz")
+        st.caption(widgets.plain(f"{shown_title(view)}, from {quizzes}"))
+    asked = {each for quiz in course.counting.values() for each in quiz.responses.questions}
+    if count := len(asked & course.bank.questions.keys() - course.bank.tagged_questions):
+        st.page_link(
+            widgets.page_file("bank"),
+            label=say("caution.untagged", count=count),
+            icon=":material/warning:",
         )
     widgets.part("headlines", headlines(view, rows))
     widgets.notes(cautions(view.diagnosis))

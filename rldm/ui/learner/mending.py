@@ -54,8 +54,9 @@ def _mark(course: Course, who: str, sat: list[int]) -> None:
         st.form_submit_button(
             "Correct it",
             type="primary",
-            on_click=edits.change,
-            args=[lambda now: with_mark(now, at, who, question, st.session_state[key])],
+            on_click=edits.once(
+                course, lambda now: with_mark(now, at, who, question, st.session_state[key])
+            ),
         )
     if own := [name for learner, name in quiz.corrections if learner == who]:
         st.caption(widgets.plain(f"You have corrected {', '.join(own)}."))
@@ -84,8 +85,7 @@ def _merge(course: Course, who: str, _: list[int]) -> None:
         "Merge them",
         type="primary",
         disabled=other is None,
-        on_click=edits.change,
-        args=[lambda now: learners.merged(now, who, str(other))],
+        on_click=edits.once(course, lambda now: learners.merged(now, who, str(other))),
     )
 
 
@@ -105,8 +105,9 @@ def _split(course: Course, who: str, sat: list[int]) -> None:
         st.form_submit_button(
             "Split them",
             type="primary",
-            on_click=edits.change,
-            args=[lambda now: learners.split(now, who, given[moved], given[name])],
+            on_click=edits.once(
+                course, lambda now: learners.split(now, who, given[moved], given[name])
+            ),
         )
 
 

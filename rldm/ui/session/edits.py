@@ -8,6 +8,7 @@ import streamlit as st
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.course import Course
+from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import state
 
@@ -35,21 +36,24 @@ def change(edit: Callable[[Course], Course | ItemBank]) -> None:
     state.redraw()
 
 
+def once(course: Course, edit: Callable[[Course], Course]) -> Callable[[], None]:
+    """A callback for an edit that a second click must not repeat on what the first has left."""
+    return lambda: change(edit) if state.current() is course else None
+
+
 def show_refusal() -> None:
     if refused := st.session_state.pop(state.key("refused"), None):
         st.toast(widgets.plain(str(refused)), icon=":material/error:", duration="long")
 
 
-def _undo() -> None:
-    if (kept := state.work().kept) is None:
-        return
+def _undo(kept: Kept) -> None:
     try:
-        state.keep(kept.undone())
+        if state.work().kept is kept:
+            state.keep(kept.undone())
+            st.toast(f"Undid {widgets.plain(kept.steps[0].what)}.")
     except RldmError as error:
         st.session_state[state.key("refused")] = error
-        return
     state.redraw()
-    st.toast(f"Undid {widgets.plain(kept.steps[0].what)}.")
 
 
 def undo_button(place: str) -> None:
@@ -57,4 +61,4 @@ def undo_button(place: str) -> None:
     if (kept := state.work().kept) and kept.steps:
         key = state.key(f"undo {place} {state.work().changes}")
         label = f"Undo {widgets.plain(kept.steps[0].what)}"
-        st.button(label, key, on_click=_undo, icon=":material/undo:", type="tertiary")
+        st.button(label, key, on_click=_undo, args=[kept], icon=":material/undo:", type="tertiary")

@@ -1,5 +1,7 @@
 """The date, or the one quiz, that every page speaks of."""
 
+from collections import Counter
+
 import streamlit as st
 
 from rldm.model.course import Course
@@ -15,15 +17,16 @@ def picker(course: Course) -> None:
     state.work().focus = None
     if len(quizzes) < 2:
         return
-    names = {at: quiz_name(course, at, hidden) for at in reversed(quizzes)}
     listing = state.key(f"{[(at, quiz.date) for at, quiz in quizzes.items()]}")
-    dates = {
-        at: name
-        if hidden or not (date := quizzes[at].date)
-        else f"{day(date, 'short')}: {quiz_name(course, at, dated=False)}"
-        for at, name in names.items()
-    }
-    at = st.selectbox("As of", dates, format_func=dates.__getitem__, key=f"{listing} as of")
+    dates = Counter(quiz.date for quiz in quizzes.values())
+
+    def name(at: int) -> str:
+        title, date = quiz_name(course, at, hidden, dated=False), quizzes[at].date
+        if not date:
+            return title
+        return day(date) if dates[date] == 1 else f"{day(date, 'short')}: {title}"
+
+    at = st.selectbox("As of", [*reversed(quizzes)], format_func=name, key=f"{listing} as of")
     if st.toggle("This quiz alone", key=f"{listing} alone"):
         state.work().focus = course.narrowed(at).focus
     elif at < max(quizzes):

@@ -1,10 +1,12 @@
 """What the user confirms about each file: its date, its quiz, and who its learners are."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from rldm.model.changes.learners import NEW
+from rldm.model.quiz import Quiz
 from rldm.model.recognition import Doubt
 from rldm.readers.course.adding import Addition, Drop
 from rldm.readers.course.changes import doubt_sentence, in_full
@@ -12,6 +14,7 @@ from rldm.readers.files.source import Source
 from rldm.sentences.course import quiz_name
 from rldm.ui import widgets
 from rldm.ui.session import state
+from rldm.words import day
 
 ASKED_HERE = "date", "quiz", "same_learner"
 LISTED_DOUBTS = 40
@@ -42,8 +45,13 @@ def _wish(files: str, addition: Addition, **wanted: Any) -> None:
 
 def show(files: str, number: int, addition: Addition) -> None:
     """Each widget's key holds its value, so that it follows what rldm finds."""
-    if (quiz := addition.quiz) is None:
-        return
+    if addition.quiz and not addition.reading.choices.round:
+        _quiz(files, number, addition, addition.quiz)
+    if addition.unsure and not state.names_hidden():
+        _learners(files, number, addition)
+
+
+def _quiz(files: str, number: int, addition: Addition, quiz: Quiz) -> None:
     course, asks = addition.before, addition.doubt.choice if addition.doubt else ""
     date, which = (
         state.key(f"{files} {number} {part}") for part in (quiz.date, [addition.corrects, asks])
@@ -72,8 +80,12 @@ def show(files: str, number: int, addition: Addition) -> None:
                 key=date,
                 on_change=lambda: _wish(files, addition, date=st.session_state[date]),
             )
-    if addition.unsure and not state.names_hidden():
-        _learners(files, number, addition)
+        for option in addition.reading.dates if asks == "date" else ():
+            st.button(
+                day(option),
+                f"{date} {option}",
+                on_click=partial(_wish, files, addition, date=option),
+            )
 
 
 def _learners(files: str, number: int, addition: Addition) -> None:

@@ -20,7 +20,10 @@ PREVIEW_COLUMNS = 40
 
 def show(reading: Reading, changes: Sequence[str] = (), whole_bank: bool = True) -> None:
     if state.names_hidden():
-        st.caption("Names are hidden, so the details that could name a learner are too.")
+        st.caption(
+            "Names are hidden, so the details that could name a learner are too, such as whose "
+            "marks would change."
+        )
         widgets.part("headlines", reading.summary(names=False))
         return
     widgets.part("headlines", [*reading.summary(), *changes])
@@ -30,8 +33,11 @@ def show(reading: Reading, changes: Sequence[str] = (), whole_bank: bool = True)
             f" in {widgets.plain(file.name)}" if len(reading.files) > 2 or not file.columns else ""
         )
         if (matching := file.matching()) and reading.bank.concepts:
-            matched = sum(bool(item) and by != "new" for _, item, by in matching)
-            with st.expander(f"{matched} of {counted(len(matching), 'question')} matched{name}"):
+            new = sum(by == "new" for *_, by in matching)
+            matched = sum(bool(item) for _, item, _ in matching) - new
+            label = f"{matched} of {counted(len(matching), 'question')} matched"
+            label = f"{counted(new, 'new question')}, and {matched} from the bank" if new else label
+            with st.expander(label + name):
                 widgets.table(
                     pd.DataFrame(matching, columns=["In the file", "Item", "Matched by"]),
                     "Matching",

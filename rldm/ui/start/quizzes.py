@@ -57,11 +57,10 @@ def _form(course: Course, at: int) -> None:
         st.checkbox("It counts towards the levels", not quiz.left_out, counts)
         with st.container(horizontal=True):
             st.form_submit_button(
-                "Keep the changes", type="primary", on_click=edits.change, args=[changed]
+                "Keep the changes", type="primary", on_click=edits.once(course, changed)
             )
             st.form_submit_button(
                 "Remove the quiz",
                 key=state.drawn_key(f"remove {at}"),
-                on_click=edits.change,
-                args=[lambda now: without_quiz(now, at)],
+                on_click=edits.once(course, lambda now: without_quiz(now, at)),
             )

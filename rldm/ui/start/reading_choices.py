@@ -20,6 +20,7 @@ from rldm.ui.session import state
 AUTOMATIC = "As found"
 FILE_NAME = "The file's name"
 LEAVE_OUT = "Leave out"
+QUESTIONS = {"new": "New questions", "same": "The same questions as before"}
 ENCODINGS = (
     "utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "mac-roman", "utf-16",
     "cp1255", "cp1257", "cp1258", "cp874", "gb18030", "big5", "cp932", "cp949",
@@ -168,7 +169,14 @@ def show(
         }
     asked: dict[str, Callable[[], object]] = {
         "ignore_totals": lambda: tick("ignore_totals", "Ignore the file's totals"),
-        "questions": lambda: select("questions", "These questions are", ["new", "same"]),
+        "questions": lambda: st.radio(
+            "The numbered questions are",
+            QUESTIONS,
+            [*QUESTIONS].index(values["questions"]) if "questions" in values else None,
+            QUESTIONS.__getitem__,
+            horizontal=True,
+            **bound("questions"),
+        ),
         "same_key": lambda: tick("same_key", "All versions have the same key"),
         "concepts": lambda: st.multiselect(
             "The columns that are concepts",

@@ -121,7 +121,11 @@ def _preview(course: Course, files: str, results: list[Source], bank: Source | N
         with st.spinner("Reading…"):
             if results:
                 additions = state.remember(
-                    plan, course, confirming.drops(files, results), bank, Manner(choices, rule)
+                    plan,
+                    course,
+                    confirming.drops(files, results),
+                    bank,
+                    Manner(choices, rule, trusts_numbers=False),
                 )
             else:
                 reading = state.remember(read, bank, [], choices)

@@ -27,7 +27,7 @@ def test_the_class_moved_where_it_was_retaught_by_its_own_marks(spring):
     assert [each.direction for each in changes] == ["unclear", "unclear", "up", "unclear"]
     items = pd.read_csv(SAMPLE[0], index_col=0).query("Fractions > 0").index
     before, now = (pd.read_csv(each, index_col=0).filter(items) for each in (SAMPLE[1], SPRING))
-    assert changes[2][1:3] == pytest.approx(
+    assert changes[2][2:4] == pytest.approx(
         [np.nanmean(each[(before + now).notna()]) for each in (before, now)]
     )
     assert set(spring.growth.query("change == 'moved up'")["concept"]) == {"Fractions"}

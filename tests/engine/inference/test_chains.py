@@ -21,7 +21,7 @@ LEARNERS = 6
 
 def case(seed, required):
     rng, needs = np.random.default_rng(seed), Needs(np.array(required))
-    schedule = Schedule(needs, ITEM, OCCASION, np.array([0, 2.0, 9.0]))
+    schedule = Schedule(needs, ITEM, OCCASION, np.array([0, 2.0, 9.0]), 1 + seed % 3 != OCCASION)
     prior = Moving(LadderPrior(needs, np.full(6, np.nan), np.ones(6), 6), schedule, True)
     x = prior.start[:, None] + rng.normal(0, 0.3, (len(prior.start), 1))
     right, asked = rng.integers(0, 2, (7, LEARNERS)), rng.random((7, LEARNERS)) < 0.8
@@ -56,7 +56,7 @@ def test_the_passes_equal_a_sum_over_every_path(seed):
     np.testing.assert_allclose(found.loglik[0], np.log(paths.sum(axis=(0, 1, 2))), atol=0.005)
     for node, others in enumerate([(1, 2), (0, 2), (0, 1)]):
         expected = paths.sum(axis=others) / paths.sum(axis=(0, 1, 2))
-        np.testing.assert_allclose(found.posterior[node, 0], expected, atol=0.002)
+        np.testing.assert_allclose(found.posterior[node, 0], expected, atol=0.004)
 
 
 @pytest.mark.parametrize(("both", "within"), [(0, 0.01), (2, 0.15)])

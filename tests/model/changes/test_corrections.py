@@ -24,7 +24,7 @@ def test_a_corrected_file_does_exactly_what_is_said_and_loses_nothing():
         quiz=1,
     )
     assert lines[-6:] == [
-        'It belongs to "results".',
+        'It belongs to "results", dated 7 September 2026.',
         "Sam Lee (1): Q3 from 0 to 1.",
         "Sat it late: Di Reed.",
         "Not in this file, and keep their marks: Cy Moss.",

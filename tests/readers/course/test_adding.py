@@ -203,3 +203,18 @@ def test_a_bank_that_could_be_either_weeks_is_asked_about():
     with pytest.raises(ChoiceNeededError, match="could be that of"):
         added(course, [], items=NUMBERED)
     assert added(course, [], items=NUMBERED, quiz=1)[0].untagged == [1]
+
+
+def test_a_form_that_was_given_again_holds_a_quiz_for_each_time():
+    rows = [
+        f"2026-09-{day} 09:00,Child {who},{mark}"
+        for mark, day in enumerate(["07", "14"])
+        for who in "ABCDEF"
+    ]
+    first, both = ("\n".join(["Timestamp,Name,Which is larger?", *own]) for own in (rows[:6], rows))
+    both = both.replace("Name,", "Username,")
+    course = added(added(BANK, first.replace("Name,", "Username,"))[0], both)[0]
+    assert [(quiz.date.day, quiz.responses.marks.sum()) for quiz in course.quizzes] == [
+        (7, 0),
+        (14, 6),
+    ]

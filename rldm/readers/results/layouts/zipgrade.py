@@ -33,6 +33,7 @@ def _table(
         cells.get("keys"),
         cells.get("full"),
         own_keys=True,
+        no_id="0" * layout.startswith("ZipGrade"),
         version=next(versions, None),
         used=frozenset(used),
         totals=total_columns(header, used),
