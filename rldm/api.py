@@ -22,7 +22,7 @@ from rldm.model.changes.quizzes import position_of, with_changed, with_responses
 from rldm.model.course import Course
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
-from rldm.readers.course.adding import Drop, Manner, plan
+from rldm.readers.course.adding import plan
 from rldm.readers.course.arguments import (
     Date,
     Results,
@@ -31,6 +31,7 @@ from rldm.readers.course.arguments import (
     naming_the_argument,
     sources_of,
 )
+from rldm.readers.course.drops import Drop, Manner
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.reading import Reading, read
 from rldm.result import Folder, Result

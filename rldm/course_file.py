@@ -25,6 +25,7 @@ from rldm.readers.course.arguments import (
     naming_the_argument,
     sources_of,
 )
+from rldm.readers.course.drops import Drop
 from rldm.readers.files.source import Input, as_source, read_bytes
 from rldm.storage import format as saved
 from rldm.storage.library import new_revision
@@ -68,7 +69,7 @@ class CourseFile:
         )
         sources, which = sources_of(results), None if quiz is None else str(quiz)
         dates = zip(sources, dates_of(date, len(sources)), strict=True)
-        drops = [adding.Drop(source, when, which, same_learner, title) for source, when in dates]
+        drops = [Drop(source, when, which, same_learner, title) for source, when in dates]
         with naming_the_argument():
             course, lines = (
                 adding.applied(kept.course, drops, given, manner)

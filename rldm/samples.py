@@ -13,7 +13,8 @@ from rldm import folders
 from rldm.model.bank import ItemBank
 from rldm.model.course import Course
 from rldm.output import write_file
-from rldm.readers.course.adding import Drop, Manner, applied
+from rldm.readers.course.adding import applied
+from rldm.readers.course.drops import Drop, Manner
 from rldm.readers.files.source import as_source
 from rldm.readers.reading import read
 from rldm.reports.table_files import csv_bytes

@@ -15,8 +15,9 @@ from benchmarks.common import frames
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.course import Course
 from rldm.model.scoring import score
-from rldm.readers.course.adding import Drop, applied, tagged
+from rldm.readers.course.adding import applied, tagged
 from rldm.readers.course.arguments import manner_of
+from rldm.readers.course.drops import Drop
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
 

@@ -161,11 +161,16 @@ class _Stage:
     def covariance_root(self, mean: Floats, root: Floats) -> tuple[Floats, Floats]:
         """The next root of the covariance, and the information behind it."""
         information = self._information(mean[:, None] + root @ self._for_information)
+        is_long = len(mean) > MANY_COORDINATES
+        # Few learners leave the precision well conditioned, so that single precision serves.
+        kind = np.float32 if is_long and self.patterns.learners <= MOST_SMALL else np.float64
         # The prior's curvature itself depends on the covariance, so the two are found in turn.
-        for _ in range(1 if len(mean) > MANY_COORDINATES and root.any() else 2):
-            precision = self.prior.precision(mean[:, None] + root @ self._for_prior) + information
+        for _ in range(1 if is_long and root.any() else 2):
+            prior = self.prior.precision(mean[:, None] + root @ self._for_prior)
+            precision = np.add(prior, information, dtype=kind)
             upper = cholesky(precision.T, overwrite_a=True, check_finite=False)
-            root, _ = lapack.dtrtri(upper, overwrite_c=True)
+            invert = lapack.strtri if kind is np.float32 else lapack.dtrtri
+            root = np.asarray(invert(upper, overwrite_c=True)[0], dtype=np.float64)
         return root, information
 
     def _information(self, x: Floats) -> Floats:

@@ -9,7 +9,7 @@ from typing import Any
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.responses import Scoring
 from rldm.readers.choices import Choices
-from rldm.readers.course.adding import Manner
+from rldm.readers.course.drops import Manner
 from rldm.readers.files.source import Input, Source, as_source
 
 Results = Input | Sequence[Input] | None

@@ -8,8 +8,9 @@ import streamlit as st
 from rldm.model.changes.learners import NEW
 from rldm.model.quiz import Quiz
 from rldm.model.recognition import Doubt
-from rldm.readers.course.adding import Addition, Drop
+from rldm.readers.course.adding import Addition
 from rldm.readers.course.changes import doubt_sentence, in_full
+from rldm.readers.course.drops import Drop
 from rldm.readers.files.source import Source
 from rldm.sentences.course import quiz_name
 from rldm.ui import widgets

@@ -10,9 +10,10 @@ from rldm.model.changes.joining import with_course
 from rldm.model.changes.quizzes import usual_scoring
 from rldm.model.course import Course
 from rldm.model.text import digest
-from rldm.readers.course.adding import Addition, Manner, plan
+from rldm.readers.course.adding import Addition, plan
 from rldm.readers.course.banks import with_tags
 from rldm.readers.course.changes import to_the_bank
+from rldm.readers.course.drops import Manner
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, read
 from rldm.reports import blank_forms

@@ -218,3 +218,11 @@ def test_a_form_that_was_given_again_holds_a_quiz_for_each_time():
         (7, 0),
         (14, 6),
     ]
+
+
+def test_a_late_sitter_dropped_with_the_first_quiz_is_no_second_learner():
+    rows = "".join(
+        f"10{at},Child {who},{'' if who == 'F' else at % 2}\n" for at, who in enumerate("ABCDEF")
+    )
+    course = added(BANK, [text("name,Q1\nChild F,1", "late.csv"), "id,name,Q1\n" + rows], 7)[0]
+    assert (len(course.roster), marks(course)["105"]) == (6, "1")
