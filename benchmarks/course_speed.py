@@ -47,7 +47,7 @@ def measure(term: Term, folder: Path) -> Times:
         Client(server.port).go("")
         client = Client(server.port, "test=test")
         client.go("class")
-        for tab in "Groups for tomorrow", "Check again", "Progress":
+        for tab in "Plan for tomorrow", "Check again", "Progress":
             yield f"Page: class, {tab}", client.tab(tab)
         yield "Page: learner", client.go("learner")
         yield "Page: learner, next", client.click("Next")

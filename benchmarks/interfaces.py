@@ -27,9 +27,9 @@ SPARE = 12  # items in the bank that the test did not use
 PRINTED = 1000  # learners at most, in the reports
 Times = Iterator[tuple[str, float]]
 TABS = {
-    "class": ["Spread of levels", "Groups for tomorrow", "Check again", "Progress"],
+    "class": ["Spread of levels", "Plan for tomorrow", "Check again", "Scores", "Progress"],
     "learner": ["Live check"],
-    "questions": [],
+    "questions": ["Tag the questions", "Misconceptions", "Slip and guess"],
     "reports": [],
     "item-bank": ["Coverage", "What can this test tell?"],
     "raters": [],
@@ -86,6 +86,7 @@ def commands(folder: Path) -> Times:
     for line in (
         "--help",
         "check bank.csv results.csv",
+        "questions results.csv --out out",
         "diagnose bank.csv results.csv --out out",
         "reports bank.csv printed.csv --out out",
         "reports bank.csv printed.csv --out out --by-class",

@@ -26,7 +26,7 @@ def visit(port: int, seed: int) -> tuple[list[float], int]:
         lambda: client.click("Open the sample class"),
         lambda: client.go("class"),
         lambda: client.tab("Spread of levels"),
-        lambda: client.tab("Groups for tomorrow"),
+        lambda: client.tab("Plan for tomorrow"),
         lambda: client.tab("Check again"),
         lambda: client.go("learner"),
         *[lambda: client.click("Next")] * 3,

@@ -1,18 +1,26 @@
 import streamlit as st
 
 from rldm.ui import pickers, widgets
-from rldm.ui.cohort import change, overview
+from rldm.ui.cohort import change, overview, scores
 from rldm.ui.session import state
 
 st.title("Class")
+answers = state.require_answers()
+rows = pickers.cohort(answers)
+if not state.has_tags():
+    scores.hardest(answers, rows)
+    scores.stage(answers)
+    scores.table(answers, rows)
+    st.stop()
 view = state.require_view()
-rows = pickers.cohort(view)
 overview.summary(view, rows)
+scores.stage(view)
 tabs = {
     "Learners": lambda: overview.grid(view, rows),
-    "Spread of levels": lambda: overview.spread(view, rows),
-    "Groups for tomorrow": lambda: overview.groups(view, rows),
+    "Plan for tomorrow": lambda: overview.groups(view, rows),
     "Check again": lambda: overview.check_again(view, rows),
+    "Scores": lambda: scores.table(view, rows),
+    "Spread of levels": lambda: overview.spread(view, rows),
     "Progress": lambda: change.show(view, rows),
 }
 if view.course.truth:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rldm.api import compare as compare
     from rldm.api import diagnose as diagnose
     from rldm.api import live_check as live_check
+    from rldm.api import questions as questions
     from rldm.api import read_bank as read_bank
     from rldm.course_file import CourseFile as CourseFile
     from rldm.model.ratings import Decision as Decision
@@ -41,7 +42,7 @@ _NAMES = {
     "analysis.bank.coverage": "coverage gates",
     "analysis.fit.sharpness": "sharpness",
     "analysis.items.leave_out": "leave_out",
-    "api": "check compare diagnose live_check read_bank",
+    "api": "check compare diagnose live_check questions read_bank",
     "course_file": "CourseFile",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",

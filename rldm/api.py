@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
+from rldm.answers_result import Questions
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError
 from rldm.model import diagnosis
@@ -33,7 +34,9 @@ from rldm.readers.course.arguments import (
 )
 from rldm.readers.course.drops import Drop, Manner
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
+from rldm.readers.misconceptions import with_misconceptions
 from rldm.readers.reading import Reading, read
+from rldm.readers.results.class_list import with_languages
 from rldm.result import Folder, Result
 from rldm.sentences import fit
 from rldm.storage import format as saved
@@ -59,7 +62,7 @@ def _read(
     if results:
         usual = course.quizzes[-1].responses.scoring if course.quizzes else Scoring()
         return read(course.bank, results, how, replace(usual, **manner.rule)), course
-    if made := replace(how, accept={}, cells=None).made():
+    if made := replace(how, accept={}, cells=None, class_list=None).made():
         assert isinstance(source, Source)
         raise RldmError(
             f"{source.name} has been read already, so this cannot be chosen: {made[0]}."
@@ -87,7 +90,13 @@ def inputs_of(items: object, responses: object, options: Mapping[str, Any]) -> t
     results = responses.values() if isinstance(responses, Mapping) else [responses]
     paths = (each for each in (items, *results) if not isinstance(each, Source))
     class_list = options.get("class_list")
-    return files_read(*paths, options.get("calibration"), [class_list], earlier, *inherited)
+    return files_read(
+        *paths,
+        options.get("calibration"),
+        [class_list, options.get("misconceptions")],
+        earlier,
+        *inherited,
+    )
 
 
 def check(items: Input | ItemBank | None, responses: Results = None, **choices: Any) -> Reading:
@@ -112,7 +121,9 @@ class Loaded(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
-def _opened(items: Input | ItemBank, responses: Results | Dated = None, **choices: Any) -> Loaded:
+def _opened(
+    items: Input | ItemBank | None, responses: Results | Dated = None, **choices: Any
+) -> Loaded:
     """New `responses` replace a saved course's last quiz. Its other settings stay."""
     with naming_the_argument():
         if isinstance(responses, Mapping):
@@ -126,10 +137,10 @@ def _opened(items: Input | ItemBank, responses: Results | Dated = None, **choice
     return Loaded(course, reading if len(course.quizzes) < 2 else None)
 
 
-def _by_date(items: Input | ItemBank, responses: Dated, choices: dict[str, Any]) -> Loaded:
+def _by_date(items: Input | ItemBank | None, responses: Dated, choices: dict[str, Any]) -> Loaded:
     same_learner, manner = choices.pop("same_learner", {}), manner_of(choices)
     source, course = _saved(items)
-    first = None if course else read(source, [], manner.choices)
+    first = None if course or source is None else read(source, [], manner.choices)
     course, remarks = course or Course(ItemBank.empty()), first.notes() if first else []
     dated = sorted(((as_date(date), own) for date, own in responses.items()), key=itemgetter(0))
     for date, results in dated:
@@ -146,7 +157,7 @@ def _by_date(items: Input | ItemBank, responses: Dated, choices: dict[str, Any])
 
 
 def load(
-    items: Input | ItemBank,
+    items: Input | ItemBank | None,
     responses: Results | Dated = None,
     method: str | None = None,
     seed: int | None = None,
@@ -157,6 +168,7 @@ def load(
     title: str | None = None,
     as_of: Date | None = None,
     quiz: int | str | None = None,
+    misconceptions: Input | None = None,
     **choices: Any,
 ) -> Loaded:
     """The course that these arguments of `diagnose` describe, not yet fitted."""
@@ -167,6 +179,12 @@ def load(
         course = with_earlier(
             course, test.assessment if isinstance(test, Result) else _opened(test).course
         )
+    if (listing := choices.get("class_list")) is not None:
+        course, notes = with_languages(course, as_source(listing, "The class list"))
+        loaded = loaded._replace(remarks=(*loaded.remarks, *notes))
+    if misconceptions is not None:
+        labels = as_source(misconceptions, "The misconceptions")
+        course = replace(course, bank=with_misconceptions(course.bank, labels))
     course = course if as_of is None else course.as_of(as_date(as_of))
     course = course if quiz is None else course.narrowed(position_of(course, quiz))
     calibration = _calibration(calibration) or course.calibration
@@ -214,6 +232,20 @@ def diagnose(
         found = diagnosis.diagnose(course, progress)
     own = next((path for path in files_read([items]) if path.suffix.lower() == saved.SUFFIX), None)
     return Result(course, found, reading, inputs_of(items, responses, options), own, remarks)
+
+
+def questions(
+    responses: Results | Dated, bank: Input | ItemBank | None = None, **options: Any
+) -> Questions:
+    """Scores and the answers chosen. It needs no tags; `responses` may be a .rldm file."""
+    sources = [] if isinstance(responses, Mapping) else sources_of(responses)
+    is_saved = len(sources) == 1 and bank is None and saved.is_saved_course(sources[0])
+    course, reading, remarks = (
+        load(sources[0], **options) if is_saved else load(bank, sources or responses, **options)
+    )
+    course.require_quizzes()
+    notes = (*(reading.notes(whole_bank=False) if reading else ()), *remarks)
+    return Questions(course, inputs_of(bank, responses, options), notes)
 
 
 def compare(

@@ -51,7 +51,11 @@ def origin_of(command: str, course: Course) -> Origin:
         )
         for own in (quiz.responses for quiz in course.counting.values())
     )
-    return Origin(command, digest(*answers), course.fit_key)
+    return Origin(
+        command,
+        digest(*answers),
+        digest(course.fit_key, [item.misconceptions for item in course.bank.items]),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,7 @@ class Result:
     reading: Reading | None = None
     inputs: tuple[Path, ...] = ()  # the files that were read, which nothing is written over
     saved_as: Path | None = None  # the one among them that holds this course
-    remarks: tuple[str, ...] = ()  # on the files of several dates
+    remarks: tuple[str, ...] = ()  # on files that the reading does not cover
 
     def __repr__(self) -> str:
         shape = "{} learners × {} items".format(*self.diagnosis.answers.shape)
@@ -92,7 +96,8 @@ class Result:
     def summary(self) -> dict[str, Any]:
         summary = tables.summary(self.diagnosis)
         read_notes = [
-            *(self.reading.notes() if self.reading else self.remarks),
+            *(self.reading.notes() if self.reading else ()),
+            *self.remarks,
             *twins(self.assessment),
         ]
         return summary | {"notes": [*read_notes, *self.diagnosis.notes, *summary["notes"]]}
@@ -182,13 +187,15 @@ class Result:
         separate: bool = False,
         audience: "Audience" = "learner",
         paper: "PageSize" = "a4",
+        language: str = "en",
+        withhold_answers: bool = False,
         progress: Progress = silent,
     ) -> list[str]:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
         from rldm.reports.writer import ReportWriter  # loads Typst and pygal
 
         view = self.view
-        writer = ReportWriter(view, audience, paper)
+        writer = ReportWriter(view, audience, paper, language, withhold_answers)
         if by_class:
             files = writer.packs(format, separate, progress)
         else:

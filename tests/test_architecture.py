@@ -16,9 +16,9 @@ LAYERS = [
     "simulation",
     "analysis",
     "sentences charts storage reports",
-    "samples result course_file api",
+    "samples result answers_result course_file api",
     "server",
-    "ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
+    "ui.address ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
     "ui.start ui.bank ui.raters ui.evidence ui",
     "cli __init__ __main__",
 ]

@@ -27,6 +27,7 @@ def test_wheel_holds_the_dashboard_and_only_our_samples(tmp_path):
     }
     assert {f"rldm/_app/{name}" for name in needed} <= names
     assert {"rldm/words/sentences.toml", "rldm/reports/templates/learners.typ"} <= names
+    assert "rldm/words/locales/ar.po" in names
     shipped = {name.rpartition("/")[2] for name in names if "sample_data" in name}
     assert shipped == {
         file for sample in samples.SAMPLES.values() for file in (sample.bank, *sample.results)

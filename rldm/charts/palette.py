@@ -26,7 +26,6 @@ _LEVELS = (
 NOT_ASSESSED = Colour("#f3f4f6", "#565f6b")
 # In the order of Verdict.
 VERDICTS = NOT_ASSESSED, _LEVELS[4], Colour("#fbd3a5", _DARK), Colour("#e6e0f4", _DARK)
-SIGNS = "", "✓", "○", "↻"
 
 ACCENT = "#1b74aa"
 BAND = "#55b8c7"

@@ -12,8 +12,8 @@ from pygal.etree import etree
 from pygal.style import Style
 
 from rldm.charts import palette
-from rldm.charts.profile import Spoke, rings
-from rldm.model.scale import Scale
+from rldm.charts.names import told_apart
+from rldm.charts.profile import Spoke, outermost
 from rldm.words import say
 
 FONTS = "Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans"
@@ -47,11 +47,10 @@ def shortened(text: str, width: int, lines: int = 1) -> list[str]:
     return textwrap.wrap(_NOT_XML.sub(" ", text), width, max_lines=lines, placeholder="…")
 
 
-def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
+def radar(spokes: Sequence[Spoke]) -> str:
     """A learner's profile as SVG. Levels are drawn one ring out, so that 0 is not the centre."""
     ordered = [spokes[0], *spokes[:0:-1]]  # pygal runs anticlockwise
-    names = rings(spokes, scale)
-    top = len(names) - 1
+    top = outermost(spokes)
     chart = _chart(
         pygal.Radar,
         [palette.ACCENT],
@@ -87,11 +86,8 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> str:
         ):
             shape = {"d": ring(outer) + ring(inner), "fill": colour, "fill-opacity": opacity}
             plot.insert(1, etree.Element("path", shape | {"fill-rule": "evenodd"}))
-        for level, name in enumerate(names):
-            x, y = point(0, level)
-            _text(overlay, x + 5, y + 3, shortened(name, 18), "font-size:8.5px;fill:#47515c")
         for at, each in enumerate(ordered):
-            (x, y), (centre_x, centre_y) = point(at, top * 1.06 + 0.15), point(0, -1)
+            (x, y), (centre_x, centre_y) = point(at, top * 1.08 + 0.2), point(0, -1)
             lines = shortened(
                 each.concept, 14 if abs(x - centre_x) > 5 else 30, 3 if abs(x - centre_x) > 5 else 2
             )
@@ -132,17 +128,15 @@ def slip_and_guess(rates: pd.DataFrame) -> str:
         pygal.Line,
         [palette.SLIP, palette.GUESS],
         css,
-        width=760,
-        height=280,
+        width=max(760, 13 * len(rates)),
+        height=320,
         margin=12,
-        x_label_rotation=60,
-        truncate_label=14,
-        show_minor_x_labels=len(rates) <= 45,
-        x_labels_major_every=-(-len(rates) // 45),
+        x_label_rotation=90,
+        truncate_label=-1,
         dots_size=2.5,
         value_formatter=lambda value: f"{value:.0%}",
     )
-    chart.x_labels = ["".join(shortened(item, 40)) for item in rates["item"]]
+    chart.x_labels = [_NOT_XML.sub(" ", each) for each in told_apart(rates["item"].tolist())]
     chart.y_labels = [step / 10 for step in range(math.ceil(highest * 10) + 1)]
     for name in "slip", "guess":
         columns = rates[[name, f"{name}_low", f"{name}_high"]].itertuples(index=False)

@@ -35,8 +35,11 @@ def radar_spokes(view: TeacherView, learner: int) -> tuple[Spoke, ...]:
     return tuple(spoke(view, learner, concept) for concept in known) if suits else ()
 
 
+def outermost(spokes: Sequence[Spoke]) -> int:
+    """The radar's last ring: the highest level that any question tested, or the teacher set."""
+    return max(max(each.hardest, each.level, 1) for each in spokes)
+
+
 def rings(spokes: Sequence[Spoke], scale: Scale) -> tuple[str, ...]:
-    """Labels of the radar's levels, out to the first that no question tested, which has none."""
-    outermost = max(max(each.hardest + 1, each.level) for each in spokes)
-    named = ("", *scale.names[1 : outermost + 1])
-    return (*named[:-1], "") if len(named) > outermost > 1 else named
+    """Their names stand beside the radar, as inside it any place could be on the learner's line."""
+    return scale.names[: outermost(spokes) + 1]

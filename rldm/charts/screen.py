@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rldm.charts import palette
-from rldm.charts.profile import Spoke, rings
+from rldm.charts.names import told_apart
+from rldm.charts.profile import Spoke, outermost
 from rldm.model.bank import ItemBank
 from rldm.model.scale import Scale
 from rldm.words import say
@@ -49,8 +50,7 @@ def named_axis(names: Sequence[str], width: int = 16, **more: Any) -> Figure:
 def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     ring = [*spokes, spokes[0]]
     angles = [360 * at / len(spokes) for at in range(len(spokes))]
-    names = rings(spokes, scale)
-    theta, top = [*angles, 0], len(names) - 1
+    theta, top = [*angles, 0], outermost(spokes)
 
     def between(name: str, outer: list[int], inner: list[int], colour: str) -> Figure:
         return {
@@ -88,14 +88,14 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
     polar = {
         "bgcolor": _CLEAR,
         "gridshape": "linear",
-        "radialaxis": named_axis(
-            ["\xa0\xa0" + name for name in names],
-            22,
-            range=[-1, top],
-            gridcolor=_GRID,
-            showline=False,
-        )
-        | {"angle": 90, "tickangle": 90, "tickfont": {"size": 11}, "ticks": ""},
+        "radialaxis": {
+            "range": [-1, top],
+            "dtick": 1,
+            "gridcolor": _GRID,
+            "showline": False,
+            "showticklabels": False,
+            "ticks": "",
+        },
         "angularaxis": {
             "type": "category",
             "categoryarray": [str(angle) for angle in angles],
@@ -110,7 +110,7 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
         trace["theta"] = [str(float(angle)) for angle in trace["theta"]]
     # The ladder's key stands beside the radar, and serves both.
     margin = {"l": 88, "r": 88, "t": 40, "b": 30}
-    return figure(traces, 350, polar=polar, showlegend=False, margin=margin)
+    return figure(traces, 280, polar=polar, showlegend=False, margin=margin)
 
 
 def slip_and_guess(rates: pd.DataFrame) -> Figure:
@@ -139,8 +139,17 @@ def slip_and_guess(rates: pd.DataFrame) -> Figure:
         )
     ]
     yaxis = {"tickformat": ".0%", "rangemode": "tozero"}
-    xaxis = named_axis(rates["item"].tolist(), zeroline=False, range=[-0.6, len(rates) - 0.4])
-    return figure(traces, 360, xaxis=xaxis, yaxis=yaxis)
+    names = [html.escape(each, quote=False) for each in told_apart(rates["item"].tolist())]
+    fits = sum(len(each) + 2 for each in names) < 80
+    xaxis = {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "tickangle": 0 if fits else -90,
+        "ticklabeloverflow": "allow",
+        "zeroline": False,
+        "range": [-0.6, len(rates) - 0.4],
+    }
+    return figure(traces, 400, xaxis=xaxis, yaxis=yaxis)
 
 
 def heat_map(bank: ItemBank) -> Figure:

@@ -18,6 +18,7 @@ cli = typer.Typer(
 for command in (
     dashboard.app,
     results.check,
+    results.questions,
     courses.add,
     courses.course,
     results.diagnose,

@@ -1,9 +1,9 @@
-"""The commands that read a bank and results: check, diagnose and reports."""
+"""The commands that read a bank and results: check, questions, diagnose and reports."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 import rldm
 from rldm.cli import console
@@ -51,6 +51,24 @@ def check(
         console.tell(f"Wrote {out}.")
 
 
+@reads
+def questions(
+    responses: Annotated[list[Path], Argument(metavar="RESULTS", help="Results, or a .rldm file.")],
+    out: Out,
+    bank: Annotated[Path | None, Option(metavar="ITEMS", help="Keys or tags, if any.")] = None,
+    misconceptions: Annotated[
+        Path | None, Option(metavar="FILE", help="A table of item, answer and misconception.")
+    ] = None,
+    **options: Any,
+) -> None:
+    """Write scores and the answers chosen. It needs no tags."""
+    with telling_removals(out):
+        found = rldm.questions(responses, bank, misconceptions=misconceptions, **options)
+        written = found.write(out)
+    console.warn(found.notes)
+    console.tell(*found.summary(), f"Wrote {', '.join(path.name for path in written)} in {out}.")
+
+
 @fits
 def diagnose(
     items: Items,
@@ -80,6 +98,10 @@ def reports(
     separate: Annotated[bool, Option("--separate", help="A PDF for each learner.")] = False,
     audience: Annotated[Literal["learner", "family"], Option(help="Who reads it.")] = "learner",
     paper: Annotated[Literal["a4", "letter"], Option()] = "a4",
+    language: Annotated[str, Option(metavar="CODE", help="en, es, fr, de, pt, zh or ar.")] = "en",
+    withhold_answers: Annotated[
+        bool, Option("--withhold-answers", help="Show no missed question in learners' reports.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Write the learners' reports and the class report."""
@@ -92,6 +114,8 @@ def reports(
             separate=separate,
             audience=audience,
             paper=paper,
+            language=language,
+            withhold_answers=withhold_answers,
             progress=progress,
         )
     _tell_reading(result)

@@ -11,7 +11,7 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
-from rldm.model.keys import split_list
+from rldm.model.keys import exact, split_list
 from rldm.model.scale import BLOOM, Scale
 from rldm.model.text import digest, folded, repeated
 
@@ -29,6 +29,9 @@ class Item(NamedTuple):
     accept: str = ""  # other right answers
     reject: str = ""  # answers close to the key that the user ruled wrong
     version_keys: str = ""  # each as "version: key"
+    misconceptions: str = ""  # each as "wrong answer: label"
+    awaiting: str = ""  # its concepts, while it has no level
+    task: str = ""  # the teacher's own, or a link, for a learner whose next step is this tag
 
     @property
     def id(self) -> str:
@@ -48,12 +51,18 @@ class Item(NamedTuple):
         pairs = (each.partition(":") for each in split_list(self.version_keys))
         return {folded(version): key.strip() for version, _, key in pairs}
 
+    @property
+    def misconception_of(self) -> dict[str, str]:
+        """By the `exact` answer."""
+        pairs = (each.rpartition(":") for each in split_list(self.misconceptions))
+        return {exact(answer): label.strip() for answer, _, label in pairs}
+
     def completed_by(self, other: "Item") -> "Item":
         details: list[Any] = [own or theirs for own, theirs in zip(self, other, strict=True)]
         return Item(*details)
 
 
-DETAILS = Item._fields[1:]
+DETAILS = tuple(name for name in Item._fields[1:] if name != "awaiting")
 
 
 class Tag(NamedTuple):
@@ -131,6 +140,26 @@ class ItemBank:
     def tagged_questions(self) -> frozenset[str]:
         return frozenset(self.items[row].question for row in np.flatnonzero(self.tagged))
 
+    @cached_property
+    def concepts_by_question(self) -> dict[str, list[str]]:
+        """Also where it has no level yet."""
+        used: dict[str, set[str]] = {name: set() for name in self.questions}
+        for row, item in enumerate(self.items):
+            used[item.question].update(self.tags(row) or split_list(item.awaiting))
+        return {name: [each for each in self.concepts if each in own] for name, own in used.items()}
+
+    @cached_property
+    def misconceptions(self) -> list[str]:
+        return [
+            *dict.fromkeys(each for item in self.items for each in item.misconception_of.values())
+        ]
+
+    @cached_property
+    def tasks(self) -> dict[tuple[str, int], str]:
+        """By concept and level; of several, the last."""
+        rows = ((row, item.task) for row, item in enumerate(self.items) if item.task)
+        return {tag: task for row, task in rows for tag in self.tags(row).items()}
+
     @property
     def chance(self) -> Floats:
         """(items,) the chance of a blind guess being right; NaN without a number of options."""
@@ -139,7 +168,10 @@ class ItemBank:
     @cached_property
     def digest(self) -> str:
         """A fingerprint of what scoring and fitting read, which leaves out the wording."""
-        marking = [item._replace(text="", alias="", category="") for item in self.items]
+        words: dict[str, Any] = dict.fromkeys(
+            ["text", "alias", "category", "misconceptions", "awaiting", "task"], ""
+        )
+        marking = [item._replace(**words) for item in self.items]
         return digest(marking, self.concepts, self.required, self.scale.key)
 
     def only(self, items: Bools | Ints) -> "ItemBank":
@@ -172,7 +204,7 @@ class ItemBank:
 
     def table(self) -> pd.DataFrame:
         """The bank in its clean layout, without the details that no item has."""
-        details = pd.DataFrame(self.items, columns=["item", *DETAILS])
+        details = pd.DataFrame(self.items, columns=["item", *Item._fields[1:]])
         given = [name for name in DETAILS if any(getattr(item, name) for item in self.items)]
         levels = pd.DataFrame(self.required, columns=list(self.concepts))
         return pd.concat([details[["item", *given]], levels], axis=1)
@@ -187,5 +219,9 @@ def _check(item: Item, has_steps: bool) -> None:
         raise RldmError(f'"{item.id}" is a step above the question\'s {item.points:g} points.')
     if not all(item.keys_by_version.values()):
         raise RldmError(f'"{item.id}" needs its versions\' keys written as "A: C | B: D".')
+    if not all(answer and label for answer, label in item.misconception_of.items()):
+        raise RldmError(
+            f'"{item.id}" needs its misconceptions written as "B: adds the tops | C: …".'
+        )
     if item.options is not None and item.options < 2:
         raise RldmError(f'"{item.id}" needs two or more options, or none if it is open.')

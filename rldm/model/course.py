@@ -34,6 +34,7 @@ class Course:
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
     # By learner: the ids and `name_key`s under which files have given them, as the user ruled.
     known_as: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    languages: Mapping[str, str] = field(default_factory=dict)  # of their reports, by learner
     habits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # choices, by layout
     focus: range | None = None  # the quizzes that a page or a report speaks of. It is not saved
 
@@ -206,6 +207,7 @@ class Course:
             self,
             quizzes=tuple(quizzes),
             truth=relabelled(self.truth, ids),
+            languages={ids[who]: code for who, code in self.languages.items() if who in ids},
             known_as={ids[who]: each for who, each in self.known_as.items() if who in ids},
         )
         sat = [quiz for quiz in quizzes if len(quiz.responses.roster)]

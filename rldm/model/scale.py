@@ -1,14 +1,15 @@
 """The scale of levels: Bloom's taxonomy, unless a bank names another."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rldm.engine.bands import TOP_LEVEL
 from rldm.errors import RldmError
 from rldm.model.text import bare, repeated
 from rldm.words import book, say
+from rldm.words.languages import ENGLISH, Language, spoken
 
 
 class Level(NamedTuple):
@@ -26,6 +27,7 @@ class Scale:
     key: str  # what `scale_named` takes to give this scale again
     title: str
     levels: tuple[Level, ...]  # from level 1 up
+    none: str = say("level.none")
 
     @property
     def is_binary(self) -> bool:
@@ -39,7 +41,7 @@ class Scale:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """From level 0 up."""
-        return (say("level.none"), *(level.name for level in self.levels))
+        return (self.none, *(level.name for level in self.levels))
 
     def level(self, number: int) -> Level:
         return self.levels[min(number, len(self.levels)) - 1]
@@ -55,6 +57,26 @@ class Scale:
             for number, level in enumerate(self.levels, start=1)
             for spelling in (level.name, *level.also)
         }
+
+
+def as_spoken(scale: Scale) -> Scale:
+    """With the words that a learner's report uses in its language."""
+    return scale if spoken().code == ENGLISH else _translated(scale, spoken())
+
+
+@lru_cache(maxsize=64)
+def _translated(scale: Scale, language: Language) -> Scale:
+    own, into = book("scales")["own"], language.catalogue.gettext
+
+    def level(each: Level) -> Level:
+        if scale.key in SCALES:
+            return each._replace(
+                name=into(each.name), can=into(each.can), practise=into(each.practise)
+            )
+        can, practise = (into(own[part]).format(name=each.name) for part in ("can", "practise"))
+        return each._replace(can=can, practise=practise)
+
+    return replace(scale, levels=tuple(map(level, scale.levels)), none=into(scale.none))
 
 
 def _known(key: str) -> Scale:

@@ -132,6 +132,7 @@ def _mark(marks: Floats, given: Given, rulings: Ints, full: float) -> None:
     own = np.append(rulings, Ruling.NOT_MARKED)[given.choice]
     marks[own > Ruling.NOT_MARKED] = 0
     marks[own == Ruling.RIGHT] = full
+    marks[own == Ruling.NO_KEY] = np.nan
 
 
 def _require_few_blanks(responses: Responses) -> None:

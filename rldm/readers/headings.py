@@ -30,6 +30,9 @@ CLASSES = _words(
     "class, class name, your class, cohort, section names, section, sections, quiz class, group,"
     "groups, form, period, homeroom, set, klasse, classe, clase, grupo"
 )
+LANGUAGES = _words(
+    "language, home language, family language, report language, lang, idioma, langue"
+)
 COUNTERS = _words("no, nr, number, num, row, index, s/n, sl no")
 ATTEMPTS = _words("attempt, attempt number, attempt no, versuch")
 TIMES = _words(

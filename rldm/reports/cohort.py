@@ -2,18 +2,21 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from rldm.analysis.answers.chosen import sittings
 from rldm.analysis.items.flags import find_flags
 from rldm.analysis.teaching.check_again import misfits, open_cases, stale_concepts
 from rldm.analysis.teaching.growth import Growth, since
-from rldm.analysis.teaching.next_steps import groups
+from rldm.analysis.teaching.headlines import neediest_concept
+from rldm.analysis.teaching.next_steps import groups, next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
-from rldm.model.marking import Marker
+from rldm.model.diagnosis import NOT_ASSESSED
 from rldm.progress import Progress, silent
+from rldm.reports.answers import misconception_sections
+from rldm.reports.cards import MOST_NAMES, Card, Section, names_of
+from rldm.sentences.answers import misled_sentence
 from rldm.sentences.cohort import (
     cautions,
     change_sentence,
@@ -29,20 +32,19 @@ from rldm.sentences.learner import (
     level_sentence,
     level_word,
     quiz_sentence,
+    step_name,
+    tally,
     target_name,
     verdict_word,
 )
 from rldm.words import counted, listed, say
-
-MOST_NAMES = 60  # in one group
 
 
 class Cell(NamedTuple):
     word: str
     fill: str
     ink: str
-    sure: bool
-    sign: str  # of the verdict on the target
+    tally: str
     detail: str
 
 
@@ -55,6 +57,7 @@ class GridRow(NamedTuple):
 class LevelGrid(NamedTuple):
     concepts: list[tuple[str, str]]  # each with its target
     rows: list[GridRow]
+    key: str
 
 
 class Slice(NamedTuple):
@@ -68,17 +71,6 @@ class Bar(NamedTuple):
     label: str
     slices: list[Slice]
     reached: str
-
-
-class Card(NamedTuple):
-    title: str
-    names: str
-    lines: list[str]
-
-
-class Section(NamedTuple):
-    title: str
-    cards: list[Card]
 
 
 class Change(NamedTuple):
@@ -95,6 +87,7 @@ class CohortReport(NamedTuple):
     grid: LevelGrid
     spread: list[Bar]
     groups: list[Section]
+    misconceptions: list[Section]
     check: list[Section]
     flags: list[Section]
     change: Change | None
@@ -111,15 +104,15 @@ def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cel
     if star:
         detail += ". " + say("claim.quiz_alone", sentence=quiz_sentence(view, *at))
     if by_target:
-        word, colour, sure = verdict_word(view, *at), palette.VERDICTS[verdict], True
+        word, colour = verdict_word(view, *at), palette.VERDICTS[verdict]
     else:
-        word, colour = level_word(view, *at), palette.level_colour(view.scale, view.level[at])
-        sure = bool(view.sure[at] or not view.known[at])
-    return Cell(word + star, *colour, sure, palette.SIGNS[verdict], detail)
+        level = view.secure[at] if view.known[at] else NOT_ASSESSED
+        word, colour = level_word(view, *at), palette.level_colour(view.scale, level)
+    return Cell(word + star, *colour, tally(view, *at), detail)
 
 
 def grid(
-    view: TeacherView, rows: Ints, by_target: bool = False, progress: Progress = silent
+    view: TeacherView, rows: Ints, by_target: bool = True, progress: Progress = silent
 ) -> LevelGrid:
     concepts = range(len(view.concepts))
     targets = [
@@ -134,7 +127,11 @@ def grid(
         lines.append(
             GridRow(row, view.labels[row], [_cell(view, row, at, by_target) for at in concepts])
         )
-    return LevelGrid(list(zip(view.concepts, targets, strict=True)), lines)
+    return LevelGrid(
+        list(zip(view.concepts, targets, strict=True)),
+        lines,
+        say("group.star") * bool(view.judged[rows].any()),
+    )
 
 
 def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
@@ -156,26 +153,29 @@ def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
     return Bar(label, slices, reached)
 
 
-def _names(view: TeacherView, rows: Ints, unsure: int | None = None) -> str:
-    """With a question mark after those whose level on the concept `unsure` is not sure."""
-    marked = np.zeros(len(rows), dtype=bool) if unsure is None else ~view.sure[rows, unsure]
-    return listed(
-        [view.labels[row] + " (?)" * mark for row, mark in zip(rows, marked.tolist(), strict=True)],
-        MOST_NAMES,
-    )
-
-
 def group_cards(view: TeacherView, rows: Ints, concept: int) -> Section:
+    """A learner whose own next step is not the group's is named again, with that step."""
+
+    def names(who: Ints) -> str:
+        return listed(
+            [view.labels[row] + " ★" * bool(view.judged[row, concept]) for row in who], MOST_NAMES
+        )
+
     cards = []
     for group in groups(view, rows, concept):
-        lines = [group_activity(view.scale, group)]
-        for position, count in group.missed[:3]:
+        steps, is_check = next_levels(view, group.learners, concept), group.kind == "check"
+        lines = [group_activity(view, concept, group)]
+        for position, count in () if is_check else group.missed[:2]:
             item = view.item(position)
             lines.append(
                 say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
             )
+        for own in sorted(set(steps.tolist()) - {group.level}):
+            key = "group.step_after_check" if is_check else "group.step"
+            level = step_name(view.scale, own)
+            lines.append(say(key, level=level, names=names(group.learners[steps == own])))
         title = f"{group_title(view.scale, group)} ({len(group.learners):,})"
-        cards.append(Card(title, _names(view, group.learners, concept), lines))
+        cards.append(Card(title, names(group.learners), lines))
     return Section(view.concepts[concept], cards)
 
 
@@ -185,7 +185,7 @@ def check_cards(view: TeacherView, rows: Ints) -> list[Section]:
     for at, concept in enumerate(view.concepts):
         cases = open_cases(view, rows, at).items()
         if cards := [
-            Card(say(f"verdict.{leaning}").capitalize(), _names(view, who), [])
+            Card(say(f"verdict.{leaning}").capitalize(), names_of(view, who), [])
             for leaning, who in cases
         ]:
             sections.append(
@@ -216,7 +216,7 @@ def change(growth: Growth, rows: Ints) -> Change:
             unknown[concept] = map(view.item, growth.to_ask_again(at))
         if (moves := growth.named[rows, at]).any():
             ways = ("growth.rose", rows[moves > 0]), ("growth.fell", rows[moves < 0])
-            said = [say(key, names=_names(view, who)) for key, who in ways if len(who)]
+            said = [say(key, names=names_of(view, who)) for key, who in ways if len(who)]
             movers.append(Card(concept, " ".join(said), [say("growth.others")]))
     again = [
         Card(name, "", [f"{each.id} {each.text}" for each in own]) for name, own in unknown.items()
@@ -237,33 +237,14 @@ def flag_cards(view: TeacherView) -> list[Card]:
     for flag in find_flags(view.diagnosis):
         each = worded(flag)
         item = view.item(view.diagnosis.bank.ids.index(each.item))
-        lines = [item.text, _chosen(view, item) if flag.fault.doubts_key else "", each.evidence]
+        lines = [item.text, _misled(view, item) if flag.fault.doubts_key else "", each.evidence]
         cards.append(Card(f"{each.item}: {each.flag}", each.advice, list(filter(None, lines))))
     return cards
 
 
-def _chosen(view: TeacherView, item: Item) -> str:
-    """What the stronger half answered, where the file has answers and most of them agree."""
-    asking = [
-        each for each in view.course.counting.values() if item.question in each.responses.given
-    ]
-    if not asking:
-        return ""
-    responses = max(asking, key=lambda quiz: len(quiz.responses.roster)).responses
-    given, rows = (
-        responses.given[item.question],
-        [view.roster.row[id_] for id_ in responses.roster.ids],
-    )
-    totals = np.nansum(view.diagnosis.shares[rows], axis=1)
-    counts = np.bincount(
-        given.choice[(given.choice >= 0) & (totals >= np.median(totals))], minlength=1
-    )
-    if counts.max() < 4 or 2 * counts.max() <= counts.sum():
-        return ""
-    answer = given.answers[counts.argmax()]
-    key = Marker(view.course.bank, responses).key(item, answer)
-    form = "chosen" if key and answer.kind != "marked" else "chosen_marked"
-    return say(f"report.{form}", key=key, answer=answer.text)
+def _misled(view: TeacherView, item: Item) -> str:
+    asked = (own.questions.get(item.question) for own in sittings(view.course).values())
+    return next(filter(None, (misled_sentence(each) for each in asked if each)), "")
 
 
 def cohort_report(
@@ -277,7 +258,8 @@ def cohort_report(
         cautions(view.diagnosis),
         grid(view, rows, progress=progress),
         [bar(view, rows, at, concept) for at, concept in concepts],
-        [group_cards(view, rows, at) for at, _ in concepts],
+        [group_cards(view, rows, neediest_concept(view, rows))],
+        misconception_sections(view, rows),
         check_cards(view, rows),
         [Section(say("report.flags"), flag_cards(view))],
         change(since(view), rows) if len(view.occasions) > 1 else None,

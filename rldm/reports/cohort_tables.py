@@ -1,13 +1,17 @@
 """A class's results as tables for a spreadsheet."""
 
+import numpy as np
 import pandas as pd
 
+from rldm.analysis.teaching.growth import Growth
 from rldm.analysis.teaching.next_steps import groups
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, part_of
+from rldm.reports.answers import mark_book
 from rldm.reports.cohort import grid
 from rldm.reports.table_files import workbook_bytes
+from rldm.reports.tables import progress_table
 from rldm.sentences.cohort import group_title
 from rldm.sentences.learner import (
     quiz_sentence,
@@ -23,7 +27,7 @@ def cohort_tables(
     who, tables = ["Learner", "Id", "Class"], {}
     fills: dict[str, tuple[str, str]] = {}
     for name, by_target in ("Levels", False), ("Targets", True):
-        concepts, found = grid(
+        concepts, found, _ = grid(
             view, rows, by_target, part_of(progress, 0.3 * by_target, 0.3 + 0.3 * by_target)
         )
         headings = [
@@ -59,6 +63,9 @@ def cohort_tables(
         "Group",
     ]
     tables["Details"] = pd.DataFrame(details, columns=who + more)
+    tables["Scores"] = mark_book(view, rows)
+    if comments := [[*about[row], text] for row in about if (text := view.comment(row))]:
+        tables["Comments"] = pd.DataFrame(comments, columns=[*who, "Comment"])
     return tables, fills
 
 
@@ -68,3 +75,24 @@ def cohort_workbook(
     tables, fills = cohort_tables(view, rows, progress)
     questions = items.rename(columns=lambda name: name.replace("_", " ").capitalize())
     return workbook_bytes(tables | {"Questions": questions}, fills)
+
+
+def progress_sheet(growth: Growth, rows: Ints) -> pd.DataFrame:
+    """`progress_table` for a teacher: these learners, with names for them and for the levels."""
+    view, table = growth.view, progress_table(growth)
+    order = pd.Series(range(len(rows)), [view.roster.ids[row] for row in rows])
+    table = table[table["learner"].isin(order.index)]
+    table = table.sort_values("learner", key=lambda ids: ids.map(order), kind="stable")
+    own, names = table["learner"].map(view.roster.row).to_numpy(), np.array(view.scale.names)
+    columns = {
+        "Learner": np.array(view.labels)[own],
+        "Class": np.array(view.roster.cohorts)[own],
+        "Concept": table["concept"],
+    }
+    for when in "before", "now":
+        level, low, high = (
+            names[table[f"{part}_{when}"].clip(upper=len(names) - 1)]
+            for part in ("level", "low", "high")
+        )
+        columns |= {f"Level {when}": level, f"At least, {when}": low, f"At most, {when}": high}
+    return pd.DataFrame(columns | {"Change": table["change"]})

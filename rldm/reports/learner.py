@@ -4,16 +4,18 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rldm.analysis.answers.chosen import sittings
 from rldm.analysis.teaching.growth import since
-from rldm.analysis.teaching.next_steps import next_levels
+from rldm.analysis.teaching.next_steps import priorities
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.charts.over_time import Track, tracks
-from rldm.charts.profile import Spoke, radar_spokes, spoke
+from rldm.charts.profile import Spoke, radar_spokes, rings, spoke
 from rldm.engine.arrays import Bools
 from rldm.sentences.course import basis, shown_title
-from rldm.sentences.learner import level_sentence, quiz_sentence, time_sentence
-from rldm.words import say
+from rldm.sentences.learner import level_sentence, quiz_sentence, tally, time_sentences
+from rldm.words import labels, listed, say
+from rldm.words.languages import spoken
 
 Audience = Literal["learner", "family"]
 LISTED_UNANSWERED = 6  # at a level with more items than this, only the answered ones are listed
@@ -35,14 +37,25 @@ class Rung(NamedTuple):
 
 class ConceptReport(NamedTuple):
     concept: str
-    sentence: str
-    beside: str  # the model's sentence, where the teacher has set the level
-    note: str
     rungs: list[Rung]
+    tally: str
+    sentence: str
     can: str
-    next: str
-    answers: str
-    since: str
+    asides: list[str]  # what the answers alone show, the teacher's note, and any change
+
+
+class Account(NamedTuple):
+    """Of all the concepts of which the same is said."""
+
+    concepts: str
+    sentence: str
+    can: str
+    asides: list[str]
+
+
+class NextStep(NamedTuple):
+    title: str
+    lines: list[tuple[str, str]]  # each under its label
 
 
 class LearnerReport(NamedTuple):
@@ -51,11 +64,17 @@ class LearnerReport(NamedTuple):
     subtitle: str
     levels: tuple[str, ...]
     concepts: list[ConceptReport]
+    accounts: list[Account]
+    priorities: list[NextStep]
     spokes: tuple[Spoke, ...]
+    rings: str
     comment: str
     guide: str
     tracks: list[Track]
     basis: str
+    words: dict[str, str]
+    language: str
+    direction: str
 
 
 def ladder(view: TeacherView, learner: int, concept: int) -> list[Rung]:
@@ -128,69 +147,114 @@ def _can(view: TeacherView, learner: int, concept: int, audience: Audience) -> s
     at, voice = (learner, concept), "you" if audience == "learner" else "family"
     level = int(view.secure[at])
     if not level:
-        return say("report.starting" if view.sure[at] else "report.unclear")
+        return ""
     flat = view.sure[at] or view.claims.at_least[at] == level
     return say(f"report.{'can' if flat else 'probably'}_{voice}", can=view.scale.level(level).can)
-
-
-def _next(view: TeacherView, learner: int, concept: int) -> str:
-    level = int(next_levels(view, np.array([learner]), concept)[0])
-    if level > len(view.scale.levels):
-        return say("report.next_beyond")
-    key = "report.next_binary" if view.scale.is_binary else "report.next"
-    return say(key, level=view.scale.name(level), practise=view.scale.level(level).practise)
-
-
-def _tally(view: TeacherView, learner: int, concept: int) -> str:
-    answered = view.diagnosis.answered_at[learner, concept]
-    key = "report.tally_binary" if view.scale.is_binary else "report.tally"
-    tallies = [
-        say(
-            key,
-            level=view.scale.name(level),
-            right=f"{view.diagnosis.won_at[learner, concept, level]:g}",
-            count=count,
-        )
-        for level, count in enumerate(answered.tolist())
-        if count
-    ]
-    form = "report.answers" if view.diagnosis.credit is None else "report.answers_graded"
-    return say(form, tallies=say("list.comma").join(tallies)) if tallies else ""
 
 
 def concept_report(
     view: TeacherView, learner: int, concept: int, audience: Audience
 ) -> ConceptReport:
-    known, judgement = view.known[learner, concept], view.judgements.get((learner, concept))
+    known, asides = view.known[learner, concept], []
+    if judgement := view.judgements.get((learner, concept)):
+        asides = [
+            say("claim.quiz_alone", sentence=quiz_sentence(view, learner, concept)),
+            judgement.note,
+        ]
+    if len(view.occasions) > 1:
+        asides += time_sentences(since(view), learner, concept)
     return ConceptReport(
         view.concepts[concept],
-        level_sentence(view, learner, concept),
-        say("claim.quiz_alone", sentence=quiz_sentence(view, learner, concept))
-        if judgement
-        else "",
-        judgement.note if judgement else "",
         ladder(view, learner, concept),
-        _can(view, learner, concept, audience) if known else say("report.not_assessed"),
-        _next(view, learner, concept) if known else "",
-        _tally(view, learner, concept),
-        time_sentence(since(view), learner, concept) if len(view.occasions) > 1 else "",
+        tally(view, learner, concept),
+        level_sentence(view, learner, concept),
+        _can(view, learner, concept, audience) if known else "",
+        list(filter(None, asides)),
     )
 
 
+def _accounts(concepts: list[ConceptReport]) -> list[Account]:
+    """No sentence stands twice."""
+    alike: dict[str, list[ConceptReport]] = {}
+    about: dict[str, list[str]] = {}
+    for each in concepts:
+        alike.setdefault(each.sentence, []).append(each)
+        for aside in each.asides:
+            about.setdefault(aside, []).append(each.concept)
+    found, said = [], set()
+    for sentence, own in alike.items():
+        names = [each.concept for each in own]
+        can = own[0].can if len({each.can for each in own}) == 1 and own[0].can not in said else ""
+        asides = [
+            aside
+            if which == names
+            else say("report.about", concepts=listed(which, len(which)), sentence=aside)
+            for aside, which in about.items()
+            if which[0] in names
+        ]
+        found.append(Account(listed(names, len(names)), sentence, can, asides))
+        said.add(can)
+    return found
+
+
+def next_steps(
+    view: TeacherView, learner: int, audience: Audience, withhold: bool = False
+) -> list[NextStep]:
+    found, scale = [], view.scale
+    said: set[str] = set()
+    for concept, level, missed in priorities(view, learner):
+        name, is_beyond = view.concepts[concept], level > len(scale.levels)
+        usual = say("report.next_beyond") if is_beyond else scale.level(level).practise
+        task = view.course.bank.tasks.get((name, level)) or usual
+        lines = [] if missed is None or withhold else _missed(view, learner, missed, audience)
+        lines += [(say("report.to_do"), task)] * (task not in said)
+        said.add(task)
+        is_plain = scale.is_binary or is_beyond
+        found.append(
+            NextStep(
+                name if is_plain else say("report.priority", concept=name, level=scale.name(level)),
+                lines,
+            )
+        )
+    return found
+
+
+def _missed(
+    view: TeacherView, learner: int, asking: int, audience: Audience
+) -> list[tuple[str, str]]:
+    askings = view.diagnosis.askings
+    item = view.item(askings.item[asking])
+    asked = sittings(view.course)[askings.quiz[asking]].questions[item.question]
+    lines = {
+        "missed": item.text or item.question,
+        "your_answer" if audience == "learner" else "their_answer": asked.answer_of(learner),
+        "right_answer": asked.key_for(learner),
+    }
+    return [(say(f"report.{label}"), text) for label, text in lines.items() if text]
+
+
 def learner_report(
-    view: TeacherView, learner: int, audience: Audience = "learner"
+    view: TeacherView, learner: int, audience: Audience = "learner", withhold: bool = False
 ) -> LearnerReport:
-    scale, name = view.scale, view.labels[learner]
+    """In the language that is being spoken."""
+    scale, name, spokes = view.scale, view.labels[learner], radar_spokes(view, learner)
+    concepts = [concept_report(view, learner, at, audience) for at in range(len(view.concepts))]
     guide = "report.guide_binary" if scale.is_binary else "report.guide"
     return LearnerReport(
         name,
         say("report.learner_title", name=name),
         " · ".join(filter(None, [shown_title(view), view.roster.cohorts[learner]])),
         scale.names,
-        [concept_report(view, learner, at, audience) for at in range(len(view.concepts))],
-        radar_spokes(view, learner),
+        concepts,
+        _accounts(concepts),
+        next_steps(view, learner, audience, withhold),
+        spokes,
+        say("report.rings", levels=say("list.comma").join(rings(spokes, scale))) if spokes else "",
         view.comment(learner),
         say(guide, first=scale.names[1], last=scale.names[-1]) if audience == "family" else "",
         tracks(view, learner),
         basis(view, learner),
+        labels(),
+        spoken().code,
+        spoken().direction,
     )

@@ -12,7 +12,6 @@ import typst
 
 from rldm.charts import printed as charts
 from rldm.charts.over_time import drawn
-from rldm.model.scale import Scale
 from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book, listed, say
@@ -49,11 +48,9 @@ def compiled(
     return document
 
 
-def learners_pdf(
-    reports: Iterator[LearnerReport], scale: Scale, page_size: PageSize = "a4"
-) -> bytes:
+def learners_pdf(reports: Iterator[LearnerReport], page_size: PageSize = "a4") -> bytes:
     """Each learner starts on a new page."""
-    radar = cache(lambda spokes: charts.radar(spokes, scale) if spokes else "")
+    radar = cache(lambda spokes: charts.radar(spokes) if spokes else "")
     documents = []
     while pages := [
         each._asdict() | {"spokes": radar(each.spokes), "tracks": list(map(drawn, each.tracks))}

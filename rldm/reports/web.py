@@ -9,7 +9,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rldm.charts import printed as charts
 from rldm.charts.over_time import drawn
-from rldm.model.scale import Scale
 from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book
@@ -34,9 +33,15 @@ def style_sheet() -> str:
     return _environment().get_template("parts.css").render()
 
 
+@cache
+def _parts() -> object:
+    """On a page, their titles stand right under its own."""
+    return _environment().get_template("parts.html").make_module({"h": "h2"})
+
+
 def part(name: str, *values: Any, **options: Any) -> str:
     """One macro of parts.html."""
-    return str(getattr(_environment().get_template("parts.html").module, name)(*values, **options))
+    return str(getattr(_parts(), name)(*values, **options))
 
 
 def _image(svg: str) -> str:
@@ -46,14 +51,13 @@ def _image(svg: str) -> str:
 
 def document(
     learners: Iterable[LearnerReport],
-    scale: Scale,
     title: str,
     cohort: CohortReport | None = None,
     rates_chart: str = "",
     anchors: Sequence[int] = (),
 ) -> bytes:
     """Learners' reports, after the class's if there is one. The grid links to their `anchors`."""
-    radar = cache(lambda spokes: _image(charts.radar(spokes, scale)) if spokes else "")
+    radar = cache(lambda spokes: _image(charts.radar(spokes)) if spokes else "")
     page = (
         _environment()
         .get_template("report.html")
@@ -63,6 +67,7 @@ def document(
             rates=_image(rates_chart),
             learners=[(report, radar(report.spokes)) for report in learners],
             anchors=anchors,
+            h="h3",
         )
     )
     return page.encode()

@@ -22,6 +22,8 @@ from rldm.reports.tables import items_table
 from rldm.sentences.course import shown_title
 from rldm.storage import format as saved
 from rldm.storage.copies import for_cohort
+from rldm.words import say
+from rldm.words.languages import ENGLISH, Language, available, language, speaking
 
 Format = Literal["pdf", "html", "xlsx", "csv"]
 Files = dict[str, bytes]
@@ -38,10 +40,23 @@ class ReportWriter:
     view: TeacherView
     audience: Audience = "learner"
     page_size: pdf.PageSize = "a4"
+    language: str = ENGLISH  # for the learners who have none of their own
+    withhold_answers: bool = False
 
     def __post_init__(self) -> None:
         if self.audience not in ("learner", "family") or self.page_size not in ("a4", "letter"):
             raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
+        language(self.language)
+
+    @cached_property
+    def _languages(self) -> dict[str, Language]:
+        """By code. That of a learner whose catalogue is gone is the usual one."""
+        own = available().keys() & self.view.course.languages.values()
+        return {code: language(code) for code in own} | {"": language(self.language)}
+
+    def language_of(self, row: int) -> Language:
+        code = self.view.course.languages.get(self.view.roster.ids[row], "")
+        return self._languages.get(code, self._languages[""])
 
     @property
     def _items(self) -> pd.DataFrame:
@@ -59,10 +74,12 @@ class ReportWriter:
         rows = self.reported(rows)
         for at, row in enumerate(rows.tolist()):
             progress(at / len(rows), "Writing learners' reports")
-            yield learner_report(self.view, row, self.audience)
+            with speaking(self.language_of(row)):
+                report = learner_report(self.view, row, self.audience, self.withhold_answers)
+            yield report
 
     def learners_pdf(self, rows: Ints, progress: Progress = silent) -> bytes:
-        return pdf.learners_pdf(self._reports(rows, progress), self.view.scale, self.page_size)
+        return pdf.learners_pdf(self._reports(rows, progress), self.page_size)
 
     def each_pdf(self, rows: Ints, progress: Progress = silent) -> Files:
         rows = self.reported(rows)
@@ -73,7 +90,7 @@ class ReportWriter:
         return files
 
     def learners_html(self, rows: Ints, progress: Progress = silent) -> bytes:
-        return web.document(self._reports(rows, progress), self.view.scale, shown_title(self.view))
+        return web.document(self._reports(rows, progress), shown_title(self.view))
 
     def cohort_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
         report = cohort_report(self.view, rows, cohort, part_of(progress, 0, 0.5))
@@ -82,9 +99,7 @@ class ReportWriter:
     def cohort_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
         report, anchors = cohort_report(self.view, rows, cohort), self.reported(rows).tolist()
         learners = self._reports(rows, progress)
-        return web.document(
-            learners, self.view.scale, report.subtitle, report, self._rates_chart, anchors
-        )
+        return web.document(learners, report.subtitle, report, self._rates_chart, anchors)
 
     def files(
         self,
@@ -143,4 +158,7 @@ class ReportWriter:
             *map(view.comment, rows.tolist()),
             *view.concepts,
         ]
+        for own in {self.language_of(row) for row in rows}:
+            with speaking(own):
+                texts.append(say("report.priorities"))
         return pdf.font_warnings([*texts, shown_title(view), *view.cohorts, *view.scale.names])

@@ -20,11 +20,11 @@ def headlines(view: TeacherView, rows: Ints) -> list[str]:
 
 
 def _headline(view: TeacherView, headline: Headline) -> str:
-    kind, concept, share, start, learners, concepts = headline
+    kind, concept, share, start, learners, concepts, level = headline
     sentence = say(
-        f"headline.{kind}" + "_binary" * (kind == "check" and view.scale.is_binary),
+        f"headline.{kind}" + "_binary" * (kind in ("check", "strong") and view.scale.is_binary),
         concept=view.concepts[concept],
-        target=target_name(view.scale, view.targets[concept]),
+        target=target_name(view.scale, level or view.targets[concept]),
         share=share.value,
         range=say("headline.range", low=share.low, high=share.high) if share.error else "",
         count=len(learners or concepts),
@@ -33,8 +33,9 @@ def _headline(view: TeacherView, headline: Headline) -> str:
     )
     if start is None:
         return sentence
-    level = view.scale.name(start.level or 1)
-    return sentence + say("headline.start", level=level, count=len(start.learners))
+    return sentence + say(
+        "headline.start", level=view.scale.name(start.level), count=len(start.learners)
+    )
 
 
 def cautions(diagnosis: Diagnosis) -> list[str]:
@@ -46,17 +47,18 @@ def cautions(diagnosis: Diagnosis) -> list[str]:
 
 
 def group_title(scale: Scale, group: Group) -> str:
-    if group.level is None:
-        return say("group.beyond_all")
-    if scale.is_binary:
-        return scale.name(0)
-    return say("group.next" if group.tested else "group.beyond", level=scale.name(group.level))
+    has_no_name = scale.is_binary or group.level > len(scale.levels)
+    return say(f"group.{group.kind}" + "_binary" * has_no_name, level=scale.name(group.level))
 
 
-def group_activity(scale: Scale, group: Group) -> str:
-    if group.level is None:
+def group_activity(view: TeacherView, concept: int, group: Group) -> str:
+    """The teacher's own task, where the bank has one."""
+    if group.kind == "check":
+        return say("group.check_activity")
+    if group.level > len(view.scale.levels):
         return say("group.beyond_activity")
-    return scale.level(group.level).activity
+    own = view.course.bank.tasks.get((view.concepts[concept], group.level))
+    return own or view.scale.level(group.level).activity
 
 
 def misfit_sentence(misfit: Misfit) -> str:

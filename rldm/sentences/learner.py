@@ -1,7 +1,10 @@
 """What is said of one learner on one concept."""
 
-from rldm.analysis.teaching.claims import Verdict
+import numpy as np
+
+from rldm.analysis.teaching.claims import SURE, Verdict
 from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.teaching.next_steps import next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.diagnosis import NOT_ASSESSED
 from rldm.model.scale import Scale
@@ -26,15 +29,30 @@ def target_name(scale: Scale, level: int) -> str:
 
 
 def level_word(view: TeacherView, learner: int, concept: int) -> str:
-    """The level in a word, with a question mark where it is not sure."""
+    """The secure level, so that on one concept each word leads to one next step."""
     at = learner, concept
     if view.judged[at] or not view.known[at]:
         return level_name(view.scale, view.level[at])
-    name = band_name(view, concept, view.level[at])
-    if not view.sure[at]:
-        return say("claim.unsure", level=name)
-    is_hardest = 0 < view.level[at] == view.diagnosis.hardest[at] < len(view.scale.levels)
-    return say("claim.no_harder", level=name) if is_hardest else name
+    level, is_exact = view.secure[at], view.sure[at] and view.secure[at] == view.level[at]
+    name = band_name(view, concept, level)
+    if not level:
+        return name if is_exact else say("claim.open")
+    if view.diagnosis.reached[learner, concept, level] < SURE:
+        return say("claim.probably", level=name)
+    is_top = level == len(view.scale.levels)
+    return (
+        name
+        if is_top or (is_exact and level < view.diagnosis.hardest[at])
+        else say("claim.or_above", level=name)
+    )
+
+
+def tally(view: TeacherView, learner: int, concept: int) -> str:
+    """ "5/7"; empty without an answer."""
+    won, answered = (
+        each[learner, concept].sum() for each in (view.diagnosis.won_at, view.diagnosis.answered_at)
+    )
+    return f"{round(won, 1):g}/{answered}" if answered else ""
 
 
 def verdict_word(view: TeacherView, learner: int, concept: int) -> str:
@@ -61,8 +79,8 @@ def level_sentence(view: TeacherView, learner: int, concept: int) -> str:
     )
 
 
-def time_sentence(growth: Growth, learner: int, concept: int) -> str:
-    """A sure move, and the age of old evidence; else nothing."""
+def time_sentences(growth: Growth, learner: int, concept: int) -> list[str]:
+    """A sure move, and the age of old evidence."""
     view, at, lines = growth.view, (learner, concept), []
     if move := growth.named[at]:
         key = ("growth.up" if move > 0 else "growth.down") + "_binary" * view.scale.is_binary
@@ -73,4 +91,22 @@ def time_sentence(growth: Growth, learner: int, concept: int) -> str:
         lines.append(
             say("report.last_asked", when=occasion_name(view, view.diagnosis.last_answered[at]))
         )
-    return " ".join(lines)
+    return lines
+
+
+def step_sentence(view: TeacherView, learner: int, concept: int) -> str:
+    """For the teacher: the grid's word, and the step that the learner's group has for them."""
+    if not view.known[learner, concept]:
+        return ""
+    scale, word = view.scale, verdict_word(view, learner, concept)
+    if scale.is_binary:
+        return f"{word}."
+    step = int(next_levels(view, np.array([learner]), concept)[0])
+    target = say(
+        "verdict.on_target", target=scale.name(view.targets[concept]), verdict=word.lower()
+    )
+    return f"{target} {say('verdict.next', level=step_name(scale, step))}"
+
+
+def step_name(scale: Scale, level: int) -> str:
+    return say("group.beyond") if level > len(scale.levels) else scale.name(level)

@@ -37,6 +37,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     """Set the server up, before its first request."""
     internals.stop_address_lookups()
     internals.keep_uploads_in_memory()
+    internals.tell_large_downloads_apart()
     if library() is None:
         for name, logger in logging.root.manager.loggerDict.items():
             is_ours = name.startswith(("streamlit", "uvicorn", "rldm"))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
@@ -30,6 +31,11 @@ def stop_address_lookups() -> None:
 def keep_uploads_in_memory() -> None:
     """Starlette would otherwise write any upload above 1 MB to a temporary file."""
     MultiPartParser.spool_max_size = 2**40
+
+
+def tell_large_downloads_apart() -> None:
+    """Streamlit knows a file of over 1 MiB by three samples, so an edited one could be the old."""
+    memory_media_file_storage._PARTIAL_HASH_THRESHOLD = 2**40  # type: ignore[misc]
 
 
 def is_page_thread() -> bool:

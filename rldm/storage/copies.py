@@ -34,6 +34,7 @@ def with_codes(course: Course) -> Course:
         ),
         truth=dict(sorted(coded.truth.items())),
         known_as={},
+        languages={},
     )
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
+from rldm import folders
 from rldm.errors import RldmError
 from rldm.output import write_durably
 from rldm.storage import format
@@ -47,8 +47,7 @@ class Library:
 
     @classmethod
     def of_user(cls) -> "Library":
-        home = os.environ.get("RLDM_HOME")
-        return cls(Path(home).expanduser() if home else user_data_path("rldm", appauthor=False))
+        return cls(folders.home())
 
     def _path(self, name: str) -> Path:
         if not re.fullmatch(r"[^/\\:\0]+", name):

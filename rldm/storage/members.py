@@ -59,6 +59,7 @@ def members_of(course: Course) -> dict[str, bytes]:
             "truth": [[*cell, level] for cell, level in course.truth.items()],
             "known_as": dict(course.known_as),
             "habits": dict(course.habits),
+            "languages": dict(course.languages),
         }
     )
     for at, quiz in enumerate(course.quizzes):
@@ -100,6 +101,7 @@ def course_from(read: Read) -> Course:
             for who, own in saved["known_as"].items()
         },
         habits=saved["habits"],
+        languages={who: checked(code, str) for who, code in saved["languages"].items()},
     )
 
 
@@ -171,7 +173,8 @@ def _quiz(read: Read) -> Quiz:
 
 def _bank(saved: dict[str, Any], version: int) -> ItemBank:
     kinds = dict.fromkeys(("step", "points", "options"), int | float | None)
-    fields = Item._fields if version > 2 else Item._fields[: Item._fields.index("accept")]
+    first_lacking = "accept" if version < 3 else "misconceptions"
+    fields = Item._fields if version > 3 else Item._fields[: Item._fields.index(first_lacking)]
     items = tuple(
         Item(*(checked(item[name], kinds.get(name, str)) for name in fields))
         for item in saved["items"]

@@ -5,65 +5,76 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
+from rldm.analysis.teaching.course_view import Named
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.model.course import Course
+from rldm.model.responses import Roster
 from rldm.sentences.course import quiz_name
-from rldm.ui import widgets
+from rldm.ui import address, widgets
 from rldm.ui.session import state
 
 LISTED_LEARNERS = 3000  # in one drop-down list
+EVERYONE = "All classes"
 
 
-def cohort(view: TeacherView) -> Ints:
+def _cohort_token(view: Named, name: str) -> str:
+    """The same whether names are hidden or not."""
+    rows = view.cohorts.get(name)
+    return "" if rows is None else address.token(view.course.roster.cohorts[rows[0]])
+
+
+def cohort(view: Named) -> Ints:
     """The rows of the class that is chosen, or of everyone."""
     if len(view.cohorts) > 1:
-        everyone = "All classes"
-        key = state.key("cohort")
+        key = state.key(f"cohort {view.hide_names}")
+        widgets.hold(key, cohort_name(view) or EVERYONE)
         st.selectbox(
             "Class",
-            [everyone, *view.cohorts],
+            [EVERYONE, *view.cohorts],
             key=key,
-            persist_state="session",
+            on_change=lambda: address.put("class", _cohort_token(view, st.session_state[key])),
             width=240,
             label_visibility="collapsed",
         )
     return view.cohorts.get(cohort_name(view), view.by_name)
 
 
-def cohort_name(view: TeacherView) -> str:
+def cohort_name(view: Named) -> str:
     """The chosen class, or nothing where several are shown."""
-    chosen = st.session_state.get(state.key("cohort"), "")
-    return chosen if chosen in view.cohorts else view.roster.cohorts[0] * (len(view.cohorts) == 1)
-
-
-def show_learner(view: TeacherView, row: int) -> None:
-    st.session_state[state.key("learner")] = view.roster.ids[row]
-    st.switch_page(widgets.page_file("learner"))
-
-
-def learner(view: TeacherView, rows: Ints) -> int:
-    """One of `rows`, with buttons for the one before and the one after."""
-    remembered = state.key("learner")
-    at = int(np.argmax(rows == view.roster.row.get(st.session_state.get(remembered, ""), -1)))
-    start = max(0, at - LISTED_LEARNERS // 2)
-    listed, box = (
-        rows[start : start + LISTED_LEARNERS].tolist(),
-        state.key(f"learner box {view.hide_names}"),
+    if len(view.cohorts) == 1:
+        return view.roster.cohorts[0]
+    wanted = address.get("class")
+    return next(
+        (name for name in view.cohorts if wanted and _cohort_token(view, name) == wanted), ""
     )
 
-    def choose(row: int | None = None) -> None:
-        st.session_state[remembered] = view.roster.ids[
-            st.session_state[box] if row is None else row
-        ]
 
+def _choose_learner(view: Named, row: int) -> None:
+    address.put("learner", address.token(view.roster.ids[row]))
+
+
+def show_learner(view: Named, row: int) -> None:
+    _choose_learner(view, row)
+    widgets.show_page("learner")
+
+
+def _rows_by_token(roster: Roster, _: str) -> dict[str, int]:
+    return {address.token(id_): row for id_, row in roster.row.items()}
+
+
+def learner(view: Named, rows: Ints) -> int:
+    """One of `rows`, with buttons for the one before and the one after."""
+    by_token = state.remember(_rows_by_token, view.course.roster, address.get("test"))
+    at = int(np.argmax(rows == by_token.get(address.get("learner"), -1)))
+    start, box = max(0, at - LISTED_LEARNERS // 2), state.key(f"learner box {view.hide_names}")
     st.session_state[box] = int(rows[at])
     st.selectbox(
         "Learner",
-        listed,
+        rows[start : start + LISTED_LEARNERS].tolist(),
         format_func=view.labels.__getitem__,
         key=box,
-        on_change=choose,
+        on_change=lambda: _choose_learner(view, st.session_state[box]),
         label_visibility="collapsed",
         width=340,
     )
@@ -73,15 +84,15 @@ def learner(view: TeacherView, rows: Ints) -> int:
             label,
             icon=f":material/{icon}:",
             disabled=not inside,
-            on_click=choose,
-            args=[int(rows[to * inside])],
+            on_click=_choose_learner,
+            args=[view, int(rows[to * inside])],
         )
     return int(rows[at])
 
 
-def concept(view: TeacherView, name: str) -> int:
-    chosen = st.selectbox("Concept", view.concepts, key=state.key(f"{name} concept"), width=340)
-    return view.concepts.index(chosen)
+def concept(view: TeacherView, name: str, first: int = 0) -> int:
+    key = state.key(f"{name} concept {first}")
+    return view.concepts.index(st.selectbox("Concept", view.concepts, first, key=key, width=340))
 
 
 def quiz(course: Course, among: Sequence[int], label: str) -> int:

@@ -1,19 +1,26 @@
 """The parts of the Reports page."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
+from rldm.errors import RldmError
+from rldm.model.course import Course
 from rldm.progress import Progress, silent
+from rldm.readers.files.source import Source
+from rldm.readers.results.class_list import with_languages
 from rldm.reports.files import zipped
 from rldm.reports.writer import ReportWriter
 from rldm.sentences.cohort import cautions
 from rldm.ui import pickers, widgets
-from rldm.ui.session import saving, state
-from rldm.words import counted
+from rldm.ui.session import edits, saving, state
+from rldm.words import counted, listed
+from rldm.words.languages import ENGLISH, available
 
 AT_ONCE = 45  # learners whose reports are quick enough to need no progress bar
 AUDIENCES = {"learner": "Learners", "family": "Families, with a short guide"}
@@ -21,8 +28,51 @@ PAGE_SIZES = {"a4": "A4", "letter": "Letter"}
 
 
 def writer_for(view: TeacherView) -> ReportWriter:
-    audience = st.session_state.get("audience", "learner")
-    return state.remember(ReportWriter, view, audience, st.session_state.get("page size", "a4"))
+    usual = {"audience": "learner", "page size": "a4", "language": ENGLISH, "withhold": False}
+    return state.remember(
+        ReportWriter, view, *(st.session_state.get(*each) for each in usual.items())
+    )
+
+
+def _languages(view: TeacherView) -> None:
+    names, own = available(), Counter(view.course.languages.values())
+    st.selectbox(
+        "Their language",
+        names,
+        format_func=names.__getitem__,
+        key="language",
+        persist_state="session",
+        width=180,
+    )
+    with st.popover("A language for each learner"):
+        key = state.drawn_key("class list")
+
+        def read(now: Course) -> Course:
+            if (file := st.session_state[key]) is None:
+                return now
+            course, notes = with_languages(now, Source(file.name, file.getvalue()))
+            if course is now:
+                raise RldmError(f'{file.name} has no column "language".')
+            edits.announce(" ".join(["The class list is read.", *notes]))
+            return course
+
+        st.file_uploader(
+            "A class list with a name or an id, and a column “language”",
+            key=key,
+            on_change=edits.change,
+            args=[read],
+        )
+        if own:
+            st.button(
+                "Use one language for all",
+                on_click=edits.change,
+                args=[lambda now: replace(now, languages={})],
+            )
+    if own:
+        said = listed(
+            [f"{count:,} in {names.get(code, code)}" for code, count in own.most_common()]
+        )
+        st.caption(f"By the class list, {said}.", width="content")
 
 
 def settings(view: TeacherView, rows: Ints) -> ReportWriter:
@@ -42,6 +92,15 @@ def settings(view: TeacherView, rows: Ints) -> ReportWriter:
             key="page size",
             horizontal=True,
             persist_state="session",
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _languages(view)
+    st.checkbox(
+        "Withhold the missed questions and their answers", key="withhold", persist_state="session"
+    )
+    if view.course.languages or st.session_state["language"] != ENGLISH:
+        st.caption(
+            "The translations are machine-made. Your own words and the questions stay as they are."
         )
     if view.hide_names:
         st.info("Names are hidden, so the reports carry numbers in their place, and no comments.")
@@ -93,7 +152,7 @@ def _packs(writer: ReportWriter, _: Ints, progress: Progress = silent) -> bytes:
 
 def learner_reports(writer: ReportWriter, rows: Ints) -> None:
     reported = writer.reported(rows)
-    st.subheader("To hand out")
+    st.header("To hand out")
     st.caption(
         f"A report for each of {counted(len(reported), 'learner')}: what they can do, and what to "
         "practise. It names no classmate."
@@ -107,10 +166,8 @@ def learner_reports(writer: ReportWriter, rows: Ints) -> None:
 
 def cohort_reports(writer: ReportWriter, rows: Ints) -> None:
     name = pickers.cohort_name(writer.view)
-    st.subheader("For you")
-    st.caption(
-        "The grid, the groups for tomorrow, who to check again, and how the questions behaved."
-    )
+    st.header("For you")
+    st.caption("The grid, a plan for tomorrow, who to check again, and how the questions behaved.")
     pdf, html = ReportWriter.cohort_pdf, ReportWriter.cohort_html
     _offer("Class report (PDF)", "class.pdf", pdf, writer, rows, name, primary=True)
     _offer("Class report as a web page", "class.html", html, writer, rows, name)
@@ -126,7 +183,7 @@ def everything(writer: ReportWriter, rows: Ints) -> None:
         saving.download(view.course)
         saving.download(view.course, "With codes in place of names", codes=True)
     if len(view.cohorts) > 1:
-        st.subheader("A pack for each class")
+        st.header("A pack for each class")
         st.caption(
             "A folder for each teacher, with only their own class in it. All the classes are "
             "diagnosed together, which makes each level surer."

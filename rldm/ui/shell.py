@@ -8,10 +8,18 @@ import streamlit as st
 from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
-from rldm.ui import widgets
+from rldm.ui import address, widgets
 from rldm.ui.session import edits, focus, saving, state
 
 DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Evidence"
+# The second half of a double click would land on whatever the first has put there.
+_ONE_CLICK = """
+window.oneClick ??= (event) => {
+  const isGuarded = event.target.closest("[class*=st-key-once] button");
+  if (isGuarded && event.detail > 1) event.stopPropagation();
+};
+window.addEventListener("click", window.oneClick, true);
+"""
 _log = logging.getLogger(__name__)
 
 
@@ -32,11 +40,19 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     st.logo(str(folders.ASSETS / "logo.svg"), icon_image=icon, size="large")
     theme = (folders.ASSETS / "style.css").read_text(encoding="utf-8")
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
+    with st.container(key="script"):
+        st.html(f"<script>{_ONE_CLICK}</script>", unsafe_allow_javascript=True)
     chosen = st.navigation(pages, expanded=True)
+    address.follow()
+    # Only the switch shows names again: Back must not.
+    st.session_state.setdefault("hide", bool(address.get("hide")))
+    address.put("hide", "true" * state.names_hidden())
     # A slot of its own keeps a message from shifting the page's widgets, which would reset them.
     with st.container():
         saving.keep_in_step()
-        edits.show_refusal()
+        address.put("test", state.work().name if state.current() else "")
+        address.write()
+        edits.show_messages()
         undo = _sidebar()
         if (course := state.current()) and chosen.title in DATED_PAGES:
             focus.notice(course)
@@ -60,7 +76,7 @@ def run(pages: dict[str, list[st.Page]]) -> None:
 def _sidebar() -> AbstractContextManager[object]:
     """Returns the place of its button to undo."""
     with st.sidebar:
-        st.toggle("Hide names", key="hide", bind="query-params")
+        st.toggle("Hide names", key="hide")
         if course := state.current():
             if not state.names_hidden():  # a title starts as a file's name
                 st.markdown(f"**{widgets.plain(course.title or 'Untitled')}**")

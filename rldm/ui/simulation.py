@@ -88,7 +88,7 @@ def summary(chosen: Protocol, study: Study) -> None:
 def charts(study: Study) -> None:
     rates, claims = st.columns(2, gap="large")
     with rates:
-        st.subheader("Slip and guess")
+        st.header("Slip and guess")
         methods = list(dict.fromkeys(study.items["method"]))
         method = st.segmented_control(
             "Method", methods, default=methods[0], required=True, label_visibility="collapsed"
@@ -102,7 +102,7 @@ def charts(study: Study) -> None:
             "True against estimated slip and guess",
         )
     with claims:
-        st.subheader("Calibration plot")
+        st.header("Calibration plot")
         st.caption(
             "When a method gives a chance of having reached a level, how often is it so? On the "
             "line is honest."
@@ -120,7 +120,7 @@ def charts(study: Study) -> None:
 
 
 def one_cohort(chosen: Protocol) -> None:
-    st.subheader("Look at one of the classes")
+    st.header("Look at one of the classes")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         repetition = int(st.number_input("Repetition", 1, chosen.repetitions, width=140)) - 1
         widgets.download(

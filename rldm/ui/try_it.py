@@ -75,6 +75,9 @@ def sentences(view: TeacherView) -> None:
         "headlines",
         [f"{concept}: {level_sentence(view, 0, at)}" for at, concept in enumerate(view.concepts)],
     )
+
+
+def questions(view: TeacherView) -> None:
     with st.expander("The questions"):
         bank = view.course.bank
         rows = [(bank.needs(row), item.text) for row, item in enumerate(bank.items)]

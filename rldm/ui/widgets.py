@@ -1,10 +1,12 @@
 """Small pieces that every page uses. Users' text reaches the screen only through these."""
 
+import base64
 import datetime
 import re
+import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -14,11 +16,23 @@ from rldm.charts.screen import Figure
 from rldm.model.assumed import USUAL_WIDTH
 from rldm.reports import web
 from rldm.reports.table_files import csv_bytes
+from rldm.ui import address
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji codes and arrows in the text that is left after escapes are read.
 _REWRITTEN = re.compile(r"(?<=:)(?=[\w/+-])|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[-<>])(?=[-=>])")
 MOST_ROWS = 300  # of a table on a page
+Value = TypeVar("Value")
+_SAVE = """
+export default function ({ data }) {
+  if (window.lastSaved === data.once) return;
+  window.lastSaved = data.once;
+  const bytes = Uint8Array.from(atob(data.content), (each) => each.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: data.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+"""
 
 
 def page_file(name: str) -> Path:
@@ -100,16 +114,56 @@ def download(label: str, name: str, content: Callable[[], bytes], **style: Any) 
     st.download_button(label, content, name, on_click="ignore", icon=":material/download:", **style)
 
 
+def download_fresh(label: str, name: str, content: Callable[[], bytes], **style: Any) -> None:
+    """For a small file beside a text box: the click waits its turn behind what was just typed."""
+    if st.button(label, icon=":material/download:", **style):
+        data = {
+            "name": name,
+            "content": base64.b64encode(content()).decode(),
+            "once": secrets.token_hex(8),
+        }
+        st.components.v2.component("save", js=_SAVE)(data=data, width="content")
+
+
 def download_table(label: str, name: str, frame: pd.DataFrame) -> None:
     download(label, name, lambda: csv_bytes(frame, for_excel=True))
 
 
-def tabs(key: str, contents: Mapping[str, Callable[[], object]]) -> None:
+def hold(key: str, value: object) -> None:
+    """Have a widget show this value. One that already does is left alone, as it may be in use."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+
+def paged(things: Sequence[Value], size: int, key: str) -> Sequence[Value]:
+    pages = -(-len(things) // size)
+    page = st.pagination(pages, key=f"{key} of {pages}") if pages > 1 else 1
+    return things[(page - 1) * size : page * size]
+
+
+def _slug(label: str) -> str:
+    return "-".join(re.findall(r"\w+", label.lower()))
+
+
+def show_page(name: str, tab: str = "") -> NoReturn:
+    address.put("tab", _slug(tab))
+    st.session_state["tab is set"] = True
+    st.switch_page(page_file(name))
+
+
+def tabs(name: str, contents: Mapping[str, Callable[[], object]]) -> None:
     """Only the open tab is computed."""
-    labels: Sequence[str] = list(contents)
-    for tab, content in zip(
-        st.tabs(labels, key=f"tabs/{key}", on_change="rerun"), contents.values(), strict=True
+    key, labels = f"tabs/{name}", list(contents)
+    if (
+        st.session_state.pop("tab is set", False)
+        or key not in st.session_state
+        or address.has_moved()
     ):
+        hold(key, next((each for each in labels if _slug(each) == address.get("tab")), labels[0]))
+    shown = st.tabs(
+        labels, key=key, on_change=lambda: address.put("tab", _slug(st.session_state[key]))
+    )
+    for tab, content in zip(shown, contents.values(), strict=True):
         if tab.open:
             with tab:
                 content()

@@ -1,6 +1,7 @@
 """Every sentence of the reports, in one place so that it can be translated.
 
 `sentences.toml` holds the sentences and `scales.toml` the names and guides of the levels.
+`locales/` translates those that a learner's report uses.
 """
 
 import datetime
@@ -9,6 +10,8 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from rldm.words.languages import ENGLISH, spoken
 
 
 @cache
@@ -19,10 +22,16 @@ def book(name: str) -> dict[str, Any]:
 def say(key: str, /, **fields: object) -> str:
     """The sentence `section.name`. A pair of sentences is chosen by `count`: one, or many."""
     section, name = key.split(".")
-    sentence = book("sentences")[section][name]
-    if isinstance(sentence, list):
-        sentence = sentence[fields["count"] != 1]
-    return str(sentence.format(**fields))
+    sentence, catalogue = book("sentences")[section][name], spoken().catalogue
+    if isinstance(sentence, str):
+        return catalogue.gettext(sentence).format(**fields)
+    return catalogue.ngettext(sentence[0], sentence[1], int(str(fields["count"]))).format(**fields)
+
+
+def labels() -> dict[str, str]:
+    """The headings and keys that the reports' templates print."""
+    report = book("sentences")["report"]
+    return {name: spoken().catalogue.gettext(text) for name, text in report.items()}
 
 
 def listed(things: Sequence[str], most: int = 8) -> str:
@@ -41,5 +50,13 @@ def counted(count: int, thing: str) -> str:
 
 def day(date: datetime.date, form: str = "long") -> str:
     """A date that cannot be misread: "7 September 2026", or "7 Sep" in the "short" form."""
+    if (code := spoken().code) != ENGLISH:
+        from babel.dates import format_date, format_skeleton
+
+        if form == "long":
+            return format_date(date, "long", code)
+        return format_skeleton(
+            "MMMd", datetime.datetime.combine(date, datetime.time()), locale=code
+        )
     month = book("sentences")["date"][f"{form}_months"].split()[date.month - 1]
     return say(f"date.{form}", day=date.day, month=month, year=date.year)

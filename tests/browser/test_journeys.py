@@ -24,7 +24,7 @@ def test_from_an_upload_through_every_view_to_a_report(server, visit):
     teacher.sees("28 learners, 36 questions.")
     teacher.click("Show the class")
     teacher.sees("Reteach Fractions first")
-    teacher.click("Groups for tomorrow", "tab")
+    teacher.click("Plan for tomorrow", "tab")
     teacher.sees("Next step: Apply")
     teacher.click("Learners", "tab")
     teacher.click(AWKWARD)

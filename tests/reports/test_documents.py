@@ -65,7 +65,7 @@ def test_the_teachers_word_is_in_every_format(sample):
     for document in pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
         for said in "Evaluate (teacher", "From the answers alone", "Seen in class", "Well done":
             assert said in document
-    assert "Evaluate ★" in pages(writer.cohort_pdf(rows))[0]
+    assert "Reached ★" in pages(writer.cohort_pdf(rows))[0]
     assert "Evaluate ★" in writer.files(rows, "csv")["class-levels.csv"].decode()
 
 

@@ -8,6 +8,8 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.runtime import memory_media_file_storage
+from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.testing.v1 import AppTest
 from streamlit.web import cli
 from streamlit.web.server.server_util import is_url_from_allowed_origins
@@ -65,3 +67,20 @@ def test_the_style_sheet_names_only_elements_that_streamlit_has():
     scripts = Path(net_util.__file__).parent.glob("static/static/js/*.js")
     front_end = "".join(path.read_text(encoding="utf-8") for path in scripts)
     assert {name for name in names if name in front_end} == names != set()
+
+
+def test_two_large_downloads_that_differ_in_one_byte_are_two(monkeypatch):
+    def count():
+        storage = memory_media_file_storage.MemoryMediaFileStorage("/media")
+        files = (bytes(400_000) + mark + bytes(2_000_000) for mark in (b"a", b"b"))
+        return len(
+            {
+                storage.load_and_get_id(each, "text/html", MediaFileKind.DOWNLOADABLE)
+                for each in files
+            }
+        )
+
+    monkeypatch.setattr(memory_media_file_storage, "_PARTIAL_HASH_THRESHOLD", 2**20)
+    assert count() == 1
+    internals.tell_large_downloads_apart()
+    assert count() == 2

@@ -30,7 +30,7 @@ from rldm.storage.copies import for_cohort, with_codes
 from rldm.storage.older import tag_from_sentence
 from tests.support import BANK, FIXTURES, SAMPLE, added, bank, text
 
-ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,1,0\nQ2,1,Two,3,,,,,1,0\nQ2,3,,,,,,,2,1\nQ3,,,2,,,,,0,2"  # noqa: E501
+ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,misconceptions,task,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,A: Adds,Count on,1,0\nQ2,1,Two,3,,,,,,,1,0\nQ2,3,,,,,,,,,2,1\nQ3,,,2,,,,,,,0,2"  # noqa: E501
 RESULTS = (
     "learner,name,class,Q1,Q2,Q3\n007,Ana Elm,7A,B,3,✓\n008,岑 Fern,7B,A,1.1,\nNA,,7B,,excused,0"
 )
@@ -62,6 +62,7 @@ def everything():
         ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
         dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
+        languages={"007": "es"},
         known_as={"007": (("7", "ana"),)},
         habits={"Moodle": {"attempt": "last", "ignore": ["Mood"]}},
     )

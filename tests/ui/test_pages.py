@@ -23,6 +23,7 @@ TABS = {
     "cohort": "class",
     "learner": "learner",
     "bank": "bank",
+    "questions": "questions",
     "raters": "raters",
     "evidence": "evidence",
 }

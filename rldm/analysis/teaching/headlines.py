@@ -12,11 +12,12 @@ from rldm.analysis.teaching.share import Share
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 
+APART = 0.1  # of two shares, for one concept to be called the stronger
+
 
 class Headline(NamedTuple):
     kind: Literal[
         "strong",
-        "nearest",
         "only",
         "reteach",
         "no_reteach",
@@ -31,6 +32,7 @@ class Headline(NamedTuple):
     start: Group | None = None  # with whom to start reteaching
     learners: Sequence[int] = ()
     concepts: Sequence[int] = ()
+    level: int = 0  # where it is not the target
 
 
 def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
@@ -47,18 +49,27 @@ def _away(view: TeacherView, rows: Ints) -> Ints:
     return rows[view.diagnosis.present[rows] & ~view.diagnosis.answered_on[-1, rows].any(axis=1)]
 
 
+def neediest_concept(view: TeacherView, rows: Ints) -> int:
+    """The one with the smallest share at its target."""
+    return int(np.nan_to_num(view.share_reached(rows), nan=2).argmin())
+
+
 def _targets(view: TeacherView, rows: Ints) -> list[Headline]:
-    """The concepts with the largest and the smallest share at their targets."""
-    shares = view.share_reached(rows)
-    best, worst = int(np.nanargmax(shares)), int(np.nanargmin(shares))
+    """The neediest concept; and the strongest, if all were tested at one level, at that level."""
+    shares, worst = view.share_reached(rows), neediest_concept(view, rows)
     share = Share(shares[worst], _error(view, rows, worst))
-    start = _largest_group_below(view, rows, worst) if share.value < SURE else None
-    if best == worst:
+    start = _group_to_teach(view, rows, worst) if share.value < SURE else None
+    if len(concepts := np.flatnonzero(~np.isnan(shares)).tolist()) == 1:
         return [Headline("only", worst, share, start)]
-    return [
-        Headline("strong" if shares[best] >= 0.5 else "nearest", best, Share(shares[best])),
-        Headline("reteach" if share.value < SURE else "no_reteach", worst, share, start),
-    ]
+    found = [Headline("reteach" if share.value < SURE else "no_reteach", worst, share, start)]
+    if common := set.intersection(*(set(view.tested(at)) for at in concepts)):
+        level = min(sorted(common), key=lambda each: abs(each - view.targets[worst]))
+        alike = view.share_reached(rows, level)
+        if (best := int(np.nanargmax(alike))) != worst and alike[best] >= max(
+            0.5, alike[worst] + APART
+        ):
+            found.insert(0, Headline("strong", best, Share(alike[best]), level=level))
+    return found
 
 
 def _to_check(view: TeacherView, rows: Ints) -> Headline:
@@ -78,9 +89,10 @@ def _error(view: TeacherView, rows: Ints, concept: int) -> float:
     return share.error * len(open_) / len(known)
 
 
-def _largest_group_below(view: TeacherView, rows: Ints, concept: int) -> Group | None:
-    if view.scale.is_binary:
-        return None
-    target = view.targets[concept]
-    below = (each for each in groups(view, rows, concept) if each.level and each.level <= target)
-    return max(below, key=lambda group: len(group.learners), default=None)
+def _group_to_teach(view: TeacherView, rows: Ints, concept: int) -> Group | None:
+    below = (each for each in groups(view, rows, concept) if each.kind in ("start_lower", "teach"))
+    return (
+        None
+        if view.scale.is_binary
+        else max(below, key=lambda own: len(own.learners), default=None)
+    )

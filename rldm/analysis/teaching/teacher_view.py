@@ -1,24 +1,24 @@
 """A diagnosis as a teacher sees it: with names, targets, and the teacher's own levels on top."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from rldm.analysis.teaching.claims import SURE, Claims, Kind, Verdict, verdicts
+from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
 from rldm.model.bank import Item
 from rldm.model.course import Course
 from rldm.model.diagnosis import NOT_ASSESSED, Diagnosis
 from rldm.model.quiz import Judgement
-from rldm.model.responses import Roster, cohort_label
-from rldm.model.scale import Scale
+from rldm.model.scale import Scale, as_spoken
 from rldm.model.timeline import STALE, Occasion
 
 
 @dataclass(frozen=True, eq=False)
-class TeacherView:
+class TeacherView(Named):
     """A course with its diagnosis. Arrays run over (learners, concepts)."""
 
     course: Course
@@ -31,37 +31,11 @@ class TeacherView:
 
     @property
     def scale(self) -> Scale:
-        return self.diagnosis.bank.scale
+        return as_spoken(self.diagnosis.bank.scale)
 
     @property
     def concepts(self) -> tuple[str, ...]:
         return self.diagnosis.concepts
-
-    @cached_property
-    def roster(self) -> Roster:
-        roster = self.course.roster
-        return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
-
-    @cached_property
-    def labels(self) -> tuple[str, ...]:
-        return self.roster.hidden_labels if self.hide_names else self.roster.labels
-
-    @cached_property
-    def by_name(self) -> Ints:
-        """Every learner's row, in order of their label."""
-        return np.argsort([label.casefold() for label in self.labels], kind="stable")
-
-    @cached_property
-    def cohorts(self) -> dict[str, Ints]:
-        """Each class's rows, in order of label."""
-        rank = np.argsort(self.by_name)
-        found = sorted(self.roster.cohort_rows.items())
-        return {cohort_label(cohort): rows[np.argsort(rank[rows])] for cohort, rows in found}
-
-    @cached_property
-    def by_cohort(self) -> Ints:
-        """Every learner's row, class by class."""
-        return np.concatenate(list(self.cohorts.values()))
 
     @cached_property
     def claims(self) -> Claims:
@@ -130,11 +104,15 @@ class TeacherView:
 
     @cached_property
     def secure(self) -> Ints:
-        """The highest level surely reached, or with no miss up to it. Teaching starts here."""
+        """The highest level surely reached, or with no miss up to it. Teaching starts here.
+
+        It lies below a target that is not surely reached, so the next step agrees with the verdict.
+        """
         diagnosis = self.diagnosis
         missed = np.logical_or.accumulate(diagnosis.won_at < diagnosis.answered_at, axis=2)
         flawless = ~missed & (diagnosis.right_at > 0)
         reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE) | flawless
+        reached &= (self.targets[:, None] > LEVELS) | (self.verdict == Verdict.REACHED)[..., None]
         model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
         return np.where(self.judged, self.level, model)
 
@@ -146,8 +124,11 @@ class TeacherView:
     @cached_property
     def reached(self) -> Floats:
         """The probability of having reached the target; 0 where nothing is known."""
-        model = self.diagnosis.reached[:, np.arange(len(self.concepts)), self.targets]
-        return np.where(self.judged, self.level >= self.targets, model) * self.known
+        return self._reached(self.targets)
+
+    def _reached(self, levels: Ints) -> Floats:
+        model = self.diagnosis.reached[:, np.arange(len(self.concepts)), levels]
+        return np.where(self.judged, self.level >= levels, model) * self.known
 
     @cached_property
     def stale(self) -> Bools:
@@ -162,13 +143,16 @@ class TeacherView:
             standing = self.reached[rows].sum(axis=1) / np.where(known, known, np.nan)
         else:
             at = rows, concept
-            standing = np.where(self.known[at], self.level[at] + self.reached[at] / 2, np.nan)
+            standing = np.where(self.known[at], self.secure[at] + self.reached[at] / 2, np.nan)
         return rows[np.argsort(standing, kind="stable")]
 
-    def share_reached(self, rows: Ints) -> Floats:
-        """(concepts,) the share of these learners at the target; NaN where none is assessed."""
+    def share_reached(self, rows: Ints, level: int | None = None) -> Floats:
+        """(concepts,) their share at the targets, or at a `level`; NaN if none is assessed."""
+        reached = (
+            self.reached if level is None else self._reached(np.full_like(self.targets, level))
+        )
         known = self.known[rows].sum(axis=0)
-        return self.reached[rows].sum(axis=0) / np.where(known, known, np.nan)
+        return reached[rows].sum(axis=0) / np.where(known, known, np.nan)
 
     def spread(self, rows: Ints, concept: int) -> Floats:
         """(7,) the expected number of these learners in each band, at its floor."""
@@ -176,6 +160,3 @@ class TeacherView:
         floors = self.diagnosis.bands.floor_of[concept, self.level[rows[judged], concept]]
         model = self.diagnosis.on_floors[rows[known & ~judged], concept].sum(axis=0)
         return model + np.bincount(floors, minlength=len(LEVELS))
-
-    def comment(self, learner: int) -> str:
-        return "" if self.hide_names else self.course.comments.get(self.roster.ids[learner], "")

@@ -1,6 +1,7 @@
 """A bank as a table to edit, and the changes that an editor makes."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import DETAILS, Item, ItemBank
 from rldm.model.course import Course
-from rldm.model.keys import joined_list
+from rldm.model.keys import joined_list, split_list
 from rldm.model.scale import Scale
 from rldm.model.text import bare, quoted
 
@@ -25,7 +26,7 @@ _RESERVED = {
     "name",
     "marks",
     "answer",
-    *map(bare, DETAILS),
+    *map(bare, set(DETAILS) - {"task"}),
 }
 
 
@@ -66,6 +67,26 @@ def from_frame(frame: pd.DataFrame, like: ItemBank) -> ItemBank:
     columns = cells[[level_column(concept) for concept in range(len(like.concepts))]].to_numpy()
     required = np.array([[number.get(name, 0) for name in row] for row in columns], dtype=np.int8)
     return replace(like, items=tuple(items), required=required.reshape(columns.shape))
+
+
+def valid_part(frame: pd.DataFrame, before: pd.DataFrame, like: ItemBank) -> pd.DataFrame:
+    """An edited table without the edits that make it no bank. A bad id becomes the one before."""
+    kept = before[before.index.isin(frame.index)]
+    for row in frame.index:
+        edited = frame.loc[[row]]
+        if row in kept.index and edited.equals(kept.loc[[row]]):
+            continue
+        for attempt in edited, edited.assign(question=before["question"].get(row)):
+            with suppress(RldmError):
+                from_frame(
+                    trial := pd.concat(
+                        [kept.drop(index=row, errors="ignore"), attempt]
+                    ).sort_index(),
+                    like,
+                )
+                kept = trial
+                break
+    return kept
 
 
 def same_bank(one: ItemBank, other: ItemBank) -> bool:
@@ -112,7 +133,11 @@ def with_concept_renamed(course: Course, old: str, new: str) -> Course:
         return _concept_name(new) if concept == old else concept
 
     def renamed(bank: ItemBank) -> ItemBank:
-        return replace(bank, concepts=tuple(map(name, bank.concepts)))
+        waiting = (
+            item._replace(awaiting=joined_list(map(name, split_list(item.awaiting))))
+            for item in bank.items
+        )
+        return replace(bank, items=tuple(waiting), concepts=tuple(map(name, bank.concepts)))
 
     calibration = course.calibration
     return replace(

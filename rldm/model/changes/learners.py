@@ -104,7 +104,13 @@ def merged(course: Course, kept: str, other: str) -> Course:
     known_as = {**course.known_as}
     known_as[kept] = known_as.get(kept, ()) + known_as.pop(other, ())
     quizzes = tuple(_as_one(quiz, ids, one, two) for quiz in course.quizzes)
-    new = replace(course, quizzes=quizzes, known_as=known_as, truth=relabelled(course.truth, ids))
+    new = replace(
+        course,
+        quizzes=quizzes,
+        known_as=known_as,
+        languages={ids[who]: code for who, code in course.languages.items()},
+        truth=relabelled(course.truth, ids),
+    )
     said = dict.fromkeys(filter(None, map(course.comments.get, (kept, other))))
     own = {cell: each for cell, each in course.judgements.items() if cell[0] == kept}
     new = new.noted(relabelled(course.judgements, ids) | own, {kept: "\n\n".join(said)})

@@ -7,8 +7,10 @@ from rldm.errors import RldmError
 from rldm.model.bank import Item
 from rldm.model.keys import joined_list
 from rldm.model.numbers import grouped_number, number
+from rldm.model.scale import BLOOM
 from rldm.model.text import quoted
 from rldm.readers import headings
+from rldm.readers.bank.level_names import NOT_A_LEVEL, level_of
 from rldm.readers.files.grid import Header, across
 
 _DETAILS = {
@@ -47,7 +49,9 @@ _DETAILS = {
     "reject": ("reject", "rejected"),
     "version_keys": ("versionkeys",),
     "category": ("category", "cognitivedomain", "timssdomain"),
+    "misconceptions": ("misconceptions", "misconception"),
 }
+_TASKS = "task", "link", "taskorlink", "practice", "resource"  # unless they hold levels
 _POINTS_OR_CONCEPT = "weight", "score", "value"
 _VERSIONS_KEY = (
     r"(?:answer )?key[ _(-]+(?:(?:version|form) )?(\w\w?)\)?|(?:version|form) (\w\w?) key"
@@ -76,6 +80,12 @@ def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
             if id_
         )
         found["points"] = at if all(number(text) for text in cells) else None
+    if (at := header.find(_TASKS)) is not None:
+        is_words = any(
+            level_of(text, BLOOM) == NOT_A_LEVEL and len(text) > 12
+            for text in header.grid.column(at, header.body)
+        )
+        found["task"] = at if is_words else None
     return item, {detail: at for detail, at in found.items() if at is not None and at != item}
 
 

@@ -54,7 +54,15 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     columns = BankColumns(
         header, rows, [at for at in others if header.names[at] not in ignored], stated
     )
-    tags = read_tags(columns, choices.concepts)
+    if columns.columns or details.keys().isdisjoint({"key", "misconceptions"}):
+        tags = read_tags(columns, choices.concepts)
+    else:
+        tags = Tags(
+            "a list of questions without tags",
+            [],
+            np.zeros((len(rows), 0), np.int8),
+            stated or BLOOM,
+        )
     aside += columns.unused(tags.columns)
     items = read_items(header, rows, item_column, details)
     items, required = _joined(header, rows, item_column, items, tags)
@@ -71,7 +79,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     plain = (
         not stated
         and tags.scale is BLOOM
-        and required.max() == 1
+        and required.max(initial=0) == 1
         and _only_numbers(header, rows, others)
         and columns.level is None
     )
@@ -89,9 +97,8 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
 
 
 def _described(layout: str, bank: ItemBank) -> str:
-    return (
-        f"Item bank, as {layout}; scale: {bank.scale.title}; concepts: {listed(bank.concepts, 12)}"
-    )
+    tags = f"; scale: {bank.scale.title}; concepts: {listed(bank.concepts, 12)}"
+    return f"Item bank, as {layout}{tags * bool(bank.concepts)}"
 
 
 def _only_numbers(header: Header, rows: Ints, columns: Sequence[int]) -> bool:
@@ -200,7 +207,7 @@ def _joined(
         levels[known] = np.maximum(levels[known], levels[at])
         items[known] = items[known].completed_by(item)
     kept = list(first.values())
-    if len(bare_rows := np.flatnonzero(~levels[kept].any(axis=1))):
+    if tags.concepts and len(bare_rows := np.flatnonzero(~levels[kept].any(axis=1))):
         at = kept[bare_rows[0]]
         raise RldmError(
             f"{grid.cell(rows[at], item_column)}: {quoted(items[at].id)} has no concept. Give it a "

@@ -19,8 +19,9 @@ from rldm.readers.course.banks import Banks, with_tags
 from rldm.readers.course.drops import Drop, Manner, grouped
 from rldm.readers.course.remembered import habit_of, read_as_before
 from rldm.readers.course.which_quiz import Said, quiz_of
-from rldm.readers.files.source import Source
+from rldm.readers.files.source import Source, as_source
 from rldm.readers.reading import Reading, bank_beside
+from rldm.readers.results.class_list import with_languages
 from rldm.words import listed
 
 
@@ -159,6 +160,9 @@ def _addition(
         own = replace(own, title=drop.title or own.title)
         new = new.with_quizzes([*new.quizzes[:at], own, *new.quizzes[at + 1 :]])
     lines = changes.described(course, new, quiz, at, bool(open_))
+    if (listing := manner.choices.class_list) is not None:
+        new, notes = with_languages(new, as_source(listing, "The class list"))
+        lines += notes
     doubts += [reading.doubt] if reading.doubt else []
     doubts += [changes.learners_in_doubt(course, reading, open_)] if open_ else []
     return Addition(drops, reading, course, new, quiz, at, unsure, lines, next(iter(doubts), None))

@@ -8,7 +8,7 @@
 #for caution in report.cautions { panel(words.caution, caution) }
 
 == #words.grid
-#text(size: 8.5pt, fill: soft, words.grid_key)
+#text(size: 8.5pt, fill: soft, words.grid_key + " " + report.grid.key)
 #let count = report.grid.concepts.len()
 #let across = calc.ceil(count / calc.ceil(count / 6))
 #for columns in range(count).chunks(across) {
@@ -27,7 +27,7 @@
       row.name,
       ..columns.map(at => row.cells.at(at)).map(cell => table.cell(
         fill: rgb(cell.fill),
-        text(fill: rgb(cell.ink), style: if cell.sure { "normal" } else { "italic" }, cell.word + h(1fr) + cell.sign),
+        text(fill: rgb(cell.ink), cell.word + h(1fr) + cell.tally),
       )),
     )).flatten(),
   )
@@ -69,6 +69,11 @@
 
 == #words.groups
 #sections(report.groups)
+
+#if report.misconceptions.len() > 0 {
+  heading(level: 2, words.misconceptions)
+  sections(report.misconceptions)
+}
 
 #if report.check.len() > 0 {
   heading(level: 2, words.check)

@@ -25,8 +25,8 @@
 }
 
 #let panel(title, body) = block(
-  width: 100%, inset: 7pt, radius: 3pt, stroke: 0.6pt + rule, breakable: false, above: 8pt,
-  { strong(title); parbreak(); body },
+  width: 100%, inset: 7pt, radius: 3pt, stroke: 0.6pt + rule, above: 8pt,
+  { block(sticky: true, strong(title)); body },
 )
 
 #let picture(svg, alt, ..size) = image(bytes(svg), format: "svg", alt: alt, ..size)

@@ -15,66 +15,80 @@
 })
 
 #let ladder(report) = {
-  let count = report.levels.len()
+  let (count, words) = (report.levels.len(), report.words)
+  let heading(name) = align(center + bottom, par(leading: 0.3em, text(size: 8pt, fill: soft, name)))
   grid(
-    columns: (34mm, ..(if count > 3 { 1fr } else { 28mm },) * count),
+    columns: (34mm, ..(if count > 3 { 1fr } else { 28mm },) * count, 17mm),
     column-gutter: 2pt, row-gutter: 4pt, align: horizon,
-    grid.header([], ..report.levels.map(name => align(center + bottom, text(size: 8pt, fill: soft, name)))),
+    grid.header([], ..report.levels.map(heading), heading(words.right_answers)),
     ..report.concepts.map(each => (
       par(leading: 0.35em, text(size: 8.5pt, each.concept)),
       ..each.rungs.map(step => rung(step.state, step.mark, fill: step.fill, ink: step.ink)),
+      align(center, text(size: 8.5pt, each.tally)),
     )).flatten(),
   )
+  let rungs = report.concepts.map(each => each.rungs).flatten()
   h(34mm + 2pt)
   key("level", "●", words.key_level)
   key("range", "", words.key_range)
-  if report.concepts.any(each => each.rungs.any(step => step.state == "untested")) { key("untested", "", words.key_untested) }
-  if report.concepts.any(each => each.beside != "") { key("level", "★", words.key_judged) }
+  if rungs.any(step => step.state == "untested") { key("untested", "", words.key_untested) }
+  if rungs.any(step => step.mark == "★") { key("level", "★", words.key_judged) }
 }
 
-#let over-time(tracks) = {
-  v(4pt)
-  grid(
-    columns: (1fr,) * (if tracks.len() == 4 or tracks.len() > 6 { 4 } else { 3 }),
-    ..tracks.map(svg => picture(svg, words.over_time, width: 100%)),
-  )
-  text(size: 8pt, fill: soft, words.over_time_key)
-}
+// A user's text keeps its own direction inside a line that runs the other way.
+#let own(words) = "\u{2068}" + words + "\u{2069}"
 
-#let account(each) = (
-  strong(each.concept),
-  {
-    text(weight: "semibold", each.sentence) + ". " + each.can
-    for aside in (each.beside, each.note, each.answers, each.since).filter(line => line != "") {
-      linebreak() + text(fill: soft, aside)
-    }
-    if each.next != "" { linebreak() + text(fill: accent, each.next) }
-  },
+#let rows(cells) = grid(
+  columns: (34mm + 2pt, 1fr), inset: (y: 4pt, x: 2pt), stroke: (top: 0.4pt + rule),
+  ..cells.flatten().map(grid.cell.with(breakable: false)),
 )
 
+#let account(each) = (
+  strong(each.concepts),
+  (text(weight: "semibold", each.sentence), each.can, ..each.asides.map(text.with(fill: soft)))
+    .filter(line => line != "").join(linebreak()),
+)
+
+#let step(each, isolate) = (
+  strong(each.title),
+  [] + each.lines.map(((label, words)) => text(fill: soft, label) + h(6pt) + isolate(words)).join(linebreak()),
+)
+
+#let over-time(report) = {
+  grid(
+    columns: (1fr,) * 4,
+    ..report.tracks.map(svg => picture(svg, report.words.over_time, width: 100%)),
+  )
+  text(size: 8pt, fill: soft, report.words.over_time_key)
+}
+
 #for report in data.reports {
-  set page(footer: text(size: 8.5pt, fill: soft, report.basis))
+  let words = report.words
+  let isolate = if report.direction == "rtl" { own } else { words => words }
+  set text(lang: report.language.split("_").first(), dir: if report.direction == "rtl" { rtl } else { ltr })
+  set page(footer: text(size: 8.5pt, fill: soft, strong(report.name) + h(8pt) + report.basis))
   pagebreak(weak: true)
   masthead(report.title, report.subtitle)
-  // The radar gives way to the text, so that up to six concepts fit on one page.
   let rest = {
-    set text(size: if report.concepts.len() < 4 and report.tracks.len() == 0 { 11pt } else if report.concepts.len() < 5 { 10pt } else { 8.8pt })
+    set text(size: if report.concepts.len() < 5 and report.tracks.len() == 0 { 10pt } else { 8.8pt })
     ladder(report)
-    if report.tracks.len() > 0 { over-time(report.tracks) }
-    v(4pt)
-    grid(
-      columns: (34mm + 2pt, 1fr), inset: (y: 5pt, right: 4pt), stroke: (top: 0.4pt + rule),
-      ..report.concepts.map(account).flatten().map(grid.cell.with(breakable: false)),
-    )
-    if report.comment != "" { panel(words.comment, report.comment) }
+    v(2pt)
+    rows(report.accounts.map(account))
+    show heading: set block(above: 0.9em, below: 0.6em)
+    heading(level: 2, words.priorities)
+    rows(report.priorities.map(each => step(each, isolate)))
+    if report.tracks.len() > 0 { over-time(report) }
+    if report.comment != "" { panel(words.comment, report.comment.split("\n").map(isolate).join("\n")) }
     if report.guide != "" { panel(words.guide_title, text(size: 8.5pt, report.guide)) }
   }
+  // The radar gives way to the text, where that keeps the report on one page.
   if report.spokes != "" {
     layout(size => {
-      let room = size.height - measure(rest, width: size.width).height - 26mm
-      let height = if room < 25mm { 68mm } else { calc.min(room, 84mm) }
-      if room > 45mm or report.tracks.len() == 0 {
-        align(center, picture(report.spokes, words.radar, height: height))
+      let room = size.height - measure(rest, width: size.width).height - 33mm
+      if room > 30mm or room < -12mm {
+        let height = if room < 0mm { 62mm } else { calc.min(room, 76mm) }
+        let rings = block(above: 0pt, below: 12pt, text(size: 8pt, fill: soft, report.rings))
+        align(center, block(below: 0pt, picture(report.spokes, words.radar, height: height)) + rings)
       }
     })
   }

@@ -19,7 +19,7 @@ from rldm.ui.session import state
 from rldm.ui.session.edits import change, record, undo_button
 from rldm.words import counted, listed
 
-RARE = "step", "alias", "category", "accept", "reject", "version_keys"
+RARE = "step", "alias", "category", "accept", "reject", "version_keys", "misconceptions"
 
 
 def show() -> None:
@@ -49,7 +49,7 @@ def show() -> None:
         if ready and st.button(
             "Show the class", type="primary", disabled=keys_lacking, icon=":material/arrow_forward:"
         ):
-            st.switch_page(widgets.page_file("cohort"))
+            widgets.show_page("cohort")
         widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(course.bank, True))
         undo_button("editor")
 
@@ -61,28 +61,29 @@ def level_table(scale: Scale) -> None:
     )
 
 
+def new_concepts(bank: ItemBank) -> None:
+    new, given = state.key("editor new"), st.session_state
+    with (
+        st.form("concepts", clear_on_submit=True, border=False, width=560),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        label = (
+            "Add a concept" if bank.concepts else "First, name the concepts that this quiz tests"
+        )
+        st.text_input(label, key=new, placeholder="For example: Fractions, Decimals")
+        st.form_submit_button(
+            "Add",
+            type="secondary" if bank.concepts else "primary",
+            on_click=change,
+            args=[lambda now: editing.with_concepts(now.bank, given[new].split(","))],
+        )
+
+
 def _concepts(bank: ItemBank) -> None:
-    new, old, name, scale = (
-        state.key(f"editor {each}") for each in ("new", "old", "name", "scale")
-    )
+    old, name, scale = (state.key(f"editor {each}") for each in ("old", "name", "scale"))
     given = st.session_state
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with (
-            st.form("concepts", clear_on_submit=True, border=False, width=560),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            label = (
-                "Add a concept"
-                if bank.concepts
-                else "First, name the concepts that this quiz tests"
-            )
-            st.text_input(label, key=new, placeholder="For example: Fractions, Decimals")
-            st.form_submit_button(
-                "Add",
-                type="secondary" if bank.concepts else "primary",
-                on_click=change,
-                args=[lambda now: editing.with_concepts(now.bank, given[new].split(","))],
-            )
+        new_concepts(bank)
         with st.popover("Rename or remove", disabled=not bank.concepts):
             st.selectbox("Concept", bank.concepts, key=old)
             st.text_input("New name", key=name)
@@ -141,6 +142,12 @@ def _columns(bank: ItemBank) -> dict[str, Any]:
         "accept": config.TextColumn("Also right", help="Other right answers, as in: six | 6"),
         "reject": config.TextColumn("Ruled wrong", help="Answers close to the key that are wrong."),
         "version_keys": config.TextColumn("Keys by version", help="As in: A: C | B: D"),
+        "task": config.TextColumn(
+            "Task or link", help="For a learner whose next step is this concept and level."
+        ),
+        "misconceptions": config.TextColumn(
+            "Misconceptions", help="As in: B: adds the tops | C: …"
+        ),
         "alias": config.TextColumn("Alias", help="The question's id in your quiz tool."),
         "category": config.TextColumn(
             "Category", help="An outside classification, to check the tags against."
@@ -148,37 +155,22 @@ def _columns(bank: ItemBank) -> dict[str, Any]:
     }
 
 
-def _new_rows(course: Course) -> list[int]:
-    """Those of a growing course's questions that were waiting for tags, while the user wants."""
-    bank = course.bank
-    waiting = [
-        row
-        for row in np.flatnonzero(~bank.tagged).tolist()
-        if bank.items[row].question in course.asked
-    ]
-    rows = st.session_state.setdefault(
-        state.key(f"to tag of {len(bank)}"), waiting * (len(course.quizzes) > 1)
-    )
-    label = f"Only the {counted(len(rows), 'new question')}"
-    return rows if 0 < len(rows) < len(bank) and st.toggle(label, True) else []
-
-
 def _table(course: Course) -> None:
-    bank, rows = course.bank, _new_rows(course)
-    key = state.drawn_key(f"table {len(rows)}")
+    bank = course.bank
+    key = state.drawn_key("table")
     if key not in st.session_state:
         frame = editing.to_frame(bank)
         st.session_state[state.key("table")] = frame, frame["question"].to_dict()
     frame, ids = st.session_state[state.key("table")]
     if bank.concepts:
         st.caption(
-            "Under each concept that a question uses, double-click and choose its level."
-            + " Add a question in the last row; to remove one, tick it and press Delete."
-            * (not rows)
+            "Under each concept that a question uses, double-click and choose its level. Add a "
+            "question in the last row; to remove one, tick it and press Delete."
         )
     columns = _columns(bank)
     given = (each for quiz in course.quizzes for each in quiz.responses.given.values())
     in_use = {
+        "misconceptions": bool(bank.misconceptions),
         "accept": any(item.accept for item in bank.items),
         "version_keys": any(len(each.versions) > 1 and not each.has_key for each in given),
     }
@@ -187,22 +179,22 @@ def _table(course: Course) -> None:
         any(item.step for item in bank.items),
     )
     edited = st.data_editor(
-        frame.loc[rows] if rows else frame,
+        frame,
         column_config=columns,
         column_order=[name for name in columns if name not in RARE or more or in_use.get(name)],
-        num_rows="fixed" if rows else "dynamic",
+        num_rows="dynamic",
         hide_index=True,
         key=key,
-        height=min(len(rows) + 1 if rows else len(frame) + 2, 15) * 35 + 3,
+        height=min(len(frame) + 2, 15) * 35 + 3,
         placeholder="",
         alt="The item bank",
     )
-    edited = pd.concat([frame.drop(index=rows), edited]).sort_index() if rows else edited
     try:
         new = editing.from_frame(edited, bank)
     except RldmError as error:
-        st.error(f"Not applied yet. {widgets.plain(str(error))}")
-        return
+        st.error(f"{widgets.plain(str(error))} That edit is not kept; your others are.")
+        edited = editing.valid_part(edited, frame, bank)
+        new = editing.from_frame(edited, bank)
     if not editing.same_bank(new, bank):
         now = {row: item.question for row, item in zip(edited.index, new.items, strict=True)}
         kept = len(now) == len(ids)

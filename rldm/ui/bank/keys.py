@@ -80,7 +80,7 @@ def marks_or_answers(course: Course, at: int) -> None:
         if st.button(f"They are {other}"):
             state.update(with_responses(course, at, taken_as(other, responses)))
             if other == "answers":  # their keys are picked there
-                st.switch_page(widgets.page_file("bank"))
+                widgets.show_page("bank")
             st.rerun()
 
 

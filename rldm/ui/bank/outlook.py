@@ -28,11 +28,11 @@ def _tagged(name: str) -> ItemBank:
 
 def coverage() -> None:
     bank = _tagged("coverage")
-    st.subheader("The level that each item needs")
+    st.header("The level that each item needs")
     widgets.chart(
         screen.heat_map(bank), "Heat map of the level that each item needs on each concept"
     )
-    st.subheader("Items at each level")
+    st.header("Items at each level")
     table = counts.coverage(bank)
     widgets.table(table.replace(0, None), "Coverage")
     widgets.download_table("Coverage (CSV)", "coverage.csv", table)
@@ -51,7 +51,7 @@ def outlook() -> None:
         )
         width = widgets.step_width()
     found = state.remember(worded.outlook, bank, highest, width=width)
-    st.subheader("What can this test tell?")
+    st.header("What can this test tell?")
     st.caption(
         "By simulation, for a class spread over all the levels and items that are typical of "
         "their tags. No answer can tell two levels in one band apart."
@@ -61,7 +61,7 @@ def outlook() -> None:
         ["Concept", "Items", "Bands", "Right band", "Right level"], axis=1
     )
     widgets.table(shown, "Expected accuracy", dict.fromkeys(["Right band", "Right level"], ".0%"))
-    st.subheader("What to add")
+    st.header("What to add")
     additions = found.additions.assign(
         level=found.additions["level"].map(scale.name), gain=100 * found.additions["gain"]
     )
@@ -71,7 +71,7 @@ def outlook() -> None:
     widgets.table(
         shown, "What to add", {"Gain (percentage points)": "+.1f", "Right level after": ".0%"}
     )
-    st.subheader("Gates between levels")
+    st.header("Gates between levels")
     st.caption("Strong with at least two items at each of the two levels.")
     widgets.table(gates := counts.gates(bank), "Gates")
     with st.container(horizontal=True):

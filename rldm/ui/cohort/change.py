@@ -6,8 +6,8 @@ from rldm.analysis.teaching.growth import since
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports.cohort import change
+from rldm.reports.cohort_tables import progress_sheet
 from rldm.reports.table_files import csv_bytes
-from rldm.reports.tables import progress_table
 from rldm.sentences.course import occasion_name
 from rldm.ui import widgets
 
@@ -27,9 +27,8 @@ def show(view: TeacherView, rows: Ints) -> None:
         "Only questions asked twice can show that a class has moved. Learners may remember an "
         "answer that you went over, so leave a few weeks before you ask again."
     )
-    if not view.hide_names:
-        widgets.download(
-            "Every learner's change (CSV)",
-            "progress.csv",
-            lambda: csv_bytes(progress_table(growth), True),
-        )
+    widgets.download(
+        "Each learner's change (CSV)",
+        "progress.csv",
+        lambda: csv_bytes(progress_sheet(growth, rows), True),
+    )

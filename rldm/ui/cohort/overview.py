@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+from rldm.analysis.teaching.headlines import neediest_concept
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
@@ -28,7 +30,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   holder.innerHTML = data.markup;
   holder.onclick = (event) => {
     const learner = event.target.closest("button")?.dataset.learner;
-    if (learner) setTriggerValue("learner", learner);
+    if (!learner) return;
+    holder.closest("section")?.scrollTo(0, 0);
+    setTriggerValue("learner", learner);
   };
 }
 """
@@ -39,13 +43,6 @@ def summary(view: TeacherView, rows: Ints) -> None:
     if len(course.counting) > 1:
         quizzes = counted(len(set(view.diagnosis.askings.quiz)), "quiz")
         st.caption(widgets.plain(f"{shown_title(view)}, from {quizzes}"))
-    asked = {each for quiz in course.counting.values() for each in quiz.responses.questions}
-    if count := len(asked & course.bank.questions.keys() - course.bank.tagged_questions):
-        st.page_link(
-            widgets.page_file("bank"),
-            label=say("caution.untagged", count=count),
-            icon=":material/warning:",
-        )
     widgets.part("headlines", headlines(view, rows))
     widgets.notes(cautions(view.diagnosis))
     widgets.notes([] if view.hide_names else state.remember(twins, view.course)[:3])
@@ -53,7 +50,7 @@ def summary(view: TeacherView, rows: Ints) -> None:
 
 def grid(view: TeacherView, rows: Ints) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        kinds = ["Levels", "Reached the target?"]
+        kinds = ["Reached the target?", "Levels"]
         kind = st.segmented_control(
             "View",
             kinds,
@@ -69,10 +66,10 @@ def grid(view: TeacherView, rows: Ints) -> None:
         st.info("No learner has that name.")
         return
     size = min(100, max(40, PAGE_CELLS // len(view.concepts)))
-    pages = -(-len(rows) // size)
-    page = st.pagination(pages, key=state.key(f"page of {len(rows)}")) if pages > 1 else 1
-    shown = cohort.grid(view, rows[(page - 1) * size : page * size], by_target=kind != kinds[0])
-    st.caption(widgets.plain(say("report.grid_key") + " Click a name for more."))
+    page = widgets.paged(rows.tolist(), size, state.key(f"page of {len(rows)}"))
+    shown = cohort.grid(view, np.array(page), by_target=kind == kinds[0])
+    about = say("report.grid_key" if kind == kinds[0] else "report.levels_key")
+    st.caption(f"{about} Click a name for more.")
     clickable = st.components.v2.component(
         "grid", html="<div></div>", js=_CLICKS, isolate_styles=False
     )
@@ -156,13 +153,10 @@ def spread(view: TeacherView, rows: Ints) -> None:
 
 
 def groups(view: TeacherView, rows: Ints) -> None:
-    st.caption(
-        "Learners who share a next step. A question mark means that the level is not sure, so "
-        "watch how they get on."
-    )
-    concepts = range(len(view.concepts))
-    shown = concepts if len(concepts) <= ALL_AT_ONCE else [pickers.concept(view, "groups")]
-    widgets.part("sections", [cohort.group_cards(view, rows, at) for at in shown])
+    concept = pickers.concept(view, "groups", neediest_concept(view, rows))
+    widgets.part("sections", [cohort.group_cards(view, rows, concept)])
+    if view.judged[rows, concept].any():
+        st.caption(say("group.star"))
 
 
 def check_again(view: TeacherView, rows: Ints) -> None:

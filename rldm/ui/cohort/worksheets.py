@@ -15,7 +15,7 @@ KINDS = "A sheet for each learner", "One sheet for all of them"
 
 
 def show(view: TeacherView, rows: Ints) -> None:
-    st.subheader("Follow-up questions")
+    st.header("Follow-up questions")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         together = (
             st.segmented_control(

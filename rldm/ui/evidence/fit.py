@@ -17,7 +17,7 @@ def show() -> None:
     )
     chart, pairs = st.columns(2, gap="large")
     with chart:
-        st.subheader("Percent correct")
+        st.header("Percent correct")
         series = {"Items": (found.items["predicted"], found.items["observed"])}
         widgets.chart(
             screen.against_truth(series, "Predicted", "Observed", found.items["item"].tolist()),
@@ -25,7 +25,7 @@ def show() -> None:
         )
         widgets.download_table("Percent correct (CSV)", "percent correct.csv", found.items)
     with pairs:
-        st.subheader("Items that depend on each other")
+        st.header("Items that depend on each other")
         if found.pairs.empty:
             st.write("No two items go together more than the model explains.")
             return

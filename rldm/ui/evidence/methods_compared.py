@@ -32,7 +32,7 @@ def show() -> None:
         "rest. Items that everyone got right or wrong are left out for all."
     )
     widgets.download_table("This table (CSV)", "comparison.csv", found.table)
-    st.subheader("One learner under each method")
+    st.header("One learner under each method")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         learner = pickers.learner(view, view.by_name)
     widgets.table(

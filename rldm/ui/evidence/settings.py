@@ -51,7 +51,7 @@ def show() -> None:
 
 
 def _method(course: Course) -> None:
-    st.subheader("Method")
+    st.header("Method")
     names = list(METHODS)
     chosen = st.radio(
         "Method",
@@ -67,7 +67,7 @@ def _method(course: Course) -> None:
 
 
 def _calibration(course: Course) -> None:
-    st.subheader("Calibration")
+    st.header("Calibration")
     if calibration := course.calibration:
         mark = f" Its pass mark is {calibration.pass_mark:.0%}." if calibration.pass_mark else ""
         learners = counted(calibration.learners, "learner")

@@ -11,11 +11,12 @@ from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.changes.quizzes import with_follow_up
 from rldm.model.marking import is_right
+from rldm.model.text import quoted
 from rldm.ui import widgets
 from rldm.ui.cohort.worksheets import NO_SPARES
 from rldm.ui.learner import profile
-from rldm.ui.session import state
-from rldm.words import counted
+from rldm.ui.session import edits, state
+from rldm.words import counted, listed
 
 PLAIN = ("Right", ":material/check:", 1.0), ("Wrong", ":material/close:", 0.0)
 GRADED = (
@@ -28,14 +29,23 @@ GRADED = (
 
 
 def live_check(view: TeacherView, learner: int) -> None:
-    selector, key = ItemSelector.after(view.course, view.diagnosis), state.key("live check")
-    whose = view.roster.ids[learner], selector
-    owner, check = st.session_state.get(key, (None, None))
+    """Each learner's check waits as it was left, until it is kept or discarded."""
+    selector = ItemSelector.after(view.course, view.diagnosis)
+    checks: dict[str, LiveCheck] = st.session_state.setdefault(state.key("live checks"), {})
+    who = view.roster.ids[learner]
 
     def keep(check: LiveCheck | None) -> None:
-        st.session_state[key] = (whose, check) if check else (None, None)
+        checks.pop(who, None)
+        checks.update({who: check} if check else {})
 
-    if owner != whose:
+    if waiting := [
+        view.labels[view.roster.row[id_]]
+        for id_, own in checks.items()
+        if own.asked and id_ != who and id_ in view.roster.row
+    ]:
+        widgets.notes([f"The answers of {listed(waiting)} are not kept yet."])
+    check = checks.get(who)
+    if check is None or (not check.asked and check.selector is not selector):
         st.write(
             "rldm names the question that would tell most, you mark it, and the ranges narrow."
         )
@@ -52,12 +62,14 @@ def live_check(view: TeacherView, learner: int) -> None:
                 args=[LiveCheck.begin(selector, before, sure / 100, int(length))],
             )
         return
-    with st.container(border=True):
+    with st.container(border=True, key="once live check"):
         if check.next_item is None:
             st.write(_ending(check))
         else:
             _question(check, keep)
-    with st.container(horizontal=True):
+    if check.asked:
+        st.caption(widgets.plain(_last_marked(check)))
+    with st.container(horizontal=True, key="once live check ends"):
         st.button(
             "Undo",
             icon=":material/undo:",
@@ -73,10 +85,21 @@ def live_check(view: TeacherView, learner: int) -> None:
             answers = check.responses(view.roster.only([learner]))
             state.update(with_follow_up(view.course, answers, datetime.date.today()))
             keep(None)
+            edits.announce(f"Kept {counted(len(check.asked), 'answer')} of {view.labels[learner]}.")
             st.rerun()
         st.button("Discard", on_click=keep, args=[None])
     if check.view:
         profile.profile(check.view, 0)
+
+
+def _last_marked(check: LiveCheck) -> str:
+    item, share = check.asked[-1]
+    typed = st.session_state.get(state.key("last typed"), (None, ""))
+    mark = "right" if share == 1 else f"{share:.0%}" if share else "wrong"
+    if typed[0] is not check:
+        return f"{item} was marked {mark}."
+    key = check.selector.bank.questions[item].key
+    return f"{item}: {quoted(typed[1])} was marked {mark}. The key is {quoted(key)}."
 
 
 def _ending(check: LiveCheck) -> str:
@@ -106,6 +129,12 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
         )
     ):
         box = state.key(f"typed {number} {item.id}")
+
+        def mark_typed() -> None:
+            if typed := st.session_state[box].strip():
+                keep(marked := check.answer(is_right(item, typed)))
+                st.session_state[state.key("last typed")] = marked, typed
+
         with (
             st.form("typed", clear_on_submit=True, border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
@@ -114,11 +143,7 @@ def _question(check: LiveCheck, keep: Callable[[LiveCheck], None]) -> None:
             st.form_submit_button(
                 "Answer",
                 type="primary",
-                on_click=lambda: keep(
-                    check.answer(is_right(item, st.session_state[box]))
-                    if st.session_state[box].strip()
-                    else check
-                ),
+                on_click=mark_typed,
             )
     else:
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -116,6 +116,7 @@ def _delete(course: Course, who: str, _: list[int]) -> None:
         f"This removes {widgets.plain(in_full(course, who))}, their answers and your comments from "
         "every quiz, for good. No earlier change can be undone afterwards."
     )
-    if st.button("Delete for good", state.key(f"delete {who}"), type="primary"):
+    if st.button("Delete for good", f"once delete {state.key(who)}", type="primary"):
         state.update_and_forget(learners.deleted(course, who))
+        edits.announce(f"{in_full(course, who)} is deleted for good.")
         st.rerun()

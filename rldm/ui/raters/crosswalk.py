@@ -24,14 +24,14 @@ def show() -> None:
     correct = state.remember(score_course, course)[0].share_correct() if course.counting else None
     found = validity(bank, _crosswalk(bank), correct)
     st.info(found.verdict)
-    st.subheader("Each item's highest level, by category")
+    st.header("Each item's highest level, by category")
     headings = ["Category", "Items", "Median level", "Lower quartile", "Upper quartile", "Correct"]
     widgets.table(
         found.categories.set_axis(headings, axis=1),
         "By category",
         dict.fromkeys(headings[2:5], ".1f") | {"Correct": ".0%"},
     )
-    st.subheader("Tests")
+    st.header("Tests")
     headings = ["Test", "Kruskal–Wallis H", "Its p", "ε²", "Spearman ρ", "p of ρ"]
     widgets.table(
         found.tests.set_axis(headings, axis=1),

@@ -64,7 +64,7 @@ def _take(course: Course | None, files: list[Source]) -> None:
 
 def _agreement(found: Ratings) -> None:
     figures = agreement(found)
-    st.subheader("Agreement")
+    st.header("Agreement")
     st.write(
         widgets.plain(
             f"{figures['verdict']} {listed(found.raters)} rated {figures['units']:,} pairs of an "

@@ -41,7 +41,14 @@ def once(course: Course, edit: Callable[[Course], Course]) -> Callable[[], None]
     return lambda: change(edit) if state.current() is course else None
 
 
-def show_refusal() -> None:
+def announce(message: str) -> None:
+    """For the next run to show, as this one is about to end."""
+    st.session_state["announced"] = message
+
+
+def show_messages() -> None:
+    if message := st.session_state.pop("announced", None):
+        st.toast(widgets.plain(message), icon=":material/check:")
     if refused := st.session_state.pop(state.key("refused"), None):
         st.toast(widgets.plain(str(refused)), icon=":material/error:", duration="long")
 
@@ -59,6 +66,6 @@ def _undo(kept: Kept) -> None:
 def undo_button(place: str) -> None:
     """Each step has a button of its own, so that a double click undoes one."""
     if (kept := state.work().kept) and kept.steps:
-        key = state.key(f"undo {place} {state.work().changes}")
+        key = f"once undo {place} {state.key(str(state.work().changes))}"
         label = f"Undo {widgets.plain(kept.steps[0].what)}"
         st.button(label, key, on_click=_undo, args=[kept], icon=":material/undo:", type="tertiary")

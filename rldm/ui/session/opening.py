@@ -16,15 +16,15 @@ def is_own_course() -> bool:
 
 
 def needs_tags(course: Course, before: Course) -> bool:
-    """Whether nothing is tagged, or a question is not that came since `before`."""
+    """Whether a course that has tags has gained a question without any since `before`."""
     tagged = course.bank.tagged_questions
-    return not tagged or (bool(before.quizzes) and not course.asked - before.asked <= tagged)
+    return bool(tagged and before.quizzes) and not course.asked - before.asked <= tagged
 
 
 def show_next_page(course: Course) -> None:
-    ready = course.quizzes and course.bank.tagged.any()
-    page = "cohort" if ready else "raters" if course.ratings and not len(course.bank) else "bank"
-    st.switch_page(widgets.page_file(page))
+    if course.quizzes:
+        widgets.show_page("cohort" if course.bank.tagged.any() else "questions")
+    widgets.show_page("raters" if course.ratings and not len(course.bank) else "bank")
 
 
 def open_course(course: Course) -> None:

@@ -9,7 +9,7 @@ from rldm.server import hosting
 from rldm.storage import format
 from rldm.storage.copies import with_codes
 from rldm.storage.library import ConflictError
-from rldm.ui import widgets
+from rldm.ui import address, widgets
 from rldm.ui.session import state
 
 
@@ -18,7 +18,7 @@ def download(
 ) -> None:
     name = file_names(["Course with codes" if codes else course.title])[0] + format.SUFFIX
     widgets.download(
-        f"{label}, with names" if state.names_hidden() and not codes else label,
+        f"{label} (it holds names)" if state.names_hidden() and not codes else label,
         name,
         lambda: format.to_bytes(with_codes(course) if codes else course),
         **style,
@@ -39,8 +39,8 @@ def keep_in_step() -> None:
         return
     work = state.work()
     try:
-        if work.course is None and work.number == 0 and "test" in st.query_params:
-            state.open_saved(st.query_params["test"])
+        if work.course is None and work.number == 0 and address.get("test"):
+            state.open_saved(address.get("test"))
         elif work.revision is not None and not work.unsaved:
             saved = library.revision(work.name)
             if saved is None:
@@ -55,10 +55,6 @@ def keep_in_step() -> None:
         else:
             work.unsaved = error
     work = state.work()
-    if work.course is None:
-        st.query_params.pop("test", None)
-    elif st.query_params.get("test") != work.name:
-        st.query_params["test"] = work.name
     if work.unsaved and work.course:
         _not_saved(work.course, work.unsaved)
 

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 
 import streamlit as st
 
+from rldm.analysis.teaching.course_view import CourseView
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.memory import Memory
@@ -24,6 +25,7 @@ from rldm.ui.session import jobs
 
 Value = TypeVar("Value")
 KEPT_ASIDE = 3
+ANSWERS, TAGGING = "Answers given", "Tag the questions"  # tabs of the Questions page
 
 
 @dataclass
@@ -187,9 +189,10 @@ def show_problem(error: RldmError) -> None:
         widgets.problem(error)
 
 
-def _empty(message: str, page: str, action: str) -> NoReturn:
+def _empty(message: str, page: str, action: str, tab: str = "") -> NoReturn:
     st.info(message)
-    st.page_link(widgets.page_file(page), label=action, icon=":material/arrow_forward:")
+    if st.button(action, icon=":material/arrow_forward:"):
+        widgets.show_page(page, tab)
     st.stop()
 
 
@@ -199,14 +202,31 @@ def require_course() -> Course:
     )
 
 
-def require_view() -> TeacherView:
+def require_answers() -> CourseView:
     course = focused()
     if not course.quizzes:
         _empty("This item bank has no results yet.", "start", "Add the results")
     if not course.counting:
         _empty("Every quiz is left out.", "start", "Let one count again")
-    if not course.bank.tagged.any():
-        _empty("rldm needs to know what each question courses.", "bank", "Tag the questions")
+    return remember(CourseView, course, names_hidden())
+
+
+def has_tags() -> bool:
+    """Whether any question in focus has one."""
+    course = focused()
+    asked = (name for quiz in course.counting.values() for name in quiz.responses.questions)
+    return not course.bank.tagged_questions.isdisjoint(asked)
+
+
+def require_view() -> TeacherView:
+    course = require_answers().course
+    if not has_tags():
+        _empty(
+            "For this, rldm needs to know which concept each question tests.",
+            "questions",
+            TAGGING,
+            TAGGING,
+        )
     try:
         diagnosis = diagnosis_of(course)
     except RldmError as error:

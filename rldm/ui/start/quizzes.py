@@ -15,7 +15,7 @@ RECENT = 8
 def show() -> None:
     if not (course := state.current()) or not course.quizzes:
         return
-    st.subheader("Its quizzes")
+    st.header("Its quizzes")
     latest = range(len(course.quizzes))[::-1]
     everything = len(latest) > RECENT and st.toggle(f"Show all {len(latest)} quizzes")
     with st.container(gap="xsmall"):

@@ -35,7 +35,7 @@ def show() -> None:
             _open_here(course)
         return
     if entries := library.entries():
-        st.subheader("Your courses")
+        st.header("Your courses")
         many = len(entries) > RECENT
         everything = many and st.toggle(f"Show all {len(entries):,}")
         lines = Counter((each.about.title, _details(each)) for each in entries if each.about)

@@ -1,6 +1,7 @@
 """Bringing files in: the upload form, and the step from a reading to an open course."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -39,7 +40,7 @@ def form() -> bool:
         _open_saved(course, saved)
     elif given:
         st.divider()
-        st.subheader("Here is how I read your file" + "s" * (len(given) > 1))
+        st.header("Here is how I read your file" + "s" * (len(given) > 1))
         files = digest([(each.name, digest(each.content)) for each in given], course is EMPTY)
         _preview(course, files, results, bank)
     return bool(given)
@@ -48,7 +49,7 @@ def form() -> bool:
 def _purpose() -> Course:
     """The course that the files are for. Real results seldom belong in a sample."""
     if not (course := state.current()):
-        st.subheader("Bring your own")
+        st.header("Bring your own")
         return EMPTY
     heading = st.empty()
     first = ADD if opening.is_own_course() else NEW
@@ -63,7 +64,7 @@ def _purpose() -> Course:
     title = (
         "this course" if state.names_hidden() else f"“{widgets.plain(course.title or 'Untitled')}”"
     )
-    heading.subheader(f"Add a quiz to {title}" if purpose == ADD else "Bring your own")
+    heading.header(f"Add a quiz to {title}" if purpose == ADD else "Bring your own")
     return course if purpose == ADD else EMPTY
 
 
@@ -93,7 +94,7 @@ def _files(course: Course) -> tuple[list[Source], Source | None]:
             "Only for questions that the course does not have yet. Without one, you tag them next."
             if len(course.bank)
             else "It says which level each question needs on each concept. Without one, you "
-            "tag the questions next."
+            "get scores and answers at once, and can tag afterwards."
         )
         if course is EMPTY:
             with st.container(horizontal=True):
@@ -109,6 +110,7 @@ def _open_saved(course: Course, file: Source) -> None:
             opening.open_course(saved)
         if course.quizzes and saved.quizzes and st.button("Add its quizzes to the open course"):
             _apply(course, with_course(course, saved))
+            opening.show_next_page(state.require_course())
 
 
 def _preview(course: Course, files: str, results: list[Source], bank: Source | None) -> None:
@@ -189,17 +191,20 @@ def _confirm(course: Course, changed: Course, error: RldmError | None) -> None:
     elif error:
         label = "Next: tick the right answers" if needs_ticks else "Mend it in the bank editor"
     else:
-        label = "Next: tag the questions" if needs_tags else "Show the class"
+        label = "Show the class" if changed.bank.tagged.any() else "Show the answers"
     if course.quizzes and not error:
-        label = "Add it, and tag the new questions" if needs_tags else "Add it, and show the class"
-    is_next = not error or needs_ticks
-    if st.button(
-        label, type="primary" if is_next else "secondary", icon=":material/arrow_forward:"
-    ):
-        _apply(course, changed, to_edit=error is not None or needs_tags)
+        label = "Add it, and " + ("tag the new questions" if needs_tags else label.lower())
+    style: Any = "primary" if not error or needs_ticks else "secondary"
+    if st.button(label, "once confirm", type=style, icon=":material/arrow_forward:"):
+        _apply(course, changed)
+        if error:
+            widgets.show_page("bank")
+        if needs_tags:
+            widgets.show_page("questions", state.TAGGING)
+        opening.show_next_page(changed)
 
 
-def _apply(course: Course, changed: Course, to_edit: bool = False) -> None:
+def _apply(course: Course, changed: Course) -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
     st.session_state.pop(state.key("wishes"), None)
     state.forget(plan)
@@ -208,6 +213,3 @@ def _apply(course: Course, changed: Course, to_edit: bool = False) -> None:
     else:
         state.update(changed)
         state.redraw()
-    if to_edit:
-        st.switch_page(widgets.page_file("bank"))
-    opening.show_next_page(changed)

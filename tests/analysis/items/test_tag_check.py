@@ -12,7 +12,7 @@ def test_the_workshop_samples_three_faults_are_found():
     )
     assert [each.item for each in find_flags(result.diagnosis) if each.fault.doubts_key] == ["S14"]
     assert "marking of S14 is probably wrong" in result.summary["notes"][-1]
-    assert "answered D" in flag_cards(result.view)[-1].lines[1]
+    assert 'chose "D"' in flag_cards(result.view)[-1].lines[1]
     assert rldm.tag_check(result.diagnosis)[0].name == "S07: also needs Matter at Analyze"
     assert rldm.outlook(result.assessment.bank).additions.iloc[0, :2].tolist() == ["Matter", 3]
 

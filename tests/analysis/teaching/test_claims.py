@@ -20,7 +20,7 @@ def test_one_learners_harder_question_changes_nobody_elses_claim():
     view = view_of(bank("item,A\nQ1,3\nQ2,3\nQ3,3\nQ4,6"), text("learner,Q1,Q2,Q3,Q4\n" + rows))
     assert (level_sentence(view, 3, 0), level_word(view, 3, 0)) == (
         "At least Apply; no harder question was answered",
-        "Apply+",
+        "Apply or above",
     )
     assert [rung.state for rung in learner_report(view, 3).concepts[0].rungs[4:]] == [
         "untested"

@@ -36,11 +36,11 @@ def test_the_class_moved_where_it_was_retaught_by_its_own_marks(spring):
 def test_no_sentence_contradicts_a_teachers_level(spring):
     view = spring.view
     row = int(np.argmax(since(view).moves[:, 2] > 0))
-    assert "moved up" in learner_report(view, row).concepts[2].since
+    assert "moved up" in str(learner_report(view, row).concepts[2].asides)
     judged = replace(
         view, course=view.course.judged(view.roster.ids[row], "Fractions", Judgement(1))
     )
-    assert learner_report(judged, row).concepts[2].since == ""
+    assert "moved" not in str(learner_report(judged, row).concepts[2].asides)
     assert view.labels[row] not in str(change(since(judged), judged.by_name))
 
 

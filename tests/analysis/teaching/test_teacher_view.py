@@ -29,16 +29,6 @@ def test_headlines_name_what_to_reteach(sample):
     assert lines[-1] == f"{sample.labels[17]} answered nothing, and has no result."
 
 
-def test_groups_share_a_next_level_and_list_what_they_missed(sample):
-    found = groups(sample, sample.by_name, 2)
-    assert sum(len(group.learners) for group in found) == 27
-    for group in found:
-        assert set(sample.secure[group.learners, 2]) == {group.level - 1}
-        for item, count in group.missed:
-            assert sample.diagnosis.required[item, 2] == group.level
-            assert count == (sample.diagnosis.answers[group.learners, item] == 0).sum()
-
-
 def test_the_teacher_has_the_last_word_and_the_model_stays_beside_it(sample):
     row = int(np.argmax(sample.verdict[:, 2] == Verdict.NOT_YET))
     view = replace(

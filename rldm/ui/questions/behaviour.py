@@ -1,4 +1,4 @@
-"""The parts of the Questions page."""
+"""How the questions behaved under the model, and how they were marked."""
 
 from dataclasses import replace
 
@@ -8,7 +8,8 @@ import streamlit as st
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
 from rldm.model.changes.quizzes import marked_again
-from rldm.reports.cohort import Section, flag_cards
+from rldm.reports.cards import Section
+from rldm.reports.cohort import flag_cards
 from rldm.reports.tables import items_table
 from rldm.ui import pickers, widgets
 from rldm.ui.bank import keys
@@ -16,9 +17,17 @@ from rldm.ui.session import state
 from rldm.words import say
 
 SHOWN_FLAGS = 6
+CHARTED = 50  # questions, whose names still fit under their points
 
 
-def flags(view: TeacherView) -> None:
+def show() -> None:
+    view = state.require_view()
+    _flags(view)
+    _rates(view)
+    _marking(view)
+
+
+def _flags(view: TeacherView) -> None:
     if not view.hide_names:
         widgets.notes(view.diagnosis.notes)
     cards = flag_cards(view)
@@ -32,14 +41,15 @@ def flags(view: TeacherView) -> None:
             widgets.part("sections", [Section("More to look at", cards[SHOWN_FLAGS:])])
 
 
-def rates(view: TeacherView) -> None:
+def _rates(view: TeacherView) -> None:
     table, bank = items_table(view.diagnosis), view.diagnosis.bank
-    st.subheader("Slip and guess")
+    st.header("Every question")
     st.caption(
         say("report.questions_key")
         + " The thin upright lines show the range that each could lie in."
     )
-    widgets.chart(screen.slip_and_guess(table), say("report.questions"))
+    part = widgets.paged(range(len(table)), CHARTED, state.key("slips"))
+    widgets.chart(screen.slip_and_guess(table.iloc[[*part]]), say("report.questions"))
     shown = pd.DataFrame(
         {
             "Id": table["item"],
@@ -59,7 +69,7 @@ def rates(view: TeacherView) -> None:
     widgets.download_table("This table (CSV)", "questions.csv", table)
 
 
-def marking(view: TeacherView) -> None:
+def _marking(view: TeacherView) -> None:
     course = view.course
     with st.expander("How the answers were marked"):
         at = pickers.quiz(course, [*reversed(course.counting)], "Quiz")

@@ -1,0 +1,1 @@
+"""What the answers show without a model, and before any tag."""

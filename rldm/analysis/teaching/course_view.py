@@ -1,0 +1,52 @@
+"""A course's learners as a page or a report names and orders them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rldm.engine.arrays import Ints
+from rldm.model.course import Course
+from rldm.model.responses import Roster, cohort_label
+
+
+class Named:
+    course: Course
+    hide_names: bool
+
+    @cached_property
+    def roster(self) -> Roster:
+        roster = self.course.roster
+        return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self.roster.hidden_labels if self.hide_names else self.roster.labels
+
+    @cached_property
+    def by_name(self) -> Ints:
+        """Every learner's row, in order of their label."""
+        return np.argsort([label.casefold() for label in self.labels], kind="stable")
+
+    @cached_property
+    def cohorts(self) -> dict[str, Ints]:
+        """Each class's rows, in order of label."""
+        rank = np.argsort(self.by_name)
+        found = sorted(self.roster.cohort_rows.items())
+        return {cohort_label(cohort): rows[np.argsort(rank[rows])] for cohort, rows in found}
+
+    @cached_property
+    def by_cohort(self) -> Ints:
+        """Every learner's row, class by class."""
+        return np.concatenate(list(self.cohorts.values()))
+
+    def comment(self, learner: int) -> str:
+        return "" if self.hide_names else self.course.comments.get(self.roster.ids[learner], "")
+
+
+@dataclass(frozen=True, eq=False)
+class CourseView(Named):
+    """For what needs no diagnosis."""
+
+    course: Course
+    hide_names: bool = False

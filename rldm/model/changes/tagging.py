@@ -1,0 +1,67 @@
+"""Tagging a question with one concept and one level, in either order or with the concept alone.
+
+While no question has a level, the bank is a plain Q-matrix, so concepts alone give a diagnosis.
+Once one has, a concept waits in `Item.awaiting` until its question has a level too.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.model.bank import ItemBank
+from rldm.model.keys import exact, joined_list
+from rldm.model.scale import BLOOM, SHOWN, Scale
+from rldm.model.text import folded
+
+
+class Tagging(NamedTuple):
+    concepts: list[str]
+    level: int | None  # None without one, or with several
+
+
+def offered_scale(bank: ItemBank) -> Scale:
+    return BLOOM if bank.scale.is_binary else bank.scale
+
+
+def tagging_of(bank: ItemBank, question: str) -> Tagging:
+    needs = bank.required[[item.question == question for item in bank.items]]
+    levels = set() if bank.scale.is_binary else set(needs[needs > 0].tolist())
+    return Tagging(bank.concepts_by_question[question], levels.pop() if len(levels) == 1 else None)
+
+
+def tagged(
+    bank: ItemBank, questions: Collection[str], concept: str | None, level: int | None
+) -> ItemBank:
+    """None leaves each question's own concepts, or its own level, as they are."""
+    if level and bank.scale.is_binary:
+        bank = _awaiting_levels(bank)
+    elif not level and bank.scale is BLOOM and not bank.tagged.any():
+        bank = replace(bank, scale=SHOWN)
+    items, required = list(bank.items), bank.required.copy()
+    for row in (row for row, item in enumerate(items) if item.question in questions):
+        concepts = [concept] if concept else bank.concepts_by_question[items[row].question]
+        own = level or int(bank.scale.is_binary) or required[row].max(initial=0)
+        required[row] = own * np.isin(bank.concepts, concepts)
+        items[row] = items[row]._replace(awaiting="" if own else joined_list(concepts))
+    return replace(bank, items=tuple(items), required=required)
+
+
+def _awaiting_levels(bank: ItemBank) -> ItemBank:
+    uses = bank.concepts_by_question
+    items = tuple(item._replace(awaiting=joined_list(uses[item.question])) for item in bank.items)
+    return ItemBank(items, bank.concepts, np.zeros_like(bank.required), BLOOM)
+
+
+def with_misconception(bank: ItemBank, question: str, answer: str, label: str) -> ItemBank:
+    """An empty label takes it off. One that the bank has in another letter case is that one."""
+    label = " ".join(label.replace(":", " ").split())
+    label = next((each for each in bank.misconceptions if folded(each) == folded(label)), label)
+    labels = bank.questions[question].misconception_of | {exact(answer): label}
+    written = joined_list(f"{text}: {own}" for text, own in labels.items() if own)
+    items = (
+        item._replace(misconceptions=written) if item.question == question else item
+        for item in bank.items
+    )
+    return replace(bank, items=tuple(items))

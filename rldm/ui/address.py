@@ -1,0 +1,44 @@
+"""The address, which says where the user is, so that a reload or Back leads there again.
+
+Its values are set in callbacks, and written once at the start of a run: each write is a step of the
+browser's history. It never holds a name, as that history outlasts the session.
+"""
+
+import streamlit as st
+
+from rldm.model.text import digest
+
+
+def _values() -> dict[str, str]:
+    return st.session_state.setdefault("address", {})
+
+
+def follow() -> None:
+    """Take in an address that the browser changed. Going to another page empties it."""
+    shown = st.query_params.to_dict()
+    st.session_state["address moved"] = bool(shown) and shown != st.session_state.get("written")
+    if has_moved():
+        st.session_state["address"] = shown
+
+
+def has_moved() -> bool:
+    return bool(st.session_state.get("address moved"))
+
+
+def get(name: str) -> str:
+    return _values().get(name, "")
+
+
+def put(name: str, value: str) -> None:
+    _values()[name] = value
+
+
+def write() -> None:
+    st.session_state["written"] = values = {name: own for name, own in _values().items() if own}
+    if values != st.query_params.to_dict():
+        st.query_params.from_dict(values)
+
+
+def token(text: str) -> str:
+    """What stands for a learner or a class in this course."""
+    return digest(get("test"), text)[:8]

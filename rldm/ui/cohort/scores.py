@@ -1,0 +1,37 @@
+"""Plain scores, and what tagging would add to them."""
+
+import numpy as np
+import streamlit as st
+
+from rldm.analysis.answers.chosen import sittings
+from rldm.analysis.teaching.course_view import Named
+from rldm.engine.arrays import Ints
+from rldm.reports.answers import mark_book
+from rldm.sentences.answers import next_stage, question_line
+from rldm.ui import widgets
+from rldm.ui.session import state
+
+HARDEST = 3
+
+
+def stage(view: Named, with_link: bool = True) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if line := state.remember(next_stage, view.course):
+            st.caption(widgets.plain(line), width="content")
+            if with_link and st.button(state.TAGGING, icon=":material/sell:"):
+                widgets.show_page("questions", state.TAGGING)
+
+
+def hardest(view: Named, rows: Ints) -> None:
+    *_, last = sittings(view.course).values()
+    widgets.part(
+        "headlines", [question_line(each, rows) for each in last.hardest_first(rows)[:HARDEST]]
+    )
+
+
+def table(view: Named, rows: Ints) -> None:
+    book = mark_book(view, rows)
+    widgets.download_table("Scores for the mark book (CSV)", "scores.csv", book)
+    shown = book.drop(columns="Id")
+    numbers = [name for name, kind in shown.dtypes.items() if kind == np.float64]
+    widgets.table(shown, "Scores", dict.fromkeys(map(str, numbers), "g"))
