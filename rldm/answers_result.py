@@ -53,7 +53,7 @@ class Questions:
         """The last quiz's hardest questions, and what more tags would add."""
         *_, last = sittings(self.course).values()
         hardest = last.hardest_first(last.rows)
-        shown = hardest[: max(SHOWN, sum(bool(each.misled) for each in hardest))]
+        shown = hardest[: max(SHOWN, sum(each.doubts_key for each in hardest))]
         lines = (answers.question_line(each, last.rows) for each in shown)
         return [*lines, *filter(None, [answers.next_stage(self.course)])]
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
+from rldm.analysis.answers.chosen import unsettled
 from rldm.answers_result import Questions
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError
@@ -32,11 +33,12 @@ from rldm.readers.course.arguments import (
     naming_the_argument,
     sources_of,
 )
+from rldm.readers.course.banks import with_tags
 from rldm.readers.course.drops import Drop, Manner
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.misconceptions import with_misconceptions
 from rldm.readers.reading import Reading, read
-from rldm.readers.results.class_list import with_languages
+from rldm.readers.results.class_list import with_cohorts, with_languages
 from rldm.result import Folder, Result
 from rldm.sentences import fit
 from rldm.storage import format as saved
@@ -67,12 +69,16 @@ def _read(
         raise RldmError(
             f"{source.name} has been read already, so this cannot be chosen: {made[0]}."
         )
+    notes: list[str] = []
     for at, quiz in enumerate(course.quizzes):
         own = replace(quiz.responses, scoring=replace(quiz.responses.scoring, **manner.rule))
+        if how.class_list is not None:
+            roster, notes = with_cohorts(own.roster, as_source(how.class_list, "The class list"))
+            own = replace(own, roster=roster)
         course = with_responses(course, at, taken_as(how.cells, own) if how.cells else own)
     last = course.quizzes[-1].responses if course.quizzes else None
     bank = with_accepted(course.bank, how.accept)
-    return Reading(bank, last, (), (), None, course.title, how), course
+    return Reading(bank, last, (), notes, None, course.title, how), course
 
 
 def files_read(*arguments: object) -> tuple[Path, ...]:
@@ -239,11 +245,16 @@ def questions(
 ) -> Questions:
     """Scores and the answers chosen. It needs no tags; `responses` may be a .rldm file."""
     sources = [] if isinstance(responses, Mapping) else sources_of(responses)
-    is_saved = len(sources) == 1 and bank is None and saved.is_saved_course(sources[0])
+    is_saved = len(sources) == 1 and saved.is_saved_course(sources[0])
     course, reading, remarks = (
         load(sources[0], **options) if is_saved else load(bank, sources or responses, **options)
     )
     course.require_quizzes()
+    with naming_the_argument():
+        if is_saved and bank is not None:
+            course = with_tags(course, read(bank, []).bank)
+        if problem := unsettled(course):
+            raise problem
     notes = (*(reading.notes(whole_bank=False) if reading else ()), *remarks)
     return Questions(course, inputs_of(bank, responses, options), notes)
 

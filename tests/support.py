@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
+from pypdf import PdfReader
 
 import rldm
 from benchmarks.classrooms import Setting, draw
@@ -52,8 +53,9 @@ def workbook(name="results.xlsx", **sheets):
     return Source(name, content.getvalue())
 
 
-def sheet_of(content):
-    (grid,) = read_grids(Source("sheet.xlsx", content)).values()
+def sheet_of(content, name=None):
+    grids = read_grids(Source("sheet.xlsx", content))
+    (grid,) = [grids[name]] if name else grids.values()
     headings, *rows = grid.words[grid.codes].tolist()
     return pd.DataFrame(rows, columns=headings)
 
@@ -99,3 +101,7 @@ def added(course, results, date=None, items=None, quiz=None, same_learner=None, 
     if not drops:
         return tagged(course, bank(items), quiz, manner_of(choices))
     return applied(course, drops, items and bank(items), manner_of(choices))
+
+
+def pdf_pages(content):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]

@@ -11,7 +11,7 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
-from rldm.model.keys import exact, split_list
+from rldm.model.keys import Likeness, exact, likeness, split_list
 from rldm.model.scale import BLOOM, Scale
 from rldm.model.text import digest, folded, repeated
 
@@ -54,8 +54,18 @@ class Item(NamedTuple):
     @property
     def misconception_of(self) -> dict[str, str]:
         """By the `exact` answer."""
-        pairs = (each.rpartition(":") for each in split_list(self.misconceptions))
+        entries = split_list(self.misconceptions)
+        pairs = (each.rpartition(": " if ": " in each else ":") for each in entries)
         return {exact(answer): label.strip() for answer, _, label in pairs}
+
+    def labels_among(self, answers: Sequence[str]) -> dict[str, str]:
+        """By answer. A label that names none of them exactly is for its other forms: a for A."""
+        labels = self.misconception_of
+        found = {each: labels[exact(each)] for each in answers if exact(each) in labels}
+        for named in labels.keys() - set(map(exact, found)):
+            near = (each for each in answers if likeness(each, named, True) >= Likeness.OTHER_FORM)
+            found = dict.fromkeys(near, labels[named]) | found
+        return found
 
     def completed_by(self, other: "Item") -> "Item":
         details: list[Any] = [own or theirs for own, theirs in zip(self, other, strict=True)]

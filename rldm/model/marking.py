@@ -52,6 +52,11 @@ class Marker:
     def given(self, item: Item) -> Given:
         return self.responses.given[item.question]
 
+    def lacks_key(self, item: Item) -> bool:
+        """Whether it has answers to mark, and nobody has given any key for them."""
+        given = self.given(item)
+        return given.needs_key and not (item.key or item.version_keys or given.has_key)
+
     def is_remarked(self, item: Item) -> bool:
         """Whether the user chose the bank's key over the file's key and marks."""
         has_key = bool(item.key or item.version_keys)

@@ -17,6 +17,7 @@ from rldm.words import say
 
 _CODE = re.compile(r"(?<![^\W_])(?:[A-Za-z]?\d\d?[A-Za-z]?\d?|[A-Z])(?![^\W_])")
 
+MASK = "another answer"  # in place of a typed one, in a copy with codes
 TICK = np.inf
 TRUTH_MARKS = dict.fromkeys(["true", "t", "yes", "y", "wahr"], TICK) | dict.fromkeys(
     ["false", "f", "no", "n"], 0.0

@@ -59,6 +59,13 @@ class Scored(NamedTuple):
         return {item: right / answered for item, right, answered in counts if answered}
 
 
+class Settled(NamedTuple):
+    shares: Floats  # (learners, questions) of full marks, or NaN
+    full: Floats  # (questions,) NaN for one that is not marked
+    keyless: int  # questions
+    problem: RldmError | None  # what the user has to settle, other than a key
+
+
 def shares_of(answers: Ints) -> Floats:
     return np.where(answers == EMPTY, np.float32(np.nan), answers.astype(np.float32))
 
@@ -74,23 +81,10 @@ def score(bank: ItemBank, responses: Responses, corrections: Corrections | None 
     if not len(asked):
         raise RldmError(f"{responses.source}: no question has a level in the item bank yet.")
     questions = [bank.questions[item.question] for item in asked.items]
-    columns = [responses.column[item.question] for item in asked.items]
-    marks = responses.marks.take(columns, axis=1)
-    full, notes = _full_marks(questions, marks, responses.full[columns], responses)
+    marker = Marker(bank, responses)
+    marks, full, notes = _checked_marks(marker, questions, corrections or {})
     if untagged := np.array(bank.ids)[covered & ~bank.tagged].tolist():
         notes.append(f"Left out, as the item bank gives no level yet: {listed(untagged)}.")
-    if responses.scoring.blanks == "wrong":
-        sat = responses.present[:, None]
-        marks[responses.blank.take(columns, axis=1) & sat] = 0
-    marker = Marker(bank, responses)
-    rulings = _rulings(marker, questions)
-    for at, item in enumerate(questions):
-        if item in rulings:
-            notes += key_notes(marker, item, rulings[item])
-            _mark(marks[:, at], marker.given(item), rulings[item], full[at])
-    for (learner, question), share in (corrections or {}).items():
-        own = np.equal(columns, responses.column[question])
-        marks[responses.roster.row[learner], own] = np.nan if share is None else share * full[own]
 
     needed = full * (responses.scoring.pass_mark or 1)
     steps = [(at, item) for at, item in enumerate(asked.items) if item.step]
@@ -110,6 +104,59 @@ def score(bank: ItemBank, responses: Responses, corrections: Corrections | None 
     keys = zip(asked.ids, (marker.key(item) for item in questions), strict=True)
     known = {item: key for item, key in keys if key}
     return Scored(asked, answers, tuple(dict.fromkeys(notes)), known, credit)
+
+
+def _checked_marks(
+    marker: Marker, questions: Sequence[Item], corrections: Corrections
+) -> tuple[Floats, Floats, list[str]]:
+    """(learners, questions) marks, full marks and notes. Whatever is in doubt is refused."""
+    responses = marker.responses
+    columns = [responses.column[item.question] for item in questions]
+    marks = responses.marks.take(columns, axis=1)
+    full, notes = _full_marks(questions, marks, responses.full[columns], responses)
+    if responses.scoring.blanks == "wrong":
+        sat = responses.present[:, None]
+        marks[responses.blank.take(columns, axis=1) & sat] = 0
+    rulings = _rulings(marker, questions)
+    for at, item in enumerate(questions):
+        if item in rulings:
+            notes += key_notes(marker, item, rulings[item])
+            _mark(marks[:, at], marker.given(item), rulings[item], full[at])
+    for (learner, question), share in corrections.items():
+        own = np.equal(columns, responses.column[question])
+        marks[responses.roster.row[learner], own] = np.nan if share is None else share * full[own]
+    return marks, full, notes
+
+
+def settled(bank: ItemBank, responses: Responses, corrections: Corrections) -> Settled:
+    """Every question, tagged or not. One without a key, or with a doubt, has no marks."""
+    marker = Marker(bank, responses)
+    items = [bank.questions.get(name, Item(name)) for name in responses.questions]
+    keyless = {item for item in marker.answered if marker.lacks_key(item)}
+    keyed = [
+        at
+        for at, item in enumerate(items)
+        if item not in keyless and item.question in bank.questions
+    ]
+    shares, full = np.full(responses.marks.shape, np.nan), np.full(len(items), np.nan)
+
+    def mark(columns: list[int]) -> RldmError | None:
+        try:
+            marks, own, _ = _checked_marks(marker, [items[at] for at in columns], corrections)
+        except RldmError as error:
+            return error.with_traceback(None)
+        shares[:, columns], full[columns] = (marks / own).clip(0, 1), own
+        return None
+
+    if problem := mark(keyed):
+        for at in keyed:
+            mark([at])
+    elif keyed and responses.scoring.blanks is None and not (shares < 1 - ROUNDING).any():
+        try:
+            _require_few_blanks(responses)
+        except RldmError as error:
+            shares[:], full[:], problem = np.nan, np.nan, error.with_traceback(None)
+    return Settled(shares, full, len(keyless), problem)
 
 
 def _rulings(marker: Marker, questions: Sequence[Item]) -> dict[Item, Ints]:
@@ -159,7 +206,7 @@ def _step_mark(step: Item, question: Item, full: float, source: str) -> float:
 
 
 def _full_marks(
-    questions: list[Item], marks: Floats, stated: Floats, responses: Responses
+    questions: Sequence[Item], marks: Floats, stated: Floats, responses: Responses
 ) -> tuple[Floats, list[str]]:
     """From the file, else the bank, else the user. Never from the highest mark seen."""
     fallback = responses.scoring.full_marks or np.nan

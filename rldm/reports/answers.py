@@ -1,14 +1,12 @@
-"""The report model of the answers given, the misconceptions and the scores."""
+"""The report model of the answers given, and of the misconceptions that they show."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from rldm.analysis.answers.chosen import Asked, Option
 from rldm.analysis.answers.misconceptions import Misconception, find_misconceptions
-from rldm.analysis.answers.scores import by_concept, by_quiz
 from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Bools, Ints
 from rldm.reports.cards import MOST_NAMES, Card, Section, names_of
@@ -41,7 +39,8 @@ class QuestionCard(NamedTuple):
 
 def question_card(view: Named, asked: Asked, rows: Ints) -> QuestionCard:
     """For these learners. The rarest answers share one bar."""
-    options = [each._replace(rows=np.intersect1d(each.rows, rows)) for each in asked.options]
+    is_shown = np.isin(np.arange(len(view.roster)), rows)
+    options = [each._replace(rows=each.rows[is_shown[each.rows]]) for each in asked.options]
     options = sorted(
         (each for each in options if len(each.rows) or each.right), key=lambda each: -len(each.rows)
     )
@@ -81,10 +80,9 @@ def _bar(
         return rows[np.isin(rows, option.rows)]
 
     answer = option.answer + f" ({option.version})" * bool(option.version)
-    full = asked.sitting.full[asked.item.question]
     is_mark = not asked.has_answers and option.right is not None
     return OptionBar(
-        say("answers.mark", mark=answer, full=f"{full:g}") if is_mark else answer,
+        say("answers.mark", mark=answer, full=f"{asked.full:g}") if is_mark else answer,
         {True: "right", False: "wrong", None: "unmarked"}[option.right],
         option.misconception,
         len(option.rows),
@@ -148,29 +146,3 @@ def _misconception(view: Named, found: Misconception, rows: Ints) -> Section:
             Card(say("misconception.chosen"), "", lines[-8:]),
         ],
     )
-
-
-def mark_book(view: Named, rows: Ints) -> pd.DataFrame:
-    """A row for each learner: their marks in each quiz, and their percent on each concept."""
-    ids = view.labels if view.hide_names else view.roster.ids
-    about = {"Learner": view.labels, "Id": ids, "Class": view.roster.cohorts}
-    columns = [
-        pd.Series(np.array(own, dtype=object)[rows], name=name)
-        for name, own in about.items()
-        if any(own)
-    ]
-    for at, (marks, full) in by_quiz(view.course).items():
-        name = (
-            quiz_name(view.course, at, view.hide_names, dated=False)
-            if len(view.course.quizzes) > 1
-            else "Marks"
-        )
-        columns.append(
-            pd.Series(marks[rows], name=say("answers.out_of", quiz=name, full=f"{full:g}"))
-        )
-    for part, right, answered in zip(
-        *(own := by_concept(view.course))[:1], own.right.T, own.out_of.T, strict=True
-    ):
-        percent = (100 * right / np.where(answered, answered, np.nan))[rows].round()
-        columns.append(pd.Series(percent, name=f"{part or say('answers.overall')} %"))
-    return pd.concat(columns, axis=1)

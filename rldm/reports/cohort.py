@@ -171,8 +171,8 @@ def group_cards(view: TeacherView, rows: Ints, concept: int) -> Section:
                 say("group.missed", question=item.id, count=count, text=item.text).strip(" :")
             )
         for own in sorted(set(steps.tolist()) - {group.level}):
-            key = "group.step_after_check" if is_check else "group.step"
-            level = step_name(view.scale, own)
+            after_check = "group.step_if_missed" if own < group.level else "group.step_if_right"
+            key, level = after_check if is_check else "group.step", step_name(view.scale, own)
             lines.append(say(key, level=level, names=names(group.learners[steps == own])))
         title = f"{group_title(view.scale, group)} ({len(group.learners):,})"
         cards.append(Card(title, names(group.learners), lines))

@@ -8,8 +8,8 @@ from rldm.analysis.teaching.next_steps import groups
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.progress import Progress, part_of
-from rldm.reports.answers import mark_book
 from rldm.reports.cohort import grid
+from rldm.reports.mark_book import mark_book
 from rldm.reports.table_files import workbook_bytes
 from rldm.reports.tables import progress_table
 from rldm.sentences.cohort import group_title

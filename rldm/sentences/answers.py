@@ -5,6 +5,7 @@ import numpy as np
 from rldm.analysis.answers.chosen import Asked, sittings
 from rldm.engine.arrays import Ints
 from rldm.model.course import Course
+from rldm.model.responses import MASK
 from rldm.model.text import quoted
 from rldm.words import say
 
@@ -12,19 +13,9 @@ from rldm.words import say
 def next_stage(course: Course) -> str:
     """What the next step of tagging would add; nothing once every question has a level."""
     bank, every = course.bank, sittings(course).values()
-    asked = [
-        each
-        for own in every
-        for each in own.questions.values()
-        if each.item.question in bank.questions
-    ]
-    if keyless := sum(
-        any(option.right is None for option in each.options)
-        for each in asked
-        if np.isnan(each.shares).all()
-    ):
+    if keyless := sum(own.marked.keyless for own in every):
         return say("stage.keys", count=keyless)
-    names = {each.item.question for each in asked}
+    names = {name for own in every for name in own.questions}
     if not (with_concepts := {name for name in names if bank.concepts_by_question[name]}):
         return say("stage.concepts")
     if bank.scale.is_binary and with_concepts == names:
@@ -36,7 +27,7 @@ def misled_sentence(asked: Asked) -> str:
     if (misled := asked.misled) is None:
         return ""
     return say(
-        "answers.misled",
+        "answers.miskeyed" if misled.doubts_key else "answers.misled",
         strong=misled.strong,
         among=misled.among,
         answer=quoted(misled.option.answer),
@@ -49,8 +40,13 @@ def question_line(asked: Asked, rows: Ints) -> str:
     name = f"{item.question} {quoted(item.text)}" if item.text else item.question
     if np.isnan(share):
         return say("answers.unmarked", question=name)
-    wrong = [each for each in asked.options if each.right is False and asked.has_answers]
-    counts = [int(np.isin(each.rows, rows).sum()) for each in wrong]
+    wrong = [
+        each
+        for each in asked.options
+        if each.right is False and asked.has_answers and each.answer != MASK
+    ]
+    shown = set(rows.tolist())
+    counts = [len(shown.intersection(each.rows.tolist())) for each in wrong]
     parts = [say("answers.right", question=name, share=share)]
     if any(counts):
         answer = quoted(wrong[int(np.argmax(counts))].answer)

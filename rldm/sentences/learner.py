@@ -102,8 +102,11 @@ def step_sentence(view: TeacherView, learner: int, concept: int) -> str:
     if scale.is_binary:
         return f"{word}."
     step = int(next_levels(view, np.array([learner]), concept)[0])
+    is_untried = view.verdict[learner, concept] == Verdict.CHECK and step > view.targets[concept]
     target = say(
-        "verdict.on_target", target=scale.name(view.targets[concept]), verdict=word.lower()
+        "verdict.too_few" if is_untried else "verdict.on_target",
+        target=scale.name(view.targets[concept]),
+        verdict=word.lower(),
     )
     return f"{target} {say('verdict.next', level=step_name(scale, step))}"
 

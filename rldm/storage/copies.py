@@ -7,17 +7,17 @@ import numpy as np
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item, ItemBank
+from rldm.model.changes.tagging import only_learners, without_typed_labels
 from rldm.model.course import Course
 from rldm.model.keys import is_label, likeness
 from rldm.model.quiz import Quiz
-from rldm.model.responses import Answer, Given, Responses, Roster
+from rldm.model.responses import MASK, Answer, Given, Responses, Roster
 from rldm.words import say
-
-_MASK = "another answer"
 
 
 def with_codes(course: Course) -> Course:
     """With random codes for ids, in a new order, and no names, comments, notes or titles."""
+    course = replace(course, bank=without_typed_labels(course.bank, lambda *_: True))
     if not course.quizzes:
         return replace(course, title="Item bank", habits={})
     ids = course.roster.ids
@@ -83,7 +83,7 @@ def _masked(given: Given, item: Item) -> Given:
         is_near = (likeness(answer.text, key) for key in keys if key)
         return answer.kind == "blank" or is_label(answer.text) or any(is_near)
 
-    answers = (each if is_harmless(each) else each._replace(text=_MASK) for each in given.answers)
+    answers = (each if is_harmless(each) else each._replace(text=MASK) for each in given.answers)
     return replace(given, answers=tuple(answers))
 
 
@@ -95,7 +95,7 @@ def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
         for number, quiz in enumerate(frozen.quizzes, 1)
     )
     alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
-    alone = alone.with_learners({id_: id_ for id_ in ids})
+    alone = only_learners(alone, ids)
     return with_codes(alone) if view.hide_names else alone
 
 

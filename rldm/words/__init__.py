@@ -29,9 +29,12 @@ def say(key: str, /, **fields: object) -> str:
 
 
 def labels() -> dict[str, str]:
-    """The headings and keys that the reports' templates print."""
-    report = book("sentences")["report"]
-    return {name: spoken().catalogue.gettext(text) for name, text in report.items()}
+    """The headings and keys that the templates of a learner's report print."""
+    names = (
+        "comment guide_title key_judged key_level key_range key_untested over_time over_time_key "
+        "priorities radar right_answers"
+    )
+    return {name: say(f"report.{name}") for name in names.split()}
 
 
 def listed(things: Sequence[str], most: int = 8) -> str:

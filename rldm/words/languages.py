@@ -1,6 +1,7 @@
 """The languages of learners' reports. Each is a gettext catalogue, with the English as its ids."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,6 +15,7 @@ from rldm import folders
 from rldm.errors import RldmError
 
 ENGLISH = "en"
+_ALSO = {"mandarin": "zh", "castellano": "es", "espanol": "es", "francais": "fr", "portugues": "pt"}
 _OWN = Path(__file__).parent / "locales"
 
 
@@ -43,12 +45,20 @@ def speaking(language: Language) -> Iterator[None]:
 
 
 def _files() -> dict[str, list[Path]]:
-    """By language: rldm's own catalogue, and then the school's."""
+    """By language, the most general first: rldm's own, the school's, and a region's."""
     found: dict[str, list[Path]] = {ENGLISH: []}
     for folder in _OWN, folders.home() / "languages":
-        for path in sorted(folder.glob("*.po")):
-            found.setdefault(path.stem, []).append(path)
+        for path in sorted(folder.glob("*.po"), key=lambda each: each.stem):
+            code = path.stem.replace("-", "_")
+            if folder is _OWN or _is_code(code):
+                found.setdefault(code, [*found.get(code.partition("_")[0], [])]).append(path)
     return found
+
+
+def _is_code(name: str) -> bool:
+    from babel import localedata  # slow to load, and English does not need it
+
+    return localedata.exists(name)
 
 
 def available() -> dict[str, str]:
@@ -59,21 +69,16 @@ def available() -> dict[str, str]:
 @lru_cache
 def _names(code: str) -> tuple[str, str]:
     """In English, and in itself."""
-    from babel import Locale, UnknownLocaleError  # slow to load, and English does not need it
+    from babel import Locale
 
-    try:
-        locale = Locale.parse(code)
-    except (UnknownLocaleError, ValueError) as error:
-        raise RldmError(
-            f'The catalogue {code}.po needs a language\'s code as its name, as "es.po" has.'
-        ) from error
+    locale = Locale.parse(code)
     return locale.english_name or code, locale.display_name or code
 
 
 def code_of(name: str) -> str | None:
     """From a code such as "pt-BR", or a language's name in English or in itself."""
     codes, wanted = _files(), name.strip().casefold().replace("-", "_")
-    for own in wanted, wanted.partition("_")[0]:
+    for own in _ALSO.get(wanted, wanted), re.split("[_ (]", wanted)[0]:
         for code in codes:
             if own in (each.casefold() for each in (code, *_names(code))):
                 return code
@@ -101,7 +106,9 @@ def _loaded(code: str, *contents: bytes) -> Language:
     catalogue = NullTranslations()
     for content in reversed(contents):
         try:
-            messages = pofile.read_po(io.BytesIO(content), code, abort_invalid=True)
+            messages = pofile.read_po(
+                io.StringIO(content.decode("utf-8-sig")), code, abort_invalid=True
+            )
             for each in messages:
                 _require_fields(each.id, each.string or "")
         except (ValueError, pofile.PoFileError) as error:

@@ -65,6 +65,18 @@ class Visitor:
         box.blur()
         self.wait()
 
+    def pill(self, group, name):
+        self.page.locator(f'[aria-label="{group}"]').get_by_text(name, exact=True).click()
+        self.wait()
+
+    def twice(self, name):
+        """A double click, whose second half lands on whatever the first has put there."""
+        self.page.get_by_role("button", name=name).first.hover()
+        for count in 1, 2:
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.wait()
+
     def download(self, name):
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).first.click()

@@ -28,7 +28,7 @@ def test_a_second_week_needs_only_its_new_questions_tagged(server, visit):
     expect(teacher.page.get_by_role("button", name="Add it")).to_have_count(0)
     teacher.page.get_by_text("Bo Fern (0072, 7A)", exact=True).click()
     teacher.click("Add it, and tag the new questions")
-    teacher.sees("Only the 1 new question")
+    teacher.sees("1 question without a concept")
     teacher.click("Show the class")
     teacher.sees("Year 7 sums · as of 14 September 2026, from 2 quizzes")
     teacher.sees("1 question is not tagged yet")

@@ -4,15 +4,10 @@ import zipfile
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
-from tests.support import FIXTURES, SAMPLE
+from tests.support import FIXTURES, SAMPLE, pdf_pages
 
 AWKWARD = "![](http://127.0.0.2:9/x.png) <img src=x> :smile: www.example.org"
-
-
-def first_page(content):
-    return " ".join(PdfReader(io.BytesIO(content)).pages[0].extract_text().split())
 
 
 def test_from_an_upload_through_every_view_to_a_report(server, visit):
@@ -25,12 +20,12 @@ def test_from_an_upload_through_every_view_to_a_report(server, visit):
     teacher.click("Show the class")
     teacher.sees("Reteach Fractions first")
     teacher.click("Plan for tomorrow", "tab")
-    teacher.sees("Next step: Apply")
+    teacher.sees("A quick check at Apply")
     teacher.click("Learners", "tab")
     teacher.click(AWKWARD)
     expect(teacher.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
-    assert "![](http://127.0.0.2:9/x.png)" in first_page(teacher.download("Report (PDF)"))
-    teacher.go("Questions")
+    assert "![](http://127.0.0.2:9/x.png)" in pdf_pages(teacher.download("Report (PDF)"))[0]
+    teacher.go("Questions", "Slip and guess")
     teacher.sees("Which digit is in the hundreds place")
     teacher.go("Evidence")
     teacher.sees("Told apart well")
@@ -38,10 +33,11 @@ def test_from_an_upload_through_every_view_to_a_report(server, visit):
     assert len(zipfile.ZipFile(io.BytesIO(teacher.download("All the reports"))).namelist()) == 4
 
 
-def test_a_teacher_without_a_bank_tags_the_questions(server, visit):
+def test_questions_are_tagged_in_the_bank_editor(server, visit):
     teacher = visit(server.port)
     teacher.upload(0, "form.csv", (FIXTURES / "layouts/google_forms.csv").read_bytes())
-    teacher.click("Next: tag the questions")
+    teacher.click("Show the answers")
+    teacher.go("Item bank")
     teacher.type("name the concepts", "Sums")
     teacher.click("Add")
     for row, left in enumerate(["2 questions", "1 question"]):
@@ -71,7 +67,7 @@ def test_show_and_a_live_check(server, visit):
     teacher.open_sample()
     teacher.click("Check again", "tab")
     teacher.click("Choose the questions")
-    assert "A few more questions for" in first_page(teacher.download("Sheets to print"))
+    assert "A few more questions for" in pdf_pages(teacher.download("Sheets to print"))[0]
     teacher.go("Learner")
     expect(teacher.page.locator(".rl-account")).to_have_count(4)
     right = teacher.page.locator(".rl-right").count()
@@ -115,7 +111,7 @@ def test_axe_finds_no_serious_fault(server, visit, scheme):
         faults += [
             (page, each["id"], node["html"][:150])
             for each in found
-            if each["impact"] in ("serious", "critical")
+            if each["impact"] in ("serious", "critical") or each["id"] == "heading-order"
             for node in each["nodes"]
         ]
     assert faults == []
@@ -126,7 +122,7 @@ def test_a_pass_mark_can_be_set_and_taken_off_again(server, visit):
     teacher.upload(0, "marks.csv", b"learner,Q1,Q2\nx,4,5\ny,3,1\nz,2,2")
     teacher.upload(1, "bank.csv", b"item,points,Essays\nQ1,5,3\nQ2,5,3")
     teacher.click("Show the class")
-    teacher.go("Questions")
+    teacher.go("Questions", "Slip and guess")
     teacher.page.get_by_text("How the answers were marked").click()
     box = teacher.page.get_by_role("spinbutton", name="Pass mark")
     for typed, correct in ("60", "67%"), ("", "53%"):

@@ -18,7 +18,6 @@ def test_work_outlasts_a_refresh_and_a_restart(visit, tmp_path):
         teacher.go("Learner")
         teacher.type("A comment for the report", "Kept for good")
         teacher.choose("Level", "Create")
-        teacher.click("Set the level")
         teacher.sees("Create (teacher's judgement, ")
         place = address(teacher)
         teacher.page.close()

@@ -17,13 +17,9 @@ from rldm.reports.files import file_names
 from rldm.reports.learner import ladder
 from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
-from tests.support import simulated, view_of
+from tests.support import pdf_pages, simulated, view_of
 
 AWKWARD = ["=1+1", "<b>x</b>", "![](x)", '#read("x")', "../x", "Zoë Ångström", "Σοφία", "Дарья"]
-
-
-def pages(content):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +32,7 @@ def awkward():
 def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
     monkeypatch.setattr(pdf, "BATCH", 10)
     writer = ReportWriter(sample, "family")
-    found, rows = pages(writer.learners_pdf(sample.by_name)), writer.reported(sample.by_name)
+    found, rows = pdf_pages(writer.learners_pdf(sample.by_name)), writer.reported(sample.by_name)
     assert len(found) == len(rows) == 27
     for page, row in zip(found, rows, strict=True):
         assert [name for name in sample.labels if name in page] == [sample.labels[row]]
@@ -62,10 +58,10 @@ def test_the_teachers_word_is_in_every_format(sample):
         who, "Well done"
     )
     writer, rows = ReportWriter(replace(sample, course=test)), np.array([0])
-    for document in pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
+    for document in pdf_pages(writer.learners_pdf(rows))[0], writer.learners_html(rows).decode():
         for said in "Evaluate (teacher", "From the answers alone", "Seen in class", "Well done":
             assert said in document
-    assert "Reached ★" in pages(writer.cohort_pdf(rows))[0]
+    assert "Reached ★" in pdf_pages(writer.cohort_pdf(rows))[0]
     assert "Evaluate ★" in writer.files(rows, "csv")["class-levels.csv"].decode()
 
 
@@ -76,9 +72,9 @@ def test_a_range_never_reaches_an_untested_level(sample):
 
 def test_names_stay_text_in_pdfs(awkward):
     rows = np.arange(len(AWKWARD))
-    for name, page in zip(AWKWARD, pages(awkward.learners_pdf(rows)), strict=True):
+    for name, page in zip(AWKWARD, pdf_pages(awkward.learners_pdf(rows)), strict=True):
         assert f"What {name} has shown" in unicodedata.normalize("NFC", page)
-    assert '#read("x")' in pages(awkward.cohort_pdf(rows))[0]
+    assert '#read("x")' in pdf_pages(awkward.cohort_pdf(rows))[0]
 
 
 def test_html_escapes_names_and_needs_nothing_from_outside(awkward):

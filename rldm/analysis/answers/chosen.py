@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.engine.arrays import Floats, Ints
+from rldm.errors import RldmError
 from rldm.memory import remembered
 from rldm.model.bank import Item, ItemBank
-from rldm.model.changes.corrections import marks_of
 from rldm.model.course import Course
-from rldm.model.keys import exact
 from rldm.model.marking import Marker
 from rldm.model.quiz import Quiz
-from rldm.model.responses import Responses
-from rldm.model.scoring import ROUNDING, Corrections
+from rldm.model.responses import MASK, Responses
+from rldm.model.scoring import ROUNDING, Corrections, Settled, settled
 
 STRONG = 0.25  # the share of the learners, by their marks on the quiz's other questions
 FEWEST_STRONG = 6
@@ -37,6 +36,7 @@ class Misled(NamedTuple):
     option: Option
     strong: int
     among: int
+    doubts_key: bool  # they gave it more often than the others did, as they would a right one
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ class Asked:
     sitting: "Sitting"
     item: Item
     shares: Floats  # of full marks, or NaN
+    full: float
 
     @property
     def has_answers(self) -> bool:
@@ -56,7 +57,7 @@ class Asked:
         """Each learner's position among the distinct answers and versions, or -1; and those."""
         responses, question = self.sitting.quiz.responses, self.item.question
         if (given := responses.given.get(question)) is None:
-            marks = (self.shares * self.sitting.full[question]).round(2)
+            marks = (self.shares * self.full).round(2)
             distinct, choice = np.unique(marks, return_inverse=True)
             return np.where(np.isnan(marks), -1, choice), [(f"{each:g}", "") for each in distinct]
         texts = [(each.text, each.version * (len(given.versions) > 1)) for each in given.answers]
@@ -72,14 +73,14 @@ class Asked:
         """The commonest first."""
         (choice, texts), found = self.choice, []
         order = np.argsort(choice, kind="stable")
-        labels = self.item.misconception_of if self.has_answers else {}
+        labels = self.item.labels_among([text for text, _ in texts]) if self.has_answers else {}
         for own in np.split(order, np.flatnonzero(np.diff(choice[order])) + 1):
             if (at := choice[own[0]]) >= 0:
                 (answer, version), shares = texts[at], self.shares[own]
                 right = (
                     None if np.isnan(shares).all() else bool(np.nanmedian(shares) > 1 - ROUNDING)
                 )
-                label = "" if right or version else labels.get(exact(answer), "")
+                label = "" if right or version else labels.get(answer, "")
                 found.append(Option(answer, version, self.sitting.rows[own], right, label))
         return sorted(found, key=lambda each: -len(each.rows))
 
@@ -98,24 +99,36 @@ class Asked:
         strong = self.sitting.rows[marked][others >= np.quantile(others, 1 - STRONG)]
         for option in self.options[:8]:
             chose = int(np.isin(option.rows, strong).sum())
-            if option.right is False and 2 * chose > len(strong):
-                return Misled(option, chose, len(strong))
+            if option.right is False and option.answer != MASK and 2 * chose > len(strong):
+                is_theirs = chose / len(strong) > len(option.rows) / marked.sum()
+                return Misled(option, chose, len(strong), bool(is_theirs))
         return None
+
+    @property
+    def doubts_key(self) -> bool:
+        return bool(self.misled and self.misled.doubts_key)
+
+    @cached_property
+    def _option_of(self) -> dict[int, Option]:
+        return {row: each for each in self.options for row in each.rows.tolist()}
+
+    @cached_property
+    def _commonest_right(self) -> dict[str, str]:
+        """By version."""
+        return {each.version: each.answer for each in reversed(self.options) if each.right}
 
     def answer_of(self, row: int) -> str:
         """Empty where the file has only marks."""
-        choice, texts = self.choice
-        own = choice[self.sitting.rows == row]
-        return texts[own[0]][0] if self.has_answers and len(own) and own[0] >= 0 else ""
+        own = self._option_of.get(row)
+        return own.answer if own and self.has_answers and own.answer != MASK else ""
 
     def key_for(self, row: int) -> str:
         """The commonest right answer in this learner's version; else the key, if there is one."""
-        version = next((each.version for each in self.options if row in each.rows), "")
-        right = (each.answer for each in self.options if each.right and each.version == version)
-        known = (
-            "" if version else Marker(self.sitting.bank, self.sitting.quiz.responses).key(self.item)
-        )
-        return next(right, known) if self.has_answers else known
+        version = own.version if (own := self._option_of.get(row)) else ""
+        right = self._commonest_right.get(version, MASK) if self.has_answers else MASK
+        if right != MASK or version:
+            return "" if right == MASK else right
+        return Marker(self.sitting.bank, self.sitting.quiz.responses).key(self.item)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,25 +138,29 @@ class Sitting:
     bank: ItemBank
     quiz: Quiz
     rows: Ints  # its learners', in the course's roster
-    shares: Floats  # (its learners, its questions)
-    full: dict[str, float]
+    marked: Settled
 
     @cached_property
     def totals(self) -> tuple[Floats, Ints]:
-        return np.nansum(self.shares, axis=1), (~np.isnan(self.shares)).sum(axis=1)
+        shares = self.marked.shares
+        return np.nansum(shares, axis=1), (~np.isnan(shares)).sum(axis=1)
 
     @cached_property
     def questions(self) -> dict[str, Asked]:
+        columns = zip(
+            self.quiz.responses.questions, self.marked.shares.T, self.marked.full, strict=True
+        )
         return {
-            name: Asked(self, self.bank.questions.get(name, Item(name)), shares)
-            for name, shares in zip(self.quiz.responses.questions, self.shares.T, strict=True)
+            name: Asked(self, self.bank.questions[name], shares, full)
+            for name, shares, full in columns
+            if name in self.bank.questions
         }
 
     def hardest_first(self, rows: Ints) -> list[Asked]:
-        """Those that the strong learners got wrong lead, as their keys may be."""
+        """Those whose keys are in doubt lead."""
         return sorted(
             self.questions.values(),
-            key=lambda each: (not each.misled, np.nan_to_num(each.share_right(rows), nan=2)),
+            key=lambda each: (not each.doubts_key, np.nan_to_num(each.share_right(rows), nan=2)),
         )
 
 
@@ -152,18 +169,17 @@ def sittings(course: Course) -> dict[int, Sitting]:
     """Of the quizzes that count, by position."""
     found = {}
     for at, quiz in course.counting.items():
-        shares, full = _marked(quiz.responses, course.bank, dict(quiz.corrections))
+        marked = _settled(quiz.responses, course.bank, dict(quiz.corrections))
         rows = np.array([course.roster.row[id_] for id_ in quiz.responses.roster.ids])
-        found[at] = Sitting(course.bank, quiz, rows, shares, full)
+        found[at] = Sitting(course.bank, quiz, rows, marked)
     return found
 
 
 @remembered
-def _marked(
-    responses: Responses, bank: ItemBank, corrections: Corrections
-) -> tuple[Floats, dict[str, float]]:
-    shares, full = marks_of(bank, Quiz(responses, corrections=corrections))
-    own = shares.to_numpy().clip(0, 1)
-    if responses.scoring.blanks == "wrong":
-        own[responses.blank & responses.present[:, None] & np.isnan(own)] = 0
-    return own, dict(zip(responses.questions, full, strict=True))
+def _settled(responses: Responses, bank: ItemBank, corrections: Corrections) -> Settled:
+    return settled(bank, responses, corrections)
+
+
+def unsettled(course: Course) -> RldmError | None:
+    """The first doubt that keeps some question from being marked."""
+    return next(filter(None, (own.marked.problem for own in sittings(course).values())), None)

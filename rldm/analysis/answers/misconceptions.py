@@ -1,14 +1,16 @@
 """Who keeps choosing the answers that the teacher has labelled with one misconception.
 
-By chance, a learner picks such an answer about as often as classmates who never pick it elsewhere,
-scaled by how often they are wrong on other questions; and at least as often as a blind wrong answer
-would. Their count is set against the Poisson-binomial law of those chances.
+By chance, a learner picks such an answer as often as classmates who do as well on the other
+questions: a logistic regression on the question and that score. Their count is set against the
+Poisson-binomial law of those chances. Those who stand out are left out of a second regression, so
+that the holders do not set the standard.
 """
 
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from rldm.analysis.answers.chosen import Asked, sittings
 from rldm.engine.arrays import Bools, Floats, Ints
@@ -17,8 +19,10 @@ from rldm.model.course import Course
 
 UNLIKELY = 0.05
 UNLIKELY_SO_FAR = 0.02  # for a count that stops at the last choice, and so flatters it
-FEWEST = 2  # choices; and later chances let pass, for it to have faded
+FEWEST = 2  # choices
+LET_PASS = 3  # later chances, for it to have faded
 PRIOR_ANSWERS = 4
+USUAL_LOGIT, USUAL_SLOPE = -1.5, 0.7
 
 
 class Misconception(NamedTuple):
@@ -33,12 +37,12 @@ class Misconception(NamedTuple):
     faded: Bools  # (learners,) held it, and have let it pass in every later quiz
 
 
-def tail(chances: Floats, count: Ints) -> Floats:
-    """(learners,) P(at least `count` successes), from (learners, trials) independent chances."""
+def mid_p(chances: Floats, count: Ints) -> Floats:
+    """(learners,) P(X > count) + P(X = count) / 2, from (learners, trials) independent chances."""
     law = np.eye(1, chances.shape[1] + 1).repeat(len(chances), axis=0)
     for chance in chances.T[..., None]:
         law = law * (1 - chance) + np.roll(law, 1, axis=1) * chance
-    return (law * (np.arange(law.shape[1]) >= count[:, None])).sum(axis=1)
+    return (law * np.heaviside(np.arange(law.shape[1]) - count[:, None], 0.5)).sum(axis=1)
 
 
 @remembered
@@ -61,22 +65,21 @@ def _tested(
     course: Course, label: str, quizzes: list[int], questions: list[Asked]
 ) -> Misconception:
     shape, quiz = (len(course.roster), len(questions)), np.array(quizzes)
-    shares, chose, blind = np.full(shape, np.nan), np.zeros(shape, dtype=bool), np.zeros(shape[1])
+    shares, (offered, chose) = np.full(shape, np.nan), np.zeros((2, *shape), dtype=bool)
     for at, asked in enumerate(questions):
         shares[asked.sitting.rows, at] = asked.shares
-        own = [each for each in asked.options if each.misconception == label]
-        for option in own:
-            chose[option.rows, at] = True
-        blind[at] = max(len(own), 1) / max(
-            (asked.item.options or len(asked.options)) - 1, len(own), 1
-        )
-    offered = ~np.isnan(shares)
-    chances = _chances(_error_rates(course, shares), blind, offered, chose)
+        for option in asked.options:
+            offered[option.rows, at] = option.right is not None
+            chose[option.rows, at] = option.misconception == label and option.right is not None
+    weakness = logit(_error_rates(course, shares))
+    chances = offered * _chances(weakness, offered, chose)
+    usual = mid_p(chances, chose.sum(axis=1)) > UNLIKELY
+    chances = offered * _chances(weakness, offered & usual[:, None], chose)
     count, last = chose.sum(axis=1), (chose * quiz).max(axis=1, keepdims=True)
     later = offered & (quiz > last)
-    once_held = tail(chances * ~later, count) <= UNLIKELY_SO_FAR
-    is_held = tail(chances, count) <= UNLIKELY
-    faded = (count >= FEWEST) & (once_held | is_held) & (later.sum(axis=1) >= FEWEST)
+    once_held = mid_p(chances * ~later, count) <= UNLIKELY_SO_FAR
+    is_held = mid_p(chances, count) <= UNLIKELY
+    faded = (count >= FEWEST) & (once_held | is_held) & (later.sum(axis=1) >= LET_PASS)
     return Misconception(
         label, questions, quiz, offered, chose, (count >= FEWEST) & is_held & ~faded, faded
     )
@@ -92,7 +95,21 @@ def _error_rates(course: Course, shares: Floats) -> Floats:
     return (answered - won + PRIOR_ANSWERS * usual) / (answered + PRIOR_ANSWERS)
 
 
-def _chances(errors: Floats, blind: Floats, offered: Bools, chose: Bools) -> Floats:
-    others = offered & (chose.sum(axis=1, keepdims=True) == chose)
-    per_error = ((chose & others).sum(axis=0) + blind) / (errors @ others + 1)
-    return offered * (errors[:, None] * np.maximum(per_error, blind)).clip(0, 0.9)
+def _chances(weakness: Floats, among: Bools, chose: Bools) -> Floats:
+    """(learners, questions) from the cells `among`, with unit normal priors about the usual."""
+    from scipy.optimize import minimize  # slow to load, and seldom needed
+
+    centred = weakness - weakness.mean()
+
+    def logits(x: Floats) -> Floats:
+        return USUAL_LOGIT + 2 * x[0] + (USUAL_SLOPE + x[1] / 2) * centred[:, None] + x[2:]
+
+    def loss(x: Floats) -> tuple[float, Floats]:
+        own = logits(x)
+        residual = among * (expit(own) - chose)
+        gradient = 2 * residual.sum(), residual.sum(axis=1) @ centred / 2, *residual.sum(axis=0)
+        return (among * (np.logaddexp(0, own) - chose * own)).sum() + x @ x / 2, gradient + x
+
+    return expit(
+        logits(minimize(loss, np.zeros(2 + chose.shape[1]), jac=True, method="L-BFGS-B").x)
+    )

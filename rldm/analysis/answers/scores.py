@@ -5,60 +5,63 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.answers.chosen import sittings
+from rldm.analysis.answers.chosen import Sitting, sittings
 from rldm.engine.arrays import Floats
 from rldm.memory import remembered
 from rldm.model.course import Course
 
 
 class Scores(NamedTuple):
-    """(learners, parts) arrays."""
+    """(learners, parts) arrays. A blank earns nothing; a question that was not put is no part."""
 
-    parts: list[str]
-    right: Floats
+    parts: list[str]  # "" for all the questions, and then each concept
+    marks: Floats
     out_of: Floats
+
+
+def _marks(course: Course, sitting: Sitting) -> tuple[Floats, Floats]:
+    """(its learners, its questions) marks won, and those that could be."""
+    responses, (shares, full, *_) = sitting.quiz.responses, sitting.marked
+    counting = {item.question for item in course.bank.items if item.id not in course.left_out}
+    full = np.nan_to_num(full) * [name in counting for name in responses.questions]
+    left_blank = responses.blank & responses.present[:, None] & (not sitting.quiz.follow_up)
+    return np.nan_to_num(shares) * full, (~np.isnan(shares) | left_blank) * full
 
 
 @remembered
 def by_concept(course: Course) -> Scores:
-    """Questions right, of those answered. Part marks count in part. The first part, "", is all."""
     uses = course.bank.concepts_by_question
-    parts = [
-        "",
-        *(
-            each
-            for each in course.bank.concepts
-            if any(each in uses.get(q, ()) for q in course.asked)
-        ),
-    ]
-    right, answered = np.zeros((2, len(course.roster), len(parts)))
+    used = {concept for name in course.asked for concept in uses.get(name, ())}
+    parts = ["", *(concept for concept in course.bank.concepts if concept in used)]
+    totals = np.zeros((2, len(course.roster), len(parts)))
     for own in sittings(course).values():
-        among = np.array(
-            [[not part or part in uses.get(q, ()) for part in parts] for q in own.questions],
-            dtype=float,
+        questions = own.quiz.responses.questions
+        among = [[not part or part in uses.get(name, ()) for part in parts] for name in questions]
+        totals[:, own.rows] += _marks(course, own) @ np.reshape(among, (-1, len(parts))).astype(
+            float
         )
-        right[own.rows] += np.nan_to_num(own.shares) @ among.reshape(-1, len(parts))
-        answered[own.rows] += ~np.isnan(own.shares) @ among.reshape(-1, len(parts))
-    return Scores(parts, right.round(2), answered)
+    return Scores(parts, *totals.round(2))
 
 
-def by_quiz(course: Course) -> dict[int, tuple[Floats, float]]:
-    """Each learner's marks, NaN if absent, and the full marks. A follow-up has no one total."""
+def by_quiz(course: Course) -> dict[int, tuple[Floats, Floats]]:
+    """(learners,) marks and full marks, or NaN if absent. A follow-up has no one total."""
     found = {}
     for at, own in sittings(course).items():
-        full, marks = np.array(list(own.full.values())), np.full(len(course.roster), np.nan)
-        marks[own.rows] = np.where(own.totals[1], np.nan_to_num(own.shares) @ full, np.nan)
-        if not own.quiz.follow_up:
-            found[at] = marks.round(2), float(full.sum())
+        totals = np.full((2, len(course.roster)), np.nan)
+        totals[:, own.rows] = np.sum(_marks(course, own), axis=2).round(2)
+        totals[:, totals[1] == 0] = np.nan
+        if not own.quiz.follow_up and not np.isnan(totals).all():
+            found[at] = totals[0], totals[1]
     return found
 
 
 def scores_table(course: Course) -> pd.DataFrame:
-    parts, right, answered = by_concept(course)
+    parts, marks, out_of = by_concept(course)
     learners = np.repeat(np.array(course.roster.ids, dtype=object), len(parts))
     columns = {"learner": learners, "concept": parts * len(course.roster)}
-    counts = {"right": right.ravel(), "answered": answered.ravel()}
-    return pd.DataFrame(columns | counts).convert_dtypes()
+    return pd.DataFrame(
+        columns | {"marks": marks.ravel(), "out_of": out_of.ravel()}
+    ).convert_dtypes()
 
 
 def options_table(course: Course) -> pd.DataFrame:

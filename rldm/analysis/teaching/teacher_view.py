@@ -104,15 +104,11 @@ class TeacherView(Named):
 
     @cached_property
     def secure(self) -> Ints:
-        """The highest level surely reached, or with no miss up to it. Teaching starts here.
-
-        It lies below a target that is not surely reached, so the next step agrees with the verdict.
-        """
+        """The highest level surely reached, or with no miss up to it. Teaching starts here."""
         diagnosis = self.diagnosis
         missed = np.logical_or.accumulate(diagnosis.won_at < diagnosis.answered_at, axis=2)
         flawless = ~missed & (diagnosis.right_at > 0)
         reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE) | flawless
-        reached &= (self.targets[:, None] > LEVELS) | (self.verdict == Verdict.REACHED)[..., None]
         model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
         return np.where(self.judged, self.level, model)
 

@@ -106,7 +106,11 @@ def with_bank(course: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Cou
         free = {old: new for old, new in renamed.items() if new not in calibration.bank.ids}
         items = tuple(Item(free.get(item, item)) for item in calibration.bank.ids)
         calibration = replace(calibration, bank=replace(calibration.bank, items=items))
-    return replace(course, bank=bank, quizzes=quizzes, left_out=left_out, calibration=calibration)
+    course = replace(course, quizzes=quizzes)
+    if course.bank.scale.is_binary and not bank.scale.is_binary:  # "Shown" names no level
+        for cell in [cell for cell, own in course.judgements.items() if own.level]:
+            course = course.judged(*cell, None)
+    return replace(course, bank=bank, left_out=left_out, calibration=calibration)
 
 
 def _concept_name(name: str) -> str:
@@ -150,13 +154,13 @@ def with_concept_renamed(course: Course, old: str, new: str) -> Course:
     )
 
 
-def _with_details(bank: ItemBank, question: str, **details: Any) -> ItemBank:
+def with_details(bank: ItemBank, question: str, **details: Any) -> ItemBank:
     items = (item._replace(**details) if item.question == question else item for item in bank.items)
     return replace(bank, items=tuple(items))
 
 
 def with_key(bank: ItemBank, question: str, key: str) -> ItemBank:
-    return _with_details(bank, question, key=key)
+    return with_details(bank, question, key=key)
 
 
 def with_rulings(bank: ItemBank, question: str, rulings: Mapping[str, bool]) -> ItemBank:
@@ -168,7 +172,7 @@ def with_rulings(bank: ItemBank, question: str, rulings: Mapping[str, bool]) -> 
         joined_list(text for text, right in every.items() if right == kind)
         for kind in (True, False)
     )
-    return _with_details(bank, question, accept=accept, reject=reject)
+    return with_details(bank, question, accept=accept, reject=reject)
 
 
 def with_accepted(bank: ItemBank, answers: Mapping[str, str | Collection[str]]) -> ItemBank:

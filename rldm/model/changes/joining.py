@@ -98,11 +98,15 @@ def with_items(own: ItemBank, other: ItemBank, renamed: Mapping[str, str] = {}) 
         old.setdefault(item.question, []).append((item, levels))
     for item, levels in zip(other.items, theirs.tolist(), strict=True):
         name = renamed.get(item.question, item.question)
-        known = own.questions.get(name, item)._replace(step=None)
-        if any(levels) or name not in old:
-            new.setdefault(name, []).append(
-                (item._replace(question=name).completed_by(known), levels)
-            )
+        item, before = item._replace(question=name), old.get(name, [])
+        if any(levels) or not before:
+            known = own.questions.get(name, item)._replace(step=None, task="")
+            known = next((each for each, _ in before if each.step == item.step), known)
+            new.setdefault(name, []).append((item.completed_by(known), levels))
+        else:
+            new[name] = [
+                (item._replace(step=each.step).completed_by(each), tags) for each, tags in before
+            ]
     rows = [row for own_rows in (old | new).values() for row in own_rows]
     required = np.array([levels for _, levels in rows], np.int8).reshape(len(rows), len(concepts))
     scale = own.scale if own.tagged.any() or (len(own) and not other.tagged.any()) else other.scale
@@ -173,9 +177,13 @@ def joined(course: Course, earlier: Course) -> Course:
         if item.id in earlier.left_out
     )
     grown = with_items(with_items(own, bank, renamed), own)  # the course's own details stand
-    return replace(course, bank=grown, left_out=course.left_out.union(left_out)).with_quizzes(
-        quizzes
-    )
+    languages = {ids[who]: code for who, code in earlier.languages.items()}
+    return replace(
+        course,
+        bank=grown,
+        left_out=course.left_out.union(left_out),
+        languages={**languages, **course.languages},
+    ).with_quizzes(quizzes)
 
 
 def with_last_replaced(course: Course, quiz: Quiz) -> Course:

@@ -10,6 +10,7 @@ import numpy as np
 
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.changes.merging import combine
+from rldm.model.changes.tagging import only_learners
 from rldm.model.course import Course
 from rldm.model.identity import name_key
 from rldm.model.quiz import Quiz, relabelled
@@ -174,7 +175,7 @@ def deleted(course: Course, learner: str) -> Course:
     def unnamed(text: str) -> str:
         return name.sub("…", text)
 
-    rest = course.with_learners({id_: id_ for id_ in course.roster.ids if id_ != learner})
+    rest = only_learners(course, (id_ for id_ in course.roster.ids if id_ != learner))
     quizzes = (
         replace(
             quiz,

@@ -4,14 +4,16 @@ While no question has a level, the bank is a plain Q-matrix, so concepts alone g
 Once one has, a concept waits in `Item.awaiting` until its question has a level too.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from rldm.model.bank import ItemBank
-from rldm.model.keys import exact, joined_list
+from rldm.model.bank import Item, ItemBank
+from rldm.model.changes.editing import with_details
+from rldm.model.course import Course
+from rldm.model.keys import exact, is_label, joined_list
 from rldm.model.scale import BLOOM, SHOWN, Scale
 from rldm.model.text import folded
 
@@ -36,7 +38,7 @@ def tagged(
 ) -> ItemBank:
     """None leaves each question's own concepts, or its own level, as they are."""
     if level and bank.scale.is_binary:
-        bank = _awaiting_levels(bank)
+        bank = awaiting_levels(bank, BLOOM)
     elif not level and bank.scale is BLOOM and not bank.tagged.any():
         bank = replace(bank, scale=SHOWN)
     items, required = list(bank.items), bank.required.copy()
@@ -48,20 +50,51 @@ def tagged(
     return replace(bank, items=tuple(items), required=required)
 
 
-def _awaiting_levels(bank: ItemBank) -> ItemBank:
+def awaiting_levels(bank: ItemBank, scale: Scale) -> ItemBank:
     uses = bank.concepts_by_question
     items = tuple(item._replace(awaiting=joined_list(uses[item.question])) for item in bank.items)
-    return ItemBank(items, bank.concepts, np.zeros_like(bank.required), BLOOM)
+    return ItemBank(items, bank.concepts, np.zeros_like(bank.required), scale)
+
+
+def _written(labels: Mapping[str, str]) -> str:
+    return joined_list(f"{answer}: {label}" for answer, label in labels.items() if label)
 
 
 def with_misconception(bank: ItemBank, question: str, answer: str, label: str) -> ItemBank:
     """An empty label takes it off. One that the bank has in another letter case is that one."""
-    label = " ".join(label.replace(":", " ").split())
+    label = " ".join(label.split()).replace(": ", ", ").rstrip(":")
     label = next((each for each in bank.misconceptions if folded(each) == folded(label)), label)
     labels = bank.questions[question].misconception_of | {exact(answer): label}
-    written = joined_list(f"{text}: {own}" for text, own in labels.items() if own)
-    items = (
-        item._replace(misconceptions=written) if item.question == question else item
-        for item in bank.items
+    return with_details(bank, question, misconceptions=_written(labels))
+
+
+def without_typed_labels(bank: ItemBank, is_gone: Callable[[str, str], bool]) -> ItemBank:
+    """A label holds its answer, which could name someone. `is_gone` takes question and answer."""
+
+    def kept(item: Item) -> str:
+        labels = item.misconception_of.items()
+        return _written(
+            {
+                text: own
+                for text, own in labels
+                if is_label(text) or not is_gone(item.question, text)
+            }
+        )
+
+    return replace(
+        bank, items=tuple(item._replace(misconceptions=kept(item)) for item in bank.items)
     )
-    return replace(bank, items=tuple(items))
+
+
+def only_learners(course: Course, ids: Iterable[str]) -> Course:
+    """With nothing that only the others wrote."""
+
+    def written(own: Course) -> set[tuple[str, str]]:
+        given = (each for quiz in own.quizzes for each in quiz.responses.given.items())
+        return {(question, exact(each.text)) for question, own in given for each in own.answers}
+
+    rest = course.with_learners({id_: id_ for id_ in ids})
+    if not course.bank.misconceptions:
+        return rest
+    gone = written(course) - written(rest)
+    return replace(rest, bank=without_typed_labels(rest.bank, lambda *cell: cell in gone))

@@ -67,6 +67,10 @@ class BankColumns:
 
         return list(filter(is_prose, self._words))
 
+    @property
+    def may_tag(self) -> bool:
+        return not all(map(self._is_other, self._words))
+
     def _is_dense(self, column: int) -> bool:
         return all(level_of(word, BLOOM) != 0 for word in set(self._words[column]))
 

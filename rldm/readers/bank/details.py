@@ -1,5 +1,7 @@
 """The columns of a bank that describe an item: its id, wording, points, key and so on."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rldm.engine.arrays import Ints
@@ -7,10 +9,10 @@ from rldm.errors import RldmError
 from rldm.model.bank import Item
 from rldm.model.keys import joined_list
 from rldm.model.numbers import grouped_number, number
-from rldm.model.scale import BLOOM
+from rldm.model.scale import SCALES
 from rldm.model.text import quoted
 from rldm.readers import headings
-from rldm.readers.bank.level_names import NOT_A_LEVEL, level_of
+from rldm.readers.bank.level_names import near_a_level
 from rldm.readers.files.grid import Header, across
 
 _DETAILS = {
@@ -51,7 +53,7 @@ _DETAILS = {
     "category": ("category", "cognitivedomain", "timssdomain"),
     "misconceptions": ("misconceptions", "misconception"),
 }
-_TASKS = "task", "link", "taskorlink", "practice", "resource"  # unless they hold levels
+_TASKS = "task", "taskorlink", "practice", "nextstep"
 _POINTS_OR_CONCEPT = "weight", "score", "value"
 _VERSIONS_KEY = (
     r"(?:answer )?key[ _(-]+(?:(?:version|form) )?(\w\w?)\)?|(?:version|form) (\w\w?) key"
@@ -80,13 +82,26 @@ def detail_columns(header: Header) -> tuple[int, dict[str, int]]:
             if id_
         )
         found["points"] = at if all(number(text) for text in cells) else None
-    if (at := header.find(_TASKS)) is not None:
-        is_words = any(
-            level_of(text, BLOOM) == NOT_A_LEVEL and len(text) > 12
-            for text in header.grid.column(at, header.body)
-        )
-        found["task"] = at if is_words else None
+    if (at := found["misconceptions"]) is not None and not _mostly(header, at, _is_labelled):
+        found["misconceptions"] = None
+    if (at := header.find(_TASKS)) is not None and _mostly(header, at, _is_task):
+        found["task"] = at
     return item, {detail: at for detail, at in found.items() if at is not None and at != item}
+
+
+def _mostly(header: Header, column: int, holds: Callable[[str], bool]) -> bool:
+    """Of its filled cells. The heading alone could be a concept's, or that of notes."""
+    cells = list(filter(None, header.grid.column(column, header.body)))
+    return 2 * sum(map(holds, cells)) >= len(cells)
+
+
+def _is_labelled(text: str) -> bool:
+    return ":" in text
+
+
+def _is_task(text: str) -> bool:
+    """Neither a question's wording nor a level."""
+    return not text.endswith("?") and not any(near_a_level(text, own) for own in SCALES.values())
 
 
 def key_columns(header: Header) -> dict[int, str]:

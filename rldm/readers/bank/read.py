@@ -54,7 +54,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     columns = BankColumns(
         header, rows, [at for at in others if header.names[at] not in ignored], stated
     )
-    if columns.columns or details.keys().isdisjoint({"key", "misconceptions"}):
+    if columns.may_tag or details.keys().isdisjoint({"key", "misconceptions"}):
         tags = read_tags(columns, choices.concepts)
     else:
         tags = Tags(
@@ -98,7 +98,8 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
 
 def _described(layout: str, bank: ItemBank) -> str:
     tags = f"; scale: {bank.scale.title}; concepts: {listed(bank.concepts, 12)}"
-    return f"Item bank, as {layout}{tags * bool(bank.concepts)}"
+    tasks = "; with tasks for learners' reports" * bool(bank.tasks)
+    return f"Item bank, as {layout}{tags * bool(bank.concepts)}{tasks}"
 
 
 def _only_numbers(header: Header, rows: Ints, columns: Sequence[int]) -> bool:

@@ -8,7 +8,9 @@ import numpy as np
 from rldm.errors import ChoiceNeededError
 from rldm.model.bank import ItemBank
 from rldm.model.changes import joining
+from rldm.model.changes.editing import with_bank
 from rldm.model.changes.quizzes import position_of
+from rldm.model.changes.tagging import awaiting_levels
 from rldm.model.course import Course
 from rldm.model.quiz import Quiz
 from rldm.model.text import quoted
@@ -96,6 +98,8 @@ def with_tags(
     course: Course, given: ItemBank, questions: str | None = None, quiz: int | str | None = None
 ) -> Course:
     """With a bank that comes without new results. It may call its questions as one quiz did."""
+    if course.bank.scale.is_binary and given.tagged.any() and not given.scale.is_binary:
+        course = with_bank(course, awaiting_levels(course.bank, given.scale), {})
     own = course.bank
     if quiz is None:
         waiting = [course.quizzes[at] for at in course.untagged]

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.answers.chosen import sittings
+from rldm.analysis.answers.chosen import sittings, unsettled
 from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Ints
-from rldm.reports.answers import mark_book
+from rldm.reports.mark_book import mark_book
 from rldm.sentences.answers import next_stage, question_line
 from rldm.ui import widgets
 from rldm.ui.session import state
@@ -16,7 +16,12 @@ HARDEST = 3
 
 def stage(view: Named, with_link: bool = True) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if line := state.remember(next_stage, view.course):
+        if problem := unsettled(view.course):
+            why = "" if view.hide_names else problem
+            st.warning(widgets.plain(f"Some questions are not marked yet. {why}"))
+            if st.button("Settle it", icon=":material/edit:"):
+                widgets.show_page("bank")
+        elif line := state.remember(next_stage, view.course):
             st.caption(widgets.plain(line), width="content")
             if with_link and st.button(state.TAGGING, icon=":material/sell:"):
                 widgets.show_page("questions", state.TAGGING)

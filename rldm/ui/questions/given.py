@@ -81,6 +81,6 @@ def misconceptions(view: CourseView, rows: Ints) -> None:
         return
     st.caption(
         "Learners are named where they chose it more often than their other mistakes explain. "
-        "It has faded for those who have since let it pass at least twice."
+        "It has faded for those who have since let it pass at least three times."
     )
     widgets.part("sections", sections)

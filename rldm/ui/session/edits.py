@@ -1,12 +1,12 @@
 """Changes made from a page, and undoing them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import streamlit as st
 
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank
+from rldm.model.changes.editing import with_bank
 from rldm.model.course import Course
 from rldm.storage.undo import Kept
 from rldm.ui import widgets
@@ -32,7 +32,11 @@ def change(edit: Callable[[Course], Course | ItemBank]) -> None:
     except RldmError as error:
         st.session_state[state.key("refused")] = error
         return
-    record(replace(course, bank=changed) if isinstance(changed, ItemBank) else changed)
+    if isinstance(changed, ItemBank):
+        changed = with_bank(course, changed, {})
+        if len(changed.judgements) < len(course.judgements):
+            announce("Your own “Shown” names no level, so it is taken off. Undo brings it back.")
+    record(changed)
     state.redraw()
 
 

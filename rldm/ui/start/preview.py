@@ -7,7 +7,7 @@ import streamlit as st
 
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.responses import Responses
-from rldm.model.scoring import Scored
+from rldm.model.scoring import Scored, settled
 from rldm.readers.reading import Reading
 from rldm.reports.tables import answers_table
 from rldm.ui import widgets
@@ -65,9 +65,10 @@ def problem(error: RldmError | None) -> None:
 
 def scored(reading: Reading, as_table: bool) -> RldmError | None:
     """Returns what stands in the way of marking."""
-    if not reading.is_tagged:
+    if reading.responses is None:
         return None
-    assert reading.responses is not None
+    if not reading.is_tagged:
+        return settled(reading.bank, reading.responses, {}).problem
     try:
         found = reading.scored
     except RldmError as error:

@@ -143,3 +143,17 @@ def test_other_right_answers_and_versions_keys_survive_a_download():
         {"b": "C"},
     )
     assert rldm.read_bank(Source("again.csv", bank_csv(found))).items == found.items
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "concepts", "tasks"),
+    [
+        ("misconception", ("adds the tops", "halves"), ("Heat",), []),
+        ("Misconceptions", ("0", "2"), ("Heat", "Misconceptions"), []),
+        ("task", ("What melts?", "What boils?"), ("Heat",), []),
+        ("task", ("p. 42", "Sheet 4"), ("Heat",), ["p. 42", "Sheet 4"]),
+    ],
+)
+def test_a_column_is_labels_or_tasks_only_if_its_cells_are(heading, cells, concepts, tasks):
+    found = rldm.read_bank(bank(f"item,Heat,{heading}\nQ1,1,{cells[0]}\nQ2,2,{cells[1]}"))
+    assert (found.concepts, [*found.tasks.values()], found.misconceptions) == (concepts, tasks, [])
