@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.answers.chosen import sittings
 from rldm.analysis.answers.misconceptions import find_misconceptions
 from rldm.analysis.answers.scores import options_table, scores_table
 from rldm.model.course import Course
@@ -15,8 +14,6 @@ from rldm.output import write_folder
 from rldm.reports.table_files import csv_bytes
 from rldm.result import Folder, origin_of
 from rldm.sentences import answers
-
-SHOWN = 3  # of the hardest questions, in the summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +48,7 @@ class Questions:
 
     def summary(self) -> list[str]:
         """The last quiz's hardest questions, and what more tags would add."""
-        *_, last = sittings(self.course).values()
-        hardest = last.hardest_first(last.rows)
-        shown = hardest[: max(SHOWN, sum(each.doubts_key for each in hardest))]
-        lines = (answers.question_line(each, last.rows) for each in shown)
+        lines = answers.hardest_lines(self.course, np.arange(len(self.course.roster)))
         return [*lines, *filter(None, [answers.next_stage(self.course)])]
 
     def write(self, out: Folder) -> list[Path]:

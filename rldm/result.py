@@ -21,6 +21,7 @@ from rldm.errors import RldmError
 from rldm.model import diagnosis
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
+from rldm.model.handouts import Audience, PageSize
 from rldm.model.history import history
 from rldm.model.text import digest
 from rldm.output import Origin, write_file, write_folder
@@ -33,8 +34,6 @@ from rldm.storage import format as saved
 from rldm.storage.copies import with_codes
 
 if TYPE_CHECKING:
-    from rldm.reports.learner import Audience
-    from rldm.reports.pdf import PageSize
     from rldm.reports.writer import Format
 Folder = str | os.PathLike[str]
 
@@ -185,17 +184,23 @@ class Result:
         *,
         by_class: bool = False,
         separate: bool = False,
-        audience: "Audience" = "learner",
-        paper: "PageSize" = "a4",
-        language: str = "en",
-        withhold_answers: bool = False,
+        audience: Audience | None = None,
+        paper: PageSize | None = None,
+        language: str | None = None,
+        withhold_answers: bool | None = None,
         progress: Progress = silent,
     ) -> list[str]:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
         from rldm.reports.writer import ReportWriter  # loads Typst and pygal
 
         view = self.view
-        writer = ReportWriter(view, audience, paper, language, withhold_answers)
+        writer = ReportWriter.of(
+            view,
+            audience=audience,
+            paper=paper,
+            language=language,
+            withhold_answers=withhold_answers,
+        )
         if by_class:
             files = writer.packs(format, separate, progress)
         else:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 import rldm
 from rldm.cli import console
 from rldm.cli.options import Items, Out, Results, fits, reads, telling_removals
+from rldm.model.handouts import Audience, PageSize
 from rldm.output import write_file
 
 PREVIEW_ROWS = 5
@@ -96,9 +97,11 @@ def reports(
     format: Annotated[Literal["pdf", "html", "xlsx", "csv"], Option()] = "pdf",
     by_class: Annotated[bool, Option("--by-class", help="A folder for each class.")] = False,
     separate: Annotated[bool, Option("--separate", help="A PDF for each learner.")] = False,
-    audience: Annotated[Literal["learner", "family"], Option(help="Who reads it.")] = "learner",
-    paper: Annotated[Literal["a4", "letter"], Option()] = "a4",
-    language: Annotated[str, Option(metavar="CODE", help="en, es, fr, de, pt, zh or ar.")] = "en",
+    audience: Annotated[Audience | None, Option(help="Who reads it.")] = None,
+    paper: Annotated[PageSize | None, Option()] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="en, es, fr, de, pt, zh or ar.")
+    ] = None,
     withhold_answers: Annotated[
         bool, Option("--withhold-answers", help="Show no missed question in learners' reports.")
     ] = False,
@@ -115,7 +118,7 @@ def reports(
             audience=audience,
             paper=paper,
             language=language,
-            withhold_answers=withhold_answers,
+            withhold_answers=withhold_answers or None,
             progress=progress,
         )
     _tell_reading(result)

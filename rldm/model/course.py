@@ -12,6 +12,7 @@ from rldm import limits
 from rldm.errors import RldmError
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.calibration import Calibration
+from rldm.model.handouts import Handouts
 from rldm.model.quiz import Judgement, Quiz, relabelled
 from rldm.model.ratings import Ratings
 from rldm.model.responses import Responses, Roster
@@ -34,6 +35,7 @@ class Course:
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
     # By learner: the ids and `name_key`s under which files have given them, as the user ruled.
     known_as: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    handouts: Handouts = field(default_factory=Handouts)
     languages: Mapping[str, str] = field(default_factory=dict)  # of their reports, by learner
     habits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # choices, by layout
     focus: range | None = None  # the quizzes that a page or a report speaks of. It is not saved

@@ -1,4 +1,4 @@
-"""The report model of the answers given, and of the misconceptions that they show."""
+"""The report model of the answers given to one question."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -6,13 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.analysis.answers.chosen import Asked, Option
-from rldm.analysis.answers.misconceptions import Misconception, find_misconceptions
 from rldm.analysis.teaching.course_view import Named
-from rldm.engine.arrays import Bools, Ints
-from rldm.reports.cards import MOST_NAMES, Card, Section, names_of
-from rldm.sentences.answers import misled_sentence
-from rldm.sentences.course import quiz_name
-from rldm.words import listed, say
+from rldm.engine.arrays import Ints
+from rldm.reports.cards import names_of
+from rldm.sentences.answers import misled_sentence, share_words
+from rldm.words import say
 
 MOST_OPTIONS = 7
 SIDE_BY_SIDE = 6  # classes
@@ -54,6 +52,8 @@ def question_card(view: Named, asked: Asked, rows: Ints) -> QuestionCard:
         )
         options = [own for own, kept in zip(options, keep, strict=True) if kept]
         options += [Option(say("answers.others"), "", rest, None, "")] if len(rest) else []
+    elif not asked.has_answers:
+        options.sort(key=lambda each: -float(each.answer))
     everyone = np.concatenate([np.empty(0, np.intp), *(each.rows for each in options)])
     cohorts = (
         {name: own[np.isin(own, everyone)] for name, own in view.cohorts.items()}
@@ -66,7 +66,7 @@ def question_card(view: Named, asked: Asked, rows: Ints) -> QuestionCard:
     return QuestionCard(
         asked.item.question,
         asked.item.text,
-        "" if np.isnan(share) else say("answers.share", share=share),
+        "" if np.isnan(share) else share_words(asked, share),
         misled_sentence(asked),
         list(cohorts),
         [_bar(view, asked, each, len(everyone), cohorts) for each in options],
@@ -92,57 +92,5 @@ def _bar(
             (name, names_of(view, among(own)))
             for name, own in (cohorts or {"": view.by_name}).items()
             if len(among(own))
-        ],
-    )
-
-
-def misconception_sections(view: Named, rows: Ints) -> list[Section]:
-    return [_misconception(view, each, rows) for each in find_misconceptions(view.course)]
-
-
-def _misconception(view: Named, found: Misconception, rows: Ints) -> Section:
-    def card(key: str, among: Bools) -> list[Card]:
-        own = rows[among[rows]]
-        counts = zip(
-            own.tolist(), found.chose[own].sum(axis=1), found.offered[own].sum(axis=1), strict=True
-        )
-        names = [
-            say("misconception.learner", name=view.labels[row], chose=chose, offered=offered)
-            for row, chose, offered in counts
-        ]
-        return [Card(f"{say(key)} ({len(own):,})", listed(names, MOST_NAMES), [])] if names else []
-
-    lines = []
-    for at in np.unique(found.quiz).tolist():
-        chose, offered = (
-            int(each[rows][:, found.quiz == at].sum()) for each in (found.chose, found.offered)
-        )
-        questions = listed(
-            [
-                each.item.question
-                for each, quiz in zip(found.questions, found.quiz, strict=True)
-                if quiz == at
-            ]
-        )
-        quiz = quiz_name(view.course, at, view.hide_names)
-        lines += [
-            say(
-                "misconception.in_quiz",
-                quiz=quiz,
-                questions=questions,
-                chose=chose,
-                offered=offered,
-            )
-        ] * bool(offered)
-    nobody = "misconception.nobody" if len(found.questions) > 1 else "misconception.one_question"
-    holders = card("misconception.holds", found.holds) or [
-        Card(say("misconception.holds"), "", [say(nobody)])
-    ]
-    return Section(
-        found.label,
-        [
-            *holders,
-            *card("misconception.faded", found.faded),
-            Card(say("misconception.chosen"), "", lines[-8:]),
         ],
     )

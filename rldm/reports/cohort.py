@@ -14,9 +14,9 @@ from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
 from rldm.model.diagnosis import NOT_ASSESSED
 from rldm.progress import Progress, silent
-from rldm.reports.answers import misconception_sections
 from rldm.reports.cards import MOST_NAMES, Card, Section, names_of
-from rldm.sentences.answers import misled_sentence
+from rldm.reports.misconceptions import misconception_sections
+from rldm.sentences.answers import hardest_lines, misled_sentence
 from rldm.sentences.cohort import (
     cautions,
     change_sentence,
@@ -89,6 +89,7 @@ class CohortReport(NamedTuple):
     groups: list[Section]
     misconceptions: list[Section]
     check: list[Section]
+    hardest: list[str]
     flags: list[Section]
     change: Change | None
     basis: str
@@ -261,6 +262,7 @@ def cohort_report(
         [group_cards(view, rows, neediest_concept(view, rows))],
         misconception_sections(view, rows),
         check_cards(view, rows),
+        hardest_lines(view.course, rows),
         [Section(say("report.flags"), flag_cards(view))],
         change(since(view), rows) if len(view.occasions) > 1 else None,
         basis(view),

@@ -12,12 +12,12 @@ from rldm.charts import palette
 from rldm.charts.over_time import Track, tracks
 from rldm.charts.profile import Spoke, radar_spokes, rings, spoke
 from rldm.engine.arrays import Bools
+from rldm.model.handouts import Audience
 from rldm.sentences.course import basis, shown_title
 from rldm.sentences.learner import level_sentence, quiz_sentence, tally, time_sentences
 from rldm.words import labels, listed, say
 from rldm.words.languages import spoken
 
-Audience = Literal["learner", "family"]
 LISTED_UNANSWERED = 6  # at a level with more items than this, only the answered ones are listed
 
 
@@ -201,14 +201,18 @@ def next_steps(
     view: TeacherView, learner: int, audience: Audience, withhold: bool = False
 ) -> list[NextStep]:
     found, scale = [], view.scale
-    said: set[str] = set()
+    first_for: dict[str, str] = {}  # by task
     for concept, level, missed in priorities(view, learner):
         name, is_beyond = view.concepts[concept], level > len(scale.levels)
         usual = say("report.next_beyond") if is_beyond else scale.level(level).practise
         task = view.course.bank.tasks.get((name, level)) or usual
+        if (first := first_for.setdefault(task, name)) != name:
+            task = say("report.likewise", first=first, concept=name)
         lines = [] if missed is None or withhold else _missed(view, learner, missed, audience)
-        lines += [(say("report.to_do"), task)] * (task not in said)
-        said.add(task)
+        if lines and (needs := view.diagnosis.asked[missed, concept]) != level:
+            label = say("report.missed_at", level=scale.name(int(needs)))
+            lines[0] = label, lines[0][1]
+        lines.append((say("report.to_do"), task))
         is_plain = scale.is_binary or is_beyond
         found.append(
             NextStep(

@@ -6,13 +6,18 @@ import pandas as pd
 from rldm.analysis.answers.scores import by_concept, by_quiz
 from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Ints
+from rldm.readers.results.addresses import is_key
 from rldm.sentences.course import quiz_name
 from rldm.words import say
 
 
 def mark_book(view: Named, rows: Ints) -> pd.DataFrame:
     """A row for each learner: their marks in each quiz, and their percent on each concept."""
-    course, ids = view.course, view.labels if view.hide_names else view.roster.ids
+    course = view.course
+    ids = [
+        "" if view.hide_names or is_key(id_) or id_ == label else id_
+        for id_, label in zip(view.roster.ids, view.labels, strict=True)
+    ]
     about = {"Learner": view.labels, "Id": ids, "Class": view.roster.cohorts}
     columns = [(name, np.array(own, dtype=object)) for name, own in about.items() if any(own)]
     for at, (marks, full) in by_quiz(course).items():

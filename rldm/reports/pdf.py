@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import typst
 
 from rldm.charts import printed as charts
 from rldm.charts.over_time import drawn
+from rldm.model.handouts import PageSize
 from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book, listed, say
 
-PageSize = Literal["a4", "letter"]
 TEMPLATES = Path(__file__).parent / "templates"
 BATCH = 100  # learners in one run of Typst, which bounds memory and lets progress be shown
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import Item
+from rldm.model.handouts import PageSize
 from rldm.reports import pdf
 from rldm.reports.table_files import workbook_bytes
 from rldm.sentences.course import shown_title
@@ -15,7 +16,7 @@ Picks = Mapping[int, list[Item]]
 
 
 def worksheets_pdf(
-    view: TeacherView, picks: Picks, together: bool = False, page_size: pdf.PageSize = "a4"
+    view: TeacherView, picks: Picks, together: bool = False, page_size: PageSize = "a4"
 ) -> bytes:
     """Follow-up questions to print, without levels or keys. A group's sheet names nobody."""
     titles = (

@@ -1,9 +1,9 @@
 """Sets of report files, for the command line and the dashboard alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -11,12 +11,13 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import printed as charts
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
+from rldm.model.handouts import Handouts
 from rldm.progress import Progress, part_of, silent
 from rldm.reports import pdf, web
 from rldm.reports.cohort import cohort_report
 from rldm.reports.cohort_tables import cohort_tables, cohort_workbook
 from rldm.reports.files import file_names
-from rldm.reports.learner import Audience, LearnerReport, learner_report
+from rldm.reports.learner import LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
 from rldm.sentences.course import shown_title
@@ -38,25 +39,31 @@ class ReportWriter:
     """Makes the reports of one diagnosis, for any of its learners."""
 
     view: TeacherView
-    audience: Audience = "learner"
-    page_size: pdf.PageSize = "a4"
-    language: str = ENGLISH  # for the learners who have none of their own
-    withhold_answers: bool = False
 
-    def __post_init__(self) -> None:
-        if self.audience not in ("learner", "family") or self.page_size not in ("a4", "letter"):
-            raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
-        language(self.language)
+    @classmethod
+    def of(cls, view: TeacherView, **handouts: Any) -> "ReportWriter":
+        """With these of the course's `handouts` changed. None leaves one as it is."""
+        changes = {name: own for name, own in handouts.items() if own is not None}
+        if "language" in changes:
+            changes["language"] = language(changes["language"]).code
+        course = replace(view.course, handouts=replace(view.course.handouts, **changes))
+        return cls(replace(view, course=course))
+
+    @property
+    def handouts(self) -> Handouts:
+        return self.view.course.handouts
 
     @cached_property
     def _languages(self) -> dict[str, Language]:
-        """By code. That of a learner whose catalogue is gone is the usual one."""
-        own = available().keys() & self.view.course.languages.values()
-        return {code: language(code) for code in own} | {"": language(self.language)}
+        """By code; without those whose catalogues are gone."""
+        wanted = {self.handouts.language, *self.view.course.languages.values()} - {ENGLISH}
+        return {
+            code: language(code) for code in {ENGLISH, *(wanted and wanted & available().keys())}
+        }
 
     def language_of(self, row: int) -> Language:
-        code = self.view.course.languages.get(self.view.roster.ids[row], "")
-        return self._languages.get(code, self._languages[""])
+        codes = self.view.course.languages.get(self.view.roster.ids[row]), self.handouts.language
+        return self._languages[next((own for own in codes if own in self._languages), ENGLISH)]
 
     @property
     def _items(self) -> pd.DataFrame:
@@ -75,11 +82,13 @@ class ReportWriter:
         for at, row in enumerate(rows.tolist()):
             progress(at / len(rows), "Writing learners' reports")
             with speaking(self.language_of(row)):
-                report = learner_report(self.view, row, self.audience, self.withhold_answers)
+                report = learner_report(
+                    self.view, row, self.handouts.audience, self.handouts.withhold_answers
+                )
             yield report
 
     def learners_pdf(self, rows: Ints, progress: Progress = silent) -> bytes:
-        return pdf.learners_pdf(self._reports(rows, progress), self.page_size)
+        return pdf.learners_pdf(self._reports(rows, progress), self.handouts.paper)
 
     def each_pdf(self, rows: Ints, progress: Progress = silent) -> Files:
         rows = self.reported(rows)
@@ -94,7 +103,7 @@ class ReportWriter:
 
     def cohort_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
         report = cohort_report(self.view, rows, cohort, part_of(progress, 0, 0.5))
-        return pdf.cohort_pdf(report, self._rates_chart, self.page_size)
+        return pdf.cohort_pdf(report, self._rates_chart, self.handouts.paper)
 
     def cohort_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
         report, anchors = cohort_report(self.view, rows, cohort), self.reported(rows).tolist()

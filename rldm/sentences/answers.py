@@ -3,11 +3,15 @@
 import numpy as np
 
 from rldm.analysis.answers.chosen import Asked, sittings
+from rldm.analysis.answers.misconceptions import find_misconceptions
 from rldm.engine.arrays import Ints
 from rldm.model.course import Course
 from rldm.model.responses import MASK
+from rldm.model.scoring import ROUNDING
 from rldm.model.text import quoted
 from rldm.words import say
+
+HARDEST = 3
 
 
 def next_stage(course: Course) -> str:
@@ -20,7 +24,9 @@ def next_stage(course: Course) -> str:
         return say("stage.concepts")
     if bank.scale.is_binary and with_concepts == names:
         return say("stage.levels")
-    return say("stage.rest", count=len(left)) if (left := names - bank.tagged_questions) else ""
+    if not (left := names - bank.tagged_questions):
+        return ""
+    return say("stage.awaiting" if left <= with_concepts else "stage.rest", count=len(left))
 
 
 def misled_sentence(asked: Asked) -> str:
@@ -32,6 +38,11 @@ def misled_sentence(asked: Asked) -> str:
         among=misled.among,
         answer=quoted(misled.option.answer),
     )
+
+
+def share_words(asked: Asked, share: float) -> str:
+    is_graded = ((asked.shares > 0) & (asked.shares < 1 - ROUNDING)).any()
+    return say("answers.share_of_marks" if is_graded else "answers.share", share=share)
 
 
 def question_line(asked: Asked, rows: Ints) -> str:
@@ -47,8 +58,30 @@ def question_line(asked: Asked, rows: Ints) -> str:
     ]
     shown = set(rows.tolist())
     counts = [len(shown.intersection(each.rows.tolist())) for each in wrong]
-    parts = [say("answers.right", question=name, share=share)]
+    parts = [say("answers.right", question=name, share=share_words(asked, share))]
     if any(counts):
         answer = quoted(wrong[int(np.argmax(counts))].answer)
         parts.append(say("answers.commonest", answer=answer, count=max(counts)))
     return " ".join(filter(None, [*parts, misled_sentence(asked)]))
+
+
+def hardest_lines(course: Course, rows: Ints) -> list[str]:
+    """On the last quiz's hardest questions, and any whose key is in doubt."""
+    every = [*sittings(course).values()]
+    last = next((own for own in reversed(every) if not own.quiz.follow_up), every[-1])
+    found = enumerate(last.hardest_first(rows))
+    return [question_line(each, rows) for at, each in found if at < HARDEST or each.doubts_key]
+
+
+def held_lines(course: Course, learner: int) -> list[str]:
+    """On the misconceptions that a learner holds, or held."""
+    return [
+        say(
+            "misconception.own" if each.holds[learner] else "misconception.own_faded",
+            label=each.label,
+            chose=each.chose[learner].sum(),
+            offered=each.offered[learner].sum(),
+        )
+        for each in find_misconceptions(course)
+        if each.holds[learner] or each.faded[learner]
+    ]

@@ -12,6 +12,7 @@ from rldm.memory import remembered
 from rldm.model.bank import Item, ItemBank, Tag
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
+from rldm.model.handouts import Handouts
 from rldm.model.quiz import Judgement, Quiz
 from rldm.model.ratings import Decision, Ratings
 from rldm.model.scale import scale_named
@@ -59,6 +60,7 @@ def members_of(course: Course) -> dict[str, bytes]:
             "truth": [[*cell, level] for cell, level in course.truth.items()],
             "known_as": dict(course.known_as),
             "habits": dict(course.habits),
+            "handouts": vars(course.handouts),
             "languages": dict(course.languages),
         }
     )
@@ -101,6 +103,7 @@ def course_from(read: Read) -> Course:
             for who, own in saved["known_as"].items()
         },
         habits=saved["habits"],
+        handouts=Handouts(**saved["handouts"]),
         languages={who: checked(code, str) for who, code in saved["languages"].items()},
     )
 

@@ -71,6 +71,7 @@ def _what_changed(old: Course, new: Course, in_the_bank: bool) -> str:
         "the comment": old.comments != new.comments,
         "your level": old.judgements != new.judgements,
         "the target": old.targets != new.targets,
+        "the reports' settings": (old.handouts, old.languages) != (new.handouts, new.languages),
         "the new title": old.title != new.title,
     }
     return next((what for what, applies in reasons.items() if applies), "the last change")

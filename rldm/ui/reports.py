@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -28,21 +29,28 @@ PAGE_SIZES = {"a4": "A4", "letter": "Letter"}
 
 
 def writer_for(view: TeacherView) -> ReportWriter:
-    usual = {"audience": "learner", "page size": "a4", "language": ENGLISH, "withhold": False}
-    return state.remember(
-        ReportWriter, view, *(st.session_state.get(*each) for each in usual.items())
-    )
+    return state.remember(ReportWriter, view)
+
+
+def _setting(name: str, shown: object) -> dict[str, Any]:
+    """What ties a widget to one of the course's `handouts`."""
+
+    def changed(now: Course) -> Course:
+        return replace(now, handouts=replace(now.handouts, **{name: st.session_state[key]}))
+
+    widgets.hold(key := state.key(f"handouts {name}"), shown)
+    return {"key": key, "on_change": edits.change, "args": [changed]}
 
 
 def _languages(view: TeacherView) -> None:
     names, own = available(), Counter(view.course.languages.values())
+    usual = view.course.handouts.language
     st.selectbox(
         "Their language",
         names,
         format_func=names.__getitem__,
-        key="language",
-        persist_state="session",
         width=180,
+        **_setting("language", usual if usual in names else ENGLISH),
     )
     with st.popover("A language for each learner"):
         key = state.drawn_key("class list")
@@ -53,7 +61,7 @@ def _languages(view: TeacherView) -> None:
             course, notes = with_languages(now, Source(file.name, file.getvalue()))
             if course is now:
                 raise RldmError(f'{file.name} has no column "language".')
-            edits.announce(" ".join(["The class list is read.", *notes]))
+            st.session_state[state.key("language notes")] = notes
             return course
 
         st.file_uploader(
@@ -76,29 +84,23 @@ def _languages(view: TeacherView) -> None:
 
 
 def settings(view: TeacherView, rows: Ints) -> ReportWriter:
+    now = view.course.handouts
     with st.container(horizontal=True, gap="large"):
-        st.radio(
-            "Learners' reports are for",
-            AUDIENCES,
-            format_func=AUDIENCES.get,
-            key="audience",
-            horizontal=True,
-            persist_state="session",
-        )
-        st.radio(
-            "Paper",
-            PAGE_SIZES,
-            format_func=PAGE_SIZES.get,
-            key="page size",
-            horizontal=True,
-            persist_state="session",
-        )
+        for label, name, options in (
+            ("Learners' reports are for", "audience", AUDIENCES),
+            ("Paper", "paper", PAGE_SIZES),
+        ):
+            setting = _setting(name, getattr(now, name))
+            st.radio(label, options, format_func=options.__getitem__, horizontal=True, **setting)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _languages(view)
+    if not view.hide_names:
+        widgets.notes(st.session_state.get(state.key("language notes"), []))
     st.checkbox(
-        "Withhold the missed questions and their answers", key="withhold", persist_state="session"
+        "Withhold the missed questions and their answers",
+        **_setting("withhold_answers", now.withhold_answers),
     )
-    if view.course.languages or st.session_state["language"] != ENGLISH:
+    if view.course.languages or now.language != ENGLISH:
         st.caption(
             "The translations are machine-made. Your own words and the questions stay as they are."
         )

@@ -20,6 +20,22 @@ window.oneClick ??= (event) => {
 };
 window.addEventListener("click", window.oneClick, true);
 """
+# A text box sends its text only when it loses the focus, which Back and a reload do not take. A
+# reload leaves no time to send it, so the browser asks first.
+_SEND_TEXT = """
+window.sendText ??= (event) => {
+  const box = document.activeElement;
+  if (event.type === "input" || event.type === "blur") {
+    window.unsent = event.type === "input" && box.matches("textarea") ? box : null;
+  } else if (box === window.unsent) {
+    box.blur();
+    event.preventDefault();
+  }
+};
+for (const kind of ["input", "blur", "beforeunload", "popstate"]) {
+  window.addEventListener(kind, window.sendText, true);
+}
+"""
 _log = logging.getLogger(__name__)
 
 
@@ -41,7 +57,7 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     theme = (folders.ASSETS / "style.css").read_text(encoding="utf-8")
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
     with st.container(key="script"):
-        st.html(f"<script>{_ONE_CLICK}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{_ONE_CLICK}{_SEND_TEXT}</script>", unsafe_allow_javascript=True)
     chosen = st.navigation(pages, expanded=True)
     address.follow()
     # Only the switch shows names again: Back must not.

@@ -55,6 +55,7 @@ def answers(bank: ItemBank) -> list[bool]:
                 default=usual,
                 key=f"try {concept} {len(own)}",
                 label_visibility="collapsed",
+                wrap=True,
             )
         kept |= {(at, name): name in chosen for name in names}
         right |= {names[name] for name in chosen}

@@ -15,7 +15,7 @@ def forms_export(questions=10):
         ["Timestamp", "Total score", *(own + part for own in ["Name", *wording] for part in parts)]
     ]
     for learner, luck in enumerate(np.random.default_rng(0).random((20, questions))):
-        given = np.where(luck < 0.85, "It floats", "It melts")
+        given = np.where(luck < 0.95, "It floats", "It melts")
         given[3] = "It sinks" if learner % 2 else "It floats"
         right = given == "It floats"
         cells = [own for at in range(questions) for own in (given[at], f"{right[at]:d}.00 / 1", "")]

@@ -46,6 +46,13 @@ def test_two_tabs_never_overwrite_each_other_in_silence(server, visit):
     other.sees("changed in another tab")
     other.click("Drop mine")
     expect(other.page.get_by_role("textbox", name="A comment")).to_have_value("From the first tab")
+    one.type("A comment for the report", "Changed again")
+    other.click("Next")
+    one.type("A comment for the report", "And again")
+    other.type("A comment for the report", "For someone else")
+    other.click("Previous")
+    expect(other.page.get_by_role("textbox", name="A comment")).to_have_value("And again")
+    assert "not saved" not in other.text()
 
 
 def test_shared_sessions_see_nothing_of_each_other_and_leave_nothing(visit, tmp_path):

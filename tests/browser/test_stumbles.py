@@ -201,3 +201,27 @@ def test_a_small_screen_breaks_no_word_and_shows_the_result(teacher, visit, serv
     assert max(teacher.page.locator(".rl-ladder th").evaluate_all(lines_of_each_word)) == 1
     visitor = visit(server.port, "try-it", viewport=viewport)
     expect(visitor.page.get_by_text("Multiplication: At least").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("leave", ["location.reload()", "history.back()"])
+def test_a_comment_still_being_typed_outlasts_leaving(teacher, running, leave):
+    teacher.go("Learner")
+    teacher.click("Next")
+    name = chosen(teacher).input_value()
+    teacher.page.get_by_role("textbox", name=COMMENT).fill("Half a thought")
+    teacher.page.on("dialog", lambda asked: asked.dismiss())
+    teacher.page.evaluate(leave)
+    teacher.page.wait_for_timeout(1000)
+    teacher.wait()
+    course = saved(running[1])
+    assert course.comments == {course.roster.ids[course.roster.names.index(name)]: "Half a thought"}
+
+
+def test_withheld_answers_stay_withheld_after_a_reload(teacher):
+    teacher.go("Reports")
+    teacher.page.get_by_text("Withhold the missed").click()
+    teacher.choose("Their language", "Spanish")
+    teacher.page.reload()
+    teacher.sees("machine-made")
+    pages = str(pdf_pages(teacher.download("All learners in one PDF")))
+    assert ("Lo que" in pages, "para repasar" in pages) == (True, False)

@@ -31,7 +31,7 @@ def awkward():
 
 def test_each_learner_has_one_page_about_them_alone(sample, monkeypatch):
     monkeypatch.setattr(pdf, "BATCH", 10)
-    writer = ReportWriter(sample, "family")
+    writer = ReportWriter.of(sample, audience="family")
     found, rows = pdf_pages(writer.learners_pdf(sample.by_name)), writer.reported(sample.by_name)
     assert len(found) == len(rows) == 27
     for page, row in zip(found, rows, strict=True):
@@ -47,7 +47,7 @@ def test_up_to_six_concepts_fit_one_page(concepts, paper, height):
     view = view_of(*simulated(learners=8, items=30, concepts=concepts, mixed=0))
     view = replace(view, course=view.course.commented("L000000", "Keep going. " * 15))
     found = PdfReader(
-        io.BytesIO(ReportWriter(view, "family", paper).learners_pdf(view.by_name))
+        io.BytesIO(ReportWriter.of(view, audience="family", paper=paper).learners_pdf(view.by_name))
     ).pages
     assert (len(found), round(found[0].mediabox.height)) == (8, height)
 

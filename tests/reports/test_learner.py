@@ -30,7 +30,7 @@ def test_a_priority_has_the_missed_question_both_answers_and_the_teachers_task()
 
 def test_withheld_answers_are_in_no_format():
     writer, rows = (
-        ReportWriter(view_of(bank(ITEMS), text(RESULTS)), withhold_answers=True),
+        ReportWriter.of(view_of(bank(ITEMS), text(RESULTS)), withhold_answers=True),
         np.arange(3),
     )
     for document in str(pdf_pages(writer.learners_pdf(rows))), writer.learners_html(rows).decode():

@@ -20,6 +20,7 @@ from rldm.model.changes.learners import deleted
 from rldm.model.changes.quizzes import with_changed
 from rldm.model.course import Course
 from rldm.model.diagnosis import diagnose
+from rldm.model.handouts import Handouts
 from rldm.model.quiz import Judgement
 from rldm.model.ratings import Decision
 from rldm.model.scoring import score
@@ -62,6 +63,7 @@ def everything():
         ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
         dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
+        handouts=Handouts("family", "letter", "de", True),
         languages={"007": "es"},
         known_as={"007": (("7", "ana"),)},
         habits={"Moodle": {"attempt": "last", "ignore": ["Mood"]}},

@@ -54,7 +54,9 @@ def english():
         for view in *(TeacherView(each, diagnose(each)) for each in courses), *scales, plain:
             for row in np.flatnonzero(view.known.any(axis=1)).tolist():
                 learner_report(view, row, "family" if row % 2 else "learner")
-    return noting.asked | set(book("sentences")["claim"].values())
+    for_teachers = "or_above", "lowest_untested", "probably", "open"
+    claims = (text for name, text in book("sentences")["claim"].items() if name not in for_teachers)
+    return noting.asked.union(claims) - set(book("sentences")["date"].values())
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -68,7 +70,7 @@ def test_a_class_list_gives_each_learner_their_language(tmp_path):
     listing = text("Name;Home language\nana elm;Español\nBo Fern;ARABIC\nCy Oak;Klingon")
     result = rldm.diagnose(bank(), text(RESULTS), class_list=listing)
     assert "There are no reports in the language of Cy Oak (Klingon)." in result.summary["notes"]
-    writer = ReportWriter(result.view, language="de")
+    writer = ReportWriter.of(result.view, language="de")
     page = writer.learners_html(np.arange(3)).decode()
     assert re.findall(r'<article[^>]* lang="(\w+)" dir="(\w+)"', page) == [
         ("es", "ltr"),

@@ -17,7 +17,7 @@ from rldm.model.responses import MASK, Responses
 from rldm.model.scoring import ROUNDING, Corrections, Settled, settled
 
 STRONG = 0.25  # the share of the learners, by their marks on the quiz's other questions
-FEWEST_STRONG = 6
+FEWEST_STRONG = 6  # who are at most half of the learners
 
 
 class Option(NamedTuple):
@@ -93,10 +93,11 @@ class Asked:
     def misled(self) -> Misled | None:
         won, answered = self.sitting.totals
         marked = ~np.isnan(self.shares)
-        if not self.has_answers or STRONG * marked.sum() < FEWEST_STRONG:
+        if not self.has_answers or marked.sum() < 2 * FEWEST_STRONG:
             return None
         others = (won - self.shares)[marked] / (answered - 1)[marked].clip(1)
-        strong = self.sitting.rows[marked][others >= np.quantile(others, 1 - STRONG)]
+        least = np.sort(others)[-max(FEWEST_STRONG, round(STRONG * len(others)))]
+        strong = self.sitting.rows[marked][others >= least]
         for option in self.options[:8]:
             chose = int(np.isin(option.rows, strong).sum())
             if option.right is False and option.answer != MASK and 2 * chose > len(strong):

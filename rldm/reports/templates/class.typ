@@ -82,6 +82,7 @@
 
 #block(breakable: false, above: 1.8em, {
   heading(level: 2, words.questions)
+  list(..report.hardest)
   text(size: 8.5pt, fill: soft, words.questions_key)
   picture(data.rates, words.questions, width: 100%)
 })

@@ -70,7 +70,7 @@ def new_concepts(bank: ItemBank) -> None:
         label = (
             "Add a concept" if bank.concepts else "First, name the concepts that this quiz tests"
         )
-        st.text_input(label, key=new, placeholder="For example: Fractions, Decimals")
+        st.text_input(label, key=new, placeholder="For example: Forces, Persuasive writing, Ratio")
         st.form_submit_button(
             "Add",
             type="secondary" if bank.concepts else "primary",

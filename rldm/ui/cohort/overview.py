@@ -10,6 +10,8 @@ from rldm.analysis.teaching.headlines import neediest_concept
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
+from rldm.reports.cards import Section
+from rldm.reports.misconceptions import holders_on
 from rldm.sentences.cohort import cautions, headlines
 from rldm.sentences.course import shown_title, twins
 from rldm.sentences.learner import quiz_sentence
@@ -31,7 +33,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   holder.onclick = (event) => {
     const learner = event.target.closest("button")?.dataset.learner;
     if (!learner) return;
-    holder.closest("section")?.scrollTo(0, 0);
+    holder.closest("[data-testid=stMain]")?.scrollTo(0, 0);
     setTriggerValue("learner", learner);
   };
 }
@@ -157,6 +159,8 @@ def groups(view: TeacherView, rows: Ints) -> None:
     widgets.part("sections", [cohort.group_cards(view, rows, concept)])
     if view.judged[rows, concept].any():
         st.caption(say("group.star"))
+    if cards := holders_on(view, rows, view.concepts[concept]):
+        widgets.part("sections", [Section("Misconceptions to listen for", cards)])
 
 
 def check_again(view: TeacherView, rows: Ints) -> None:

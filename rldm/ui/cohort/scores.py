@@ -3,15 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from rldm.analysis.answers.chosen import sittings, unsettled
+from rldm.analysis.answers.chosen import unsettled
 from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Ints
 from rldm.reports.mark_book import mark_book
-from rldm.sentences.answers import next_stage, question_line
+from rldm.sentences.answers import hardest_lines, next_stage
 from rldm.ui import widgets
 from rldm.ui.session import state
-
-HARDEST = 3
 
 
 def stage(view: Named, with_link: bool = True) -> None:
@@ -28,15 +26,12 @@ def stage(view: Named, with_link: bool = True) -> None:
 
 
 def hardest(view: Named, rows: Ints) -> None:
-    *_, last = sittings(view.course).values()
-    widgets.part(
-        "headlines", [question_line(each, rows) for each in last.hardest_first(rows)[:HARDEST]]
-    )
+    widgets.part("headlines", hardest_lines(view.course, rows))
 
 
 def table(view: Named, rows: Ints) -> None:
     book = mark_book(view, rows)
-    widgets.download_table("Scores for the mark book (CSV)", "scores.csv", book)
-    shown = book.drop(columns="Id")
+    widgets.download_table("Scores for the mark book (CSV)", "scores.csv", book.convert_dtypes())
+    shown = book.drop(columns="Id", errors="ignore")
     numbers = [name for name, kind in shown.dtypes.items() if kind == np.float64]
     widgets.table(shown, "Scores", dict.fromkeys(map(str, numbers), "g"))

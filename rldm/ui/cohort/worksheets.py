@@ -7,7 +7,7 @@ from rldm.analysis.adaptive.follow_up import MOST_LEARNERS, follow_up
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import worksheets
-from rldm.ui import reports, widgets
+from rldm.ui import widgets
 from rldm.ui.session import state
 
 NO_SPARES = "To have rldm choose the next questions, add some spare ones to the item bank."
@@ -49,7 +49,7 @@ def show(view: TeacherView, rows: Ints) -> None:
             columns=["Learner", "Questions that would settle most"],
         )
     widgets.table(shown, "Follow-up questions")
-    page_size = reports.writer_for(view).page_size
+    page_size = view.course.handouts.paper
     with st.container(horizontal=True):
         widgets.download(
             "Sheets to print (PDF)",

@@ -21,17 +21,19 @@ def show(view: TeacherView, learner: int) -> None:
     with judgement:
         _judgement(view, who)
     with comment:
-        label, saved = "A comment for the report", view.comment(learner)
         _text(
             st.text_area,
-            label,
+            "A comment for the report",
             who,
-            saved,
+            lambda now: now.comments.get(who, ""),
             lambda now, text: now.commented(who, text),
             height=180,
             max_chars=1500,
         )
-        if st.button("Keep the comment"):
+        is_pressed = st.button("Keep the comment")
+        if state.work().unsaved:
+            st.error("This is not saved. The top of the page says why.")
+        elif is_pressed:
             st.toast("The comment is kept.")
 
 
@@ -39,14 +41,16 @@ def _text(
     widget: Callable[..., str | None],
     label: str,
     about: object,
-    saved: str,
+    read: Callable[[Course], str],
     edit: Callable[[Course, str], Course],
     **more: object,
 ) -> None:
     """Its key outlasts a restart, after which the browser sends the text but no callback runs."""
+    saved = read(state.focused())
     key = digest(state.work().name, state.work().focus, label, about, saved)
 
     def record() -> None:
+        state.catch_up_if(lambda newer: read(newer) == saved)
         state.update(edit(state.focused(), st.session_state[key]))
 
     if (widget(label, saved, key=key, on_change=record, **more) or "").strip() != saved.strip():
@@ -85,7 +89,7 @@ def _judgement(view: TeacherView, who: str) -> None:
             st.text_input,
             "Why (it shows in the report)",
             (who, concept),
-            now.note,
+            lambda course: own.note if (own := course.judgements.get((who, concept))) else "",
             noted,
             max_chars=300,
         )

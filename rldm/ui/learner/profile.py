@@ -7,6 +7,7 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import screen
 from rldm.reports.files import file_names
 from rldm.reports.learner import LearnerReport, answers_behind, learner_report
+from rldm.sentences.answers import held_lines
 from rldm.sentences.learner import step_sentence
 from rldm.ui import reports, widgets
 from rldm.ui.learner import mending, notes
@@ -28,6 +29,9 @@ def shown(view: TeacherView, learner: int) -> None:
     if report := profile(view, learner):
         widgets.part("title", say("report.priorities"))
         widgets.part("priorities", report.priorities)
+        if lines := held_lines(view.course, learner):
+            widgets.part("title", say("report.misconceptions"))
+            widgets.part("headlines", lines)
         if report.tracks:
             widgets.part("title", say("report.over_time"))
             widgets.part("over_time", report)

@@ -6,8 +6,13 @@ from rldm.analysis.answers.chosen import Asked, sittings
 from rldm.analysis.answers.scores import options_table
 from rldm.analysis.teaching.course_view import CourseView
 from rldm.engine.arrays import Ints
+from rldm.model.bank import ItemBank
 from rldm.model.changes.tagging import with_misconception
-from rldm.reports.answers import MOST_OPTIONS, misconception_sections, question_card
+from rldm.model.course import Course
+from rldm.readers.files.source import Source
+from rldm.readers.misconceptions import with_misconceptions
+from rldm.reports.answers import MOST_OPTIONS, question_card
+from rldm.reports.misconceptions import misconception_sections
 from rldm.reports.table_files import csv_bytes
 from rldm.ui import pickers, widgets
 from rldm.ui.session import edits, state
@@ -65,7 +70,7 @@ def _labels(asked: Asked) -> None:
             None,
             key=key,
             accept_new_options=True,
-            placeholder="Type or choose a label",
+            placeholder="Choose a label, or type one and press Enter",
             on_change=label,
             args=[option.answer, key],
             width=420,
@@ -73,14 +78,25 @@ def _labels(asked: Asked) -> None:
 
 
 def misconceptions(view: CourseView, rows: Ints) -> None:
-    if not (sections := state.remember(misconception_sections, view, rows)):
+    if sections := state.remember(misconception_sections, view, rows):
+        st.caption(
+            "Learners are named where they chose it more often than classmates who do as well on "
+            "the other questions. It has faded for those who have since let it pass three times."
+        )
+        widgets.part("sections", sections)
+    else:
         st.info(
             "Under *Answers given*, name the misconception behind a wrong answer. With one label "
             "on three or more questions, this shows who keeps choosing it."
         )
-        return
-    st.caption(
-        "Learners are named where they chose it more often than their other mistakes explain. "
-        "It has faded for those who have since let it pass at least three times."
-    )
-    widgets.part("sections", sections)
+    key = state.drawn_key("labels")
+
+    def read(now: Course) -> ItemBank:
+        file = st.session_state[key]
+        return (
+            with_misconceptions(now.bank, Source(file.name, file.getvalue())) if file else now.bank
+        )
+
+    with st.popover("Labels from a file"):
+        label = "A table with the columns item, answer and misconception"
+        st.file_uploader(label, key=key, on_change=edits.change, args=[read])

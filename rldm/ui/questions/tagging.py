@@ -8,6 +8,7 @@ from rldm.analysis.teaching.course_view import CourseView
 from rldm.model.bank import ItemBank
 from rldm.model.changes.tagging import offered_scale, tagged, tagging_of
 from rldm.model.course import Course
+from rldm.model.text import digest
 from rldm.ui import pickers, widgets
 from rldm.ui.bank import editor, keys
 from rldm.ui.session import edits, state
@@ -67,7 +68,7 @@ def _pills(
     concepts, levels = (state.key(f"{part} of {name}") for part in ("concept", "level"))
     widgets.hold(concepts, concept)
     widgets.hold(levels, level)
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, key=f"pills {digest(name)}"):
         st.pills(
             f"Concept of {widgets.plain(name)}",
             bank.concepts,
@@ -76,6 +77,7 @@ def _pills(
             on_change=lambda: _tag(for_concept, given[concepts], None) if given[concepts] else None,
             disabled=not for_concept,
             label_visibility="collapsed",
+            wrap=True,
         )
         st.pills(
             f"Level of {widgets.plain(name)}",
@@ -85,6 +87,7 @@ def _pills(
             on_change=lambda: _tag(for_level, None, given[levels]) if given[levels] else None,
             disabled=not for_level,
             label_visibility="collapsed",
+            wrap=True,
         )
 
 

@@ -5,6 +5,7 @@ with the session.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NoReturn, TypeVar
@@ -115,6 +116,20 @@ def keep(kept: Kept) -> None:
             now.revision, now.unsaved = library.save(now.name, kept, now.revision), None
         except RldmError as error:
             now.unsaved = error.with_traceback(None)
+
+
+def catch_up_if(is_untouched: Callable[[Course], bool]) -> None:
+    """Take in another tab's changes before an edit, if they left its subject alone."""
+    now, library = work(), hosting.library()
+    if library and not now.unsaved and library.revision(now.name) not in (None, now.revision):
+        with suppress(RldmError):  # saving will say what is wrong
+            kept, revision = library.open(now.name)
+            if (
+                now.course
+                and kept.course.fit_key == now.course.fit_key
+                and is_untouched(kept.course)
+            ):
+                now.kept, now.revision = kept, revision
 
 
 def update_and_forget(course: Course) -> None:

@@ -102,8 +102,8 @@ def test_the_mark_book_weighs_points_counts_blanks_and_skips_what_does_not_count
     results = text("name,Q1,Q2,Q3,Q4,Q5\nAna,0,0,8,1,B\nBo,1,,,1,C\nCy,,,,,")
     course = replace(rldm.questions(results, items).course, left_out=frozenset({"Q4"}))
     book = mark_book(CourseView(course), np.arange(3)).fillna(-1)
-    assert list(book)[2:] == ["Marks (out of 10)", "Overall %", "Heat %"]
-    assert book.iloc[:, 2:].to_numpy().tolist() == [[8, 80, 80], [1, 10, 10], [-1, -1, -1]]
+    assert list(book)[1:] == ["Marks (out of 10)", "Overall %", "Heat %"]
+    assert book.iloc[:, 1:].to_numpy().tolist() == [[8, 80, 80], [1, 10, 10], [-1, -1, -1]]
 
 
 def test_a_label_finds_its_answer_in_another_form():

@@ -1,0 +1,21 @@
+"""How a course's learners' reports are made."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rldm.errors import RldmError
+
+Audience = Literal["learner", "family"]
+PageSize = Literal["a4", "letter"]
+
+
+@dataclass(frozen=True)
+class Handouts:
+    audience: Audience = "learner"
+    paper: PageSize = "a4"
+    language: str = "en"  # for the learners who have none of their own
+    withhold_answers: bool = False
+
+    def __post_init__(self) -> None:
+        if self.audience not in ("learner", "family") or self.paper not in ("a4", "letter"):
+            raise RldmError('The audience is "learner" or "family"; the paper "a4" or "letter".')
