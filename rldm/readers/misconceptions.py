@@ -24,6 +24,6 @@ def with_misconceptions(bank: ItemBank, source: Source) -> ItemBank:
             f"{source.name}: the item bank has none of its items, such as {quoted(rows[0][0])}."
         )
     for item, answer, label in rows:
-        if folded(item) in known:
+        if label and folded(item) in known:
             bank = with_misconception(bank, known[folded(item)], answer, label)
     return bank

@@ -19,7 +19,7 @@ from rldm.model.course import Course
 
 UNLIKELY = 0.05
 UNLIKELY_SO_FAR = 0.02  # for a count that stops at the last choice, and so flatters it
-FEWEST = 2  # choices
+FEWEST, LEAST_SHARE = 2, 1 / 3  # choices, and their share of the chances
 LET_PASS = 3  # later chances, for it to have faded
 PRIOR_ANSWERS = 4
 USUAL_LOGIT, USUAL_SLOPE = -1.5, 0.7
@@ -77,12 +77,15 @@ def _tested(
     chances = offered * _chances(weakness, offered & usual[:, None], chose)
     count, last = chose.sum(axis=1), (chose * quiz).max(axis=1, keepdims=True)
     later = offered & (quiz > last)
-    once_held = mid_p(chances * ~later, count) <= UNLIKELY_SO_FAR
-    is_held = mid_p(chances, count) <= UNLIKELY
-    faded = (count >= FEWEST) & (once_held | is_held) & (later.sum(axis=1) >= LET_PASS)
-    return Misconception(
-        label, questions, quiz, offered, chose, (count >= FEWEST) & is_held & ~faded, faded
-    )
+
+    def stands_out(among: Bools, unlikely: float) -> Bools:
+        is_often = count >= np.maximum(FEWEST, LEAST_SHARE * among.sum(axis=1))
+        return is_often & (mid_p(chances * among, count) <= unlikely)
+
+    is_held = stands_out(offered, UNLIKELY)
+    once_held = is_held | stands_out(offered & ~later, UNLIKELY_SO_FAR)
+    faded = once_held & (later.sum(axis=1) >= LET_PASS)
+    return Misconception(label, questions, quiz, offered, chose, is_held & ~faded, faded)
 
 
 def _error_rates(course: Course, shares: Floats) -> Floats:
