@@ -19,6 +19,7 @@ def main() -> None:
             "For assessment staff": [
                 shell.page("bank", "Item bank", "table_edit"),
                 shell.page("raters", "Raters", "groups"),
+                shell.page("groups", "Groups", "domain"),
                 shell.page("evidence", "Evidence", "fact_check"),
             ],
             "For workshops": [

@@ -17,6 +17,7 @@ from benchmarks.common import table
 from benchmarks.verdicts import calls
 from rldm.analysis.teaching.growth import since
 from rldm.engine.arrays import Floats
+from rldm.model.diagnosis import Diagnosis
 from rldm.simulation.courses import DIFFICULTY, Taught, Term, draw_abilities, draw_course
 
 SEED = 2027
@@ -76,9 +77,8 @@ def ranking(found: Floats, true: Floats) -> float:
     return float(np.mean([spearmanr(own, truth).statistic for own, truth in pairs]))
 
 
-def judged(result: rldm.Result, true: Floats) -> dict[str, float]:
+def judged(diagnosis: Diagnosis, true: Floats) -> dict[str, float]:
     """A learner has a level whose typical question they are past. Every tested level is judged."""
-    diagnosis = result.diagnosis
     tested = diagnosis.assessed[:, :, None] & diagnosis.bands.is_floor & (np.arange(7) > 0)
     has, verdict = (true[:, :, None] > DIFFICULTY)[tested], calls(diagnosis)["verdict"].to_numpy()
     return {
@@ -101,7 +101,7 @@ def standings(name: str, term: Term) -> Iterator[list[str]]:
         }
         for way, result in results.items():
             own = [int(concept.split()[1]) - 1 for concept in result.diagnosis.concepts]
-            found.setdefault(way, []).append(judged(result, true[:, own]))
+            found.setdefault(way, []).append(judged(result.diagnosis, true[:, own]))
         for way, scores in (averages(taught) | {"the ceiling": ceiling(taught, term)}).items():
             found.setdefault(way, []).append({"Spearman": ranking(scores, true)})
     for way, rows in found.items():

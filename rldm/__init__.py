@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rldm.course_file import CourseFile as CourseFile
     from rldm.model.ratings import Decision as Decision
     from rldm.readers.ratings import read_ratings as read_ratings
+    from rldm.reports.group_tables import fairness as fairness
     from rldm.result import Result as Result
     from rldm.sentences.bank import entangled as entangled
     from rldm.sentences.bank import outlook as outlook
@@ -46,6 +47,7 @@ _NAMES = {
     "course_file": "CourseFile",
     "model.ratings": "Decision",
     "readers.ratings": "read_ratings",
+    "reports.group_tables": "fairness",
     "result": "Result",
     "sentences.bank": "entangled outlook validity",
     "sentences.raters": "agreement disagreements",

@@ -24,6 +24,7 @@ from rldm.model.changes.quizzes import position_of, with_changed, with_responses
 from rldm.model.course import Course
 from rldm.model.responses import Scoring
 from rldm.progress import Progress, silent
+from rldm.readers.choices import Choices
 from rldm.readers.course.adding import plan
 from rldm.readers.course.arguments import (
     Date,
@@ -38,7 +39,8 @@ from rldm.readers.course.drops import Drop, Manner
 from rldm.readers.files.source import Input, Source, as_source, read_bytes
 from rldm.readers.misconceptions import with_misconceptions
 from rldm.readers.reading import Reading, read
-from rldm.readers.results.class_list import with_cohorts, with_languages
+from rldm.readers.results.class_list import with_class_list, with_languages
+from rldm.readers.results.groups import require_groups
 from rldm.result import Folder, Result
 from rldm.sentences import fit
 from rldm.storage import format as saved
@@ -64,17 +66,16 @@ def _read(
     if results:
         usual = course.quizzes[-1].responses.scoring if course.quizzes else Scoring()
         return read(course.bank, results, how, replace(usual, **manner.rule)), course
-    if made := replace(how, accept={}, cells=None, class_list=None).made():
+    if made := replace(how, accept={}, cells=None, class_list=None, classes=None, group=()).made():
         assert isinstance(source, Source)
         raise RldmError(
             f"{source.name} has been read already, so this cannot be chosen: {made[0]}."
         )
     notes: list[str] = []
+    if how.class_list is not None:
+        course, notes = with_class_list(course, as_source(how.class_list, "The class list"), how)
     for at, quiz in enumerate(course.quizzes):
         own = replace(quiz.responses, scoring=replace(quiz.responses.scoring, **manner.rule))
-        if how.class_list is not None:
-            roster, notes = with_cohorts(own.roster, as_source(how.class_list, "The class list"))
-            own = replace(own, roster=roster)
         course = with_responses(course, at, taken_as(how.cells, own) if how.cells else own)
     last = course.quizzes[-1].responses if course.quizzes else None
     bank = with_accepted(course.bank, how.accept)
@@ -188,6 +189,12 @@ def load(
     if (listing := choices.get("class_list")) is not None:
         course, notes = with_languages(course, as_source(listing, "The class list"))
         loaded = loaded._replace(remarks=(*loaded.remarks, *notes))
+    if group := Choices(group=choices.get("group", ())).group:
+        with naming_the_argument():
+            require_groups(
+                course.roster, group, loaded.reading.groups_offered if loaded.reading else ()
+            )
+        course = course.with_groups(group)
     if misconceptions is not None:
         labels = as_source(misconceptions, "The misconceptions")
         course = replace(course, bank=with_misconceptions(course.bank, labels))

@@ -14,6 +14,7 @@ class Limits(NamedTuple):
     quizzes: int = 300
     tags: int = 5_000  # concepts needed, summed over items, that the standard method fits
     answers: int = 50_000_000
+    groups: int = 3_000  # schools, classes and subgroups together
     raters: int = 50
     rated_cells: int = 20_000
     upload_megabytes: int = 50

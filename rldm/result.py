@@ -12,6 +12,7 @@ import pandas as pd
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
 from rldm.analysis.fit.separability import COLUMNS, measure_separability
+from rldm.analysis.groups.shares import GroupFigures
 from rldm.analysis.teaching.growth import since
 from rldm.analysis.teaching.level_table import levels_table
 from rldm.analysis.teaching.teacher_view import TeacherView
@@ -28,6 +29,7 @@ from rldm.output import Origin, write_file, write_folder
 from rldm.progress import Progress, silent
 from rldm.readers.reading import Reading
 from rldm.reports import tables
+from rldm.reports.group_tables import fairness, gaps_table, groups_table
 from rldm.reports.table_files import csv_bytes, json_bytes
 from rldm.sentences.course import twins
 from rldm.storage import format as saved
@@ -42,7 +44,7 @@ def origin_of(command: str, course: Course) -> Origin:
     """Other answers outdate any command's files, and another fit those of the same command."""
     answers = (
         digest(
-            own.roster,
+            (own.roster.ids, own.roster.names, own.roster.cohorts),
             own.questions,
             own.marks,
             own.blank,
@@ -53,7 +55,11 @@ def origin_of(command: str, course: Course) -> Origin:
     return Origin(
         command,
         digest(*answers),
-        digest(course.fit_key, [item.misconceptions for item in course.bank.items]),
+        digest(
+            course.fit_key,
+            [item.misconceptions for item in course.bank.items],
+            [*course.roster.groups.items()],
+        ),
     )
 
 
@@ -129,6 +135,23 @@ class Result:
             raise RldmError("There is no earlier quiz to compare with. Give one as `earlier`.")
         return tables.progress_table(since(self.view, max(len(self.view.occasions) - 2, 0)))
 
+    @cached_property
+    def _group_figures(self) -> GroupFigures:
+        return GroupFigures.of(self.view)
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """The share of each school, class and subgroup at each concept's target."""
+        return groups_table(self._group_figures)
+
+    @cached_property
+    def gaps(self) -> pd.DataFrame:
+        return gaps_table(self._group_figures)
+
+    @cached_property
+    def fairness(self) -> pd.DataFrame:
+        return fairness(self.assessment)
+
     @property
     def _selector(self) -> ItemSelector:
         return ItemSelector.after(self.assessment, self.diagnosis)
@@ -166,6 +189,9 @@ class Result:
         if len(self.assessment.quizzes) > 1:
             files["history.csv"] = csv_bytes(self.history)
             files["progress.csv"] = csv_bytes(self.growth)
+        if self.assessment.roster.groups:
+            on_groups = {"groups": self.groups, "gaps": self.gaps, "fairness": self.fairness}
+            files |= {f"{name}.csv": csv_bytes(table) for name, table in on_groups.items()}
         return files
 
     def write(self, out: Folder, save: bool = False) -> list[Path]:
@@ -188,6 +214,8 @@ class Result:
         paper: PageSize | None = None,
         language: str | None = None,
         withhold_answers: bool | None = None,
+        every_concept: bool | None = None,
+        summary: bool = False,
         progress: Progress = silent,
     ) -> list[str]:
         """Write the files of `rldm reports`. Returns warnings, such as of names without a font."""
@@ -200,7 +228,11 @@ class Result:
             paper=paper,
             language=language,
             withhold_answers=withhold_answers,
+            every_concept=every_concept,
         )
+        if summary:
+            self._write("reports", out, {"summary.pdf": writer.summary_pdf(progress)})
+            return []
         if by_class:
             files = writer.packs(format, separate, progress)
         else:

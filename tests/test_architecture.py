@@ -19,7 +19,7 @@ LAYERS = [
     "samples result answers_result course_file api",
     "server",
     "ui.address ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
-    "ui.start ui.bank ui.raters ui.evidence ui",
+    "ui.start ui.bank ui.raters ui.groups ui.evidence ui",
     "cli __init__ __main__",
 ]
 RANK = {name: rank for rank, name in enumerate(" ".join(LAYERS).split())}

@@ -28,9 +28,9 @@ def spoke(view: TeacherView, learner: int, concept: int) -> Spoke:
     return Spoke(view.concepts[concept], level, low, high, hardest)
 
 
-def radar_spokes(view: TeacherView, learner: int) -> tuple[Spoke, ...]:
-    """The assessed concepts; or none, where they do not suit a radar."""
-    known = view.known[learner].nonzero()[0].tolist()
+def radar_spokes(view: TeacherView, learner: int, concepts: Sequence[int]) -> tuple[Spoke, ...]:
+    """Those of these concepts that were assessed; or none, where they do not suit a radar."""
+    known = [at for at in concepts if view.known[learner, at]]
     suits = len(known) in RADAR_CONCEPTS
     return tuple(spoke(view, learner, concept) for concept in known) if suits else ()
 

@@ -100,7 +100,10 @@ def radar(spokes: Sequence[Spoke], scale: Scale) -> Figure:
             "type": "category",
             "categoryarray": [str(angle) for angle in angles],
             "tickvals": [str(angle) for angle in angles],
-            "ticktext": [label(each.concept, 15) for each in spokes],
+            "ticktext": [
+                label(each.concept, 15 if at else 40, 3 if at else 2)
+                for at, each in enumerate(spokes)
+            ],
             "direction": "clockwise",
             "gridcolor": _GRID,
             "linecolor": _GRID,

@@ -110,6 +110,13 @@ def _reading(
     class_list: Annotated[
         Path | None, Option(metavar="FILE", help="A table of learners and their classes.")
     ] = None,
+    classes: Annotated[
+        Literal["apart", "same"] | None,
+        Option(help="Classes of one name in several schools. Default: apart."),
+    ] = None,
+    group: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Keep this column, to compare its groups.")
+    ] = None,
     sheet: Annotated[Text, Option(help='The sheet of results, or "all".')] = None,
     encoding: Annotated[Text, Option(help="Of the results, such as cp1252.")] = None,
     concepts: Annotated[

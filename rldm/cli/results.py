@@ -105,6 +105,12 @@ def reports(
     withhold_answers: Annotated[
         bool, Option("--withhold-answers", help="Show no missed question in learners' reports.")
     ] = False,
+    every_concept: Annotated[
+        bool, Option("--every-concept", help="Do not roll them up to domains.")
+    ] = False,
+    summary: Annotated[
+        bool, Option("--summary", help="Write only summary.pdf, for a board.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Write the learners' reports and the class report."""
@@ -119,6 +125,8 @@ def reports(
             paper=paper,
             language=language,
             withhold_answers=withhold_answers or None,
+            every_concept=every_concept or None,
+            summary=summary,
             progress=progress,
         )
     _tell_reading(result)

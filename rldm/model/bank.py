@@ -1,7 +1,7 @@
 """The item bank: which level each item needs on each concept (the paper's EKC tensor)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -83,6 +83,13 @@ class Tag(NamedTuple):
     level: int
 
 
+class About(NamedTuple):
+    """What a bank says of a concept."""
+
+    domain: str = ""
+    description: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class ItemBank:
     """Items, concepts, and the level that each item needs on each concept.
@@ -94,6 +101,7 @@ class ItemBank:
     concepts: tuple[str, ...]
     required: Ints  # (items, concepts)
     scale: Scale = BLOOM
+    about: Mapping[str, About] = field(default_factory=dict)  # by concept
 
     def __post_init__(self) -> None:
         self.require_within_limits("The item bank", limits.SAVED_BANKS)
@@ -193,7 +201,22 @@ class ItemBank:
             tuple(self.concepts[column] for column in used),
             self.required[rows][:, used],
             self.scale,
+            self.about,
         )
+
+    def about_of(self, concept: str) -> About:
+        return self.about.get(concept, About())
+
+    def domains_of(self, concepts: Sequence[str]) -> dict[str, list[int]]:
+        """Their positions by domain. A concept without one is its own."""
+        found: dict[str, list[int]] = {}
+        for at, concept in enumerate(concepts):
+            found.setdefault(self.about_of(concept).domain or concept, []).append(at)
+        return found
+
+    def has_domains(self, concepts: Sequence[str]) -> bool:
+        """Whether any two of these share one."""
+        return len(self.domains_of(concepts)) < len(concepts)
 
     def retagged(self, item: str, levels: Sequence[int]) -> "ItemBank":
         required = self.required.copy()

@@ -1,7 +1,7 @@
 """A course: one roster, one bank and dated quizzes. One test is a course of one quiz."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from rldm.model.handouts import Handouts
 from rldm.model.quiz import Judgement, Quiz, relabelled
 from rldm.model.ratings import Ratings
 from rldm.model.responses import Responses, Roster
-from rldm.model.text import digest
+from rldm.model.text import bare, digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,8 @@ class Course:
         for roster in rosters:
             for id_, name, cohort in zip(roster.ids, roster.names, roster.cohorts, strict=True):
                 names[id_], cohorts[id_] = names.get(id_) or name, cohort or cohorts.get(id_, "")
-        return Roster(tuple(names), tuple(names.values()), tuple(cohorts.values()))
+        everyone = Roster(tuple(names), tuple(names.values()), tuple(cohorts.values()))
+        return everyone.grouped_by(*rosters)
 
     @cached_property
     def asked(self) -> frozenset[str]:
@@ -188,6 +189,24 @@ class Course:
                 quiz, judgements={**quiz.judgements, **judged}, comments={**quiz.comments, **said}
             ),
         )
+
+    def with_rosters(self, change: Callable[[Roster], Roster]) -> "Course":
+        """With each quiz's learners described otherwise."""
+        quizzes = (
+            replace(quiz, responses=replace(quiz.responses, roster=change(quiz.responses.roster)))
+            for quiz in self.quizzes
+        )
+        return replace(self, quizzes=tuple(quizzes))
+
+    def with_groups(self, kept: Collection[str]) -> "Course":
+        """With only the groups under these headings."""
+        wanted = set(map(bare, kept))
+
+        def only(roster: Roster) -> Roster:
+            groups = {name: own for name, own in roster.groups.items() if bare(name) in wanted}
+            return replace(roster, groups=groups)
+
+        return self.with_rosters(only) if self.roster.groups else self
 
     def with_quiz(self, at: int, quiz: Quiz) -> "Course":
         return replace(self, quizzes=(*self.quizzes[:at], quiz, *self.quizzes[at + 1 :]))

@@ -15,6 +15,7 @@ class Handouts:
     paper: PageSize = "a4"
     language: str = "en"  # for the learners who have none of their own
     withhold_answers: bool = False
+    every_concept: bool = False  # where they would be rolled up to domains
 
     def __post_init__(self) -> None:
         if self.audience not in ("learner", "family") or self.paper not in ("a4", "letter"):

@@ -7,7 +7,7 @@ import numpy as np
 from rldm.engine.course_fit import CourseFit
 from rldm.errors import RldmError
 from rldm.memory import remembered
-from rldm.model.diagnosis import Diagnosis, diagnose_scored
+from rldm.model.diagnosis import Diagnosis, diagnose, diagnose_scored
 from rldm.progress import Progress, silent
 
 
@@ -41,3 +41,10 @@ def pooled(diagnosis: Diagnosis, progress: Progress = silent) -> Diagnosis:
     if diagnosis.problem.schedule is None:
         return diagnosis
     return diagnose_scored(diagnosis.scored, diagnosis.course, progress)
+
+
+def under_standard(diagnosis: Diagnosis, progress: Progress = silent) -> Diagnosis:
+    """For analyses that need its ladder, whichever method the course has."""
+    if diagnosis.method.model == "ladder":
+        return diagnosis
+    return diagnose(diagnosis.course.with_standard_method(), progress)

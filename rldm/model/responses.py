@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
-from rldm.model.text import digest, folded, repeated
+from rldm.model.text import bare, digest, folded, repeated
 from rldm.words import say
 
 _CODE = re.compile(r"(?<![^\W_])(?:[A-Za-z]?\d\d?[A-Za-z]?\d?|[A-Z])(?![^\W_])")
@@ -32,9 +32,11 @@ class Roster:
     ids: tuple[str, ...]
     names: tuple[str, ...]
     cohorts: tuple[str, ...]
+    # Each learner's school, gender and so on, by heading. No diagnosis reads them.
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
-        if not len(self.ids) == len(self.names) == len(self.cohorts):
+        if {*map(len, (self.names, self.cohorts, *self.groups.values()))} != {len(self.ids)}:
             raise RldmError("Every learner needs an id, a name and a class, even if empty.")
         if len(set(self.ids)) < len(self.ids):
             raise RldmError(f'The learner "{repeated(self.ids)[0]}" is there twice.')
@@ -89,8 +91,25 @@ class Roster:
         return dict(zip(cohorts, rows, strict=False))
 
     def only(self, rows: Sequence[int] | Ints) -> "Roster":
-        parts = self.ids, self.names, self.cohorts
-        return Roster(*(tuple(part[row] for row in rows) for part in parts))
+        def picked(part: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(part[row] for row in rows)
+
+        groups = {heading: picked(each) for heading, each in self.groups.items()}
+        return Roster(picked(self.ids), picked(self.names), picked(self.cohorts), groups)
+
+    def grouped_by(self, *others: "Roster") -> "Roster":
+        """With the groups that these give its learners. A later one that gives any stands."""
+        spelling = {bare(heading): heading for heading in self.groups}
+        groups = {heading: list(each) for heading, each in self.groups.items()}
+        for other in others:
+            for heading, each in other.groups.items():
+                own = groups.setdefault(
+                    spelling.setdefault(bare(heading), heading), [""] * len(self)
+                )
+                for id_, group in zip(other.ids, each, strict=True):
+                    if group and id_ in self.row:
+                        own[self.row[id_]] = group
+        return replace(self, groups={heading: tuple(each) for heading, each in groups.items()})
 
 
 def cohort_label(cohort: str) -> str:

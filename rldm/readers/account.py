@@ -33,6 +33,7 @@ class FileAccount:
     sheets: Sequence[str] = ()
     rounds: int = 0  # the times that the class sat it, if several
     dates: Sequence[datetime.date] = ()  # when it was sat; two, where day and month could swap
+    groups: Sequence[str] = ()  # the headings that could be kept as groups
 
     def matching(self) -> list[tuple[str, str, str]]:
         """Each question's heading, its item, and what matched them."""

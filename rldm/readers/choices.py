@@ -21,6 +21,8 @@ class Choices:
     class_column: str | None = None
     class_from_file: bool = False
     class_list: Input | None = None
+    classes: Literal["apart", "same"] | None = None  # those of one name in several schools
+    group: Collection[str] = ()  # headings of the results or the class list, to keep
     attempt: Literal["first", "last", "best"] | None = None
     cells: Literal["marks", "answers"] | None = None  # what a plain table holds
     match: Mapping[str, str] = field(default_factory=dict)  # heading to item id
@@ -38,9 +40,11 @@ class Choices:
             raise RldmError(f'The attempt is "first", "last" or "best", not "{self.attempt}".')
         if self.cells not in (None, "marks", "answers"):
             raise RldmError(f'The cells hold "marks" or "answers", not "{self.cells}".')
+        if self.classes not in (None, "apart", "same"):
+            raise RldmError(f'The classes are "apart" or the "same", not "{self.classes}".')
         if self.questions not in (None, "new", "same"):
             raise RldmError(f'The questions are "new" or the "same", not "{self.questions}".')
-        for name in "ignore", "concepts":
+        for name in "ignore", "concepts", "group":
             if isinstance(one := getattr(self, name), str):
                 object.__setattr__(self, name, (one,))
 

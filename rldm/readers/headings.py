@@ -30,6 +30,8 @@ CLASSES = _words(
     "class, class name, your class, cohort, section names, section, sections, quiz class, group,"
     "groups, form, period, homeroom, set, klasse, classe, clase, grupo"
 )
+SCHOOLS = _words("school, school name, campus, building, site, schule, école, escuela, escola")
+TEACHERS = _words("teacher, teacher name, class teacher, instructor, lehrer, enseignant, profesor")
 LANGUAGES = _words(
     "language, home language, family language, report language, lang, idioma, langue"
 )
@@ -61,7 +63,7 @@ PERSONAL = _words(
     "school, year, present, absent, attendance, duration, time taken"
 )
 NOT_QUESTIONS = frozenset(
-    (*WHO, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES, *STATES, *TOTALS, *PERSONAL)
+    (*WHO, *CLASSES, *COUNTERS, *ATTEMPTS, *TIMES, *STATES, *TOTALS, *PERSONAL, *SCHOOLS, *TEACHERS)
 )
 
 ITEMS = _words(

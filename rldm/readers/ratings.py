@@ -1,17 +1,17 @@
 """Reading ratings: one file for all raters, or a sheet from each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import count, product
 from os.path import commonprefix
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rldm import limits
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
-from rldm.model.ratings import GAP, UNNAMED, Ratings, Unit
+from rldm.model.ratings import GAP, UNNAMED, Ratings, Sheets, Unit, completed, spelling_key
 from rldm.model.scale import Scale, scale_named
 from rldm.model.text import folded, quoted
 from rldm.readers import headings
@@ -25,7 +25,7 @@ from rldm.readers.files.source import Input, Source, as_source
 from rldm.readers.raters import rater_columns
 
 _RATERS = "rater", "ratername", "coder", "judge", "reviewer"
-_UNTAGGED = -2  # an empty cell of a bank: "not needed", wherever another rater gave a level
+_NO_NAME = re.compile(r"\(\d+\)|\bcopy(?: of)?\b|\brating[ _-]?sheet(?![a-z])", re.I)
 
 
 class _Rating(NamedTuple):
@@ -36,49 +36,86 @@ class _Rating(NamedTuple):
     where: str
 
 
+class SheetsRead(NamedTuple):
+    sheets: Sheets
+    scale: Scale
+    from_names: list[str]  # the raters who are called after their files
+
+
 def read_ratings(files: Input | list[Any], scale: Scale | str | None = None) -> Ratings:
     """A file without a column of raters is one rater's, named after the file."""
-    scale = scale_named(scale) if isinstance(scale, str) else scale
     files = files if isinstance(files, list) else [files]
+    found = read_sheets(
+        [as_source(each, "The ratings") for each in files],
+        scale_named(scale) if isinstance(scale, str) else scale,
+    )
+    _require_one_spelling(found.sheets)
+    return Ratings.of(completed(found.sheets), found.scale).compared()
+
+
+def read_sheets(
+    sources: list[Source], scale: Scale | None, others: Collection[str] = ()
+) -> SheetsRead:
+    """`others` are the raters whose sheets are in already."""
     spelling: dict[tuple[int, str], str] = {}
-    levels: dict[tuple[Unit, str], int] = {}
-    unneeded = {}
-    sources = [as_source(each, "The ratings") for each in files]
-    for source, own in zip(sources, _raters_of(sources), strict=True):
-        found, scale = _read(source, own, scale, len(sources) == 1)
+    sheets: dict[str, dict[Unit, int]] = {}
+    from_names = _raters_of(sources, others)
+    for source, own in zip(sources, from_names, strict=True):
+        found, scale = _read(source, own, scale, len(sources) == 1 and not others)
+        if all(rating.level == GAP for rating in found):
+            raise RldmError(
+                f'{source.name} has no ratings. Fill in its column "level", or leave it out.'
+            )
+        units: dict[Unit, set[str]] = {}
         for rating in found:
             item, concept, rater = (
                 spelling.setdefault((part, folded(name).rstrip(".")), name)
                 for part, name in enumerate(rating[:3])
             )
-            if rating.level == _UNTAGGED:
-                unneeded[(item, concept), rater] = 0
-            elif levels.setdefault(((item, concept), rater), rating.level) != rating.level:
+            sheet, unit = sheets.setdefault(rater, {}), (item, concept)
+            if GAP not in (rating.level, sheet.get(unit, GAP)) and sheet[unit] != rating.level:
                 raise RldmError(
                     f"{rating.where}: {rater} gave {quoted(item)} two levels on {quoted(concept)}. "
                     "Keep one."
                 )
-    if scale is None or not levels:
-        raise RldmError('There are no ratings. Fill in the column "level" of the rating sheet.')
-    units = {unit: at for at, unit in enumerate(dict.fromkeys(unit for unit, _ in levels))}
-    levels |= {(unit, rater): 0 for unit, rater in unneeded if unit in units}
-    raters = sorted({rater for _, rater in levels})
-    limits.require_within(len(raters), limits.in_force().raters, "raters", "The ratings")
-    limits.require_within(
-        len(units), limits.in_force().rated_cells, "items and concepts", "The ratings"
-    )
-    matrix = np.full((len(units), len(raters)), GAP, dtype=np.int8)
-    for (unit, rater), level in levels.items():
-        matrix[units[unit], raters.index(rater)] = level
-    return Ratings(tuple(units), tuple(raters), matrix, scale)
+            sheet[unit] = max(rating.level, sheet.get(unit, GAP))
+            units.setdefault(unit, set()).add(rater)
+        _mark_gaps(sheets, units)
+    assert scale is not None
+    sheets = {rater: own for rater, own in sheets.items() if set(own.values()) != {GAP}}
+    return SheetsRead(sheets, scale, [name for name in from_names if name in sheets])
 
 
-def _raters_of(sources: list[Source]) -> list[str]:
-    """The files' names, less the words that they all start with, as in "rating sheet - Ines"."""
-    stems = [PurePath(source.name).stem for source in sources]
+def _mark_gaps(sheets: dict[str, dict[Unit, int]], units: dict[Unit, set[str]]) -> None:
+    """In a file of several raters a missing row is a gap, unless one of three or more added it."""
+    raters = set().union(*units.values())
+    for unit, own in units.items():
+        for rater in raters - own if len(own) > 1 or len(raters) < 3 else ():
+            sheets[rater].setdefault(unit, GAP)
+
+
+def _require_one_spelling(sheets: Sheets) -> None:
+    for part in 0, 1:
+        first: dict[str, tuple[str, str]] = {}
+        for rater, own in sheets.items():
+            names = dict.fromkeys(unit[part] for unit in own)
+            for name in names:
+                other, whose = first.setdefault(spelling_key(name), (name, rater))
+                if other not in names:
+                    raise RldmError(
+                        f"{whose} has {quoted(other)}, and {rater} has {quoted(name)}. If they are "
+                        "one, spell them alike; if not, name them more distinctly."
+                    )
+
+
+def _raters_of(sources: list[Source], others: Collection[str]) -> list[str]:
+    """The files' names, less the form's own name and the words that they all start with."""
+    stems = [_NO_NAME.sub("", PurePath(source.name).stem).strip(" _-") for source in sources]
     shared = re.match(r"(?:.*[ _-])?", commonprefix(stems))  # noqa: RUF071 - not paths
     short = [stem[shared.end() if shared else 0 :] for stem in stems]
     names = short if len(stems) > 1 and all(name[:1].isalpha() for name in short) else stems
+    free = (name for number in count(1) if (name := f"Rater {number}") not in (*others, *names))
+    names = [name if any(map(str.isalpha, name)) else next(free) for name in names]
     return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]
 
 
@@ -87,16 +124,10 @@ def _read(
 ) -> tuple[list[_Rating], Scale]:
     if (header := _header(source, alone)) is None:  # a rater may have filled in a bank
         bank, _ = read_bank(source, Choices(scale=scale.key if scale else None))
-        cells = np.ndindex(bank.required.shape)
         tags = [
-            _Rating(
-                bank.ids[row],
-                bank.concepts[at],
-                own,
-                int(bank.required[row, at]) or _UNTAGGED,
-                source.name,
-            )
-            for row, at in cells
+            _Rating(item, concept, own, level, source.name)
+            for row, item in enumerate(bank.ids)
+            for concept, level in bank.tags(row).items()
         ]
         return tags, bank.scale
     grid, rows = header.grid, header.body
@@ -152,19 +183,21 @@ def _ratings(
     grid, rows = header.grid, header.body
     item, concept, rater = columns
     unnamed = rater is None or len(names) > 1 or not grid.codes[rows, rater].any()
-    for at, column in np.argwhere(levels != GAP).tolist():
+    needed = [each for each in ((item, concept) if unnamed else columns) if each is not None]
+    for at, column in product(range(len(rows)), range(levels.shape[1])):
         cells = grid.row(rows[at])
-        for needed in (item, concept) if unnamed else columns:
-            if needed is not None and not cells[needed]:
-                raise RldmError(
-                    f"{grid.cell(rows[at], needed)}: this rating has no "
-                    f"{header.headings[needed]}. Fill it in."
-                )
+        if lacking := [each for each in needed if not cells[each]]:
+            if levels[at, column] == GAP:
+                continue
+            raise RldmError(
+                f"{grid.cell(rows[at], lacking[0])}: this rating has no "
+                f"{header.headings[lacking[0]]}. Fill it in."
+            )
         who = names[column] if unnamed or rater is None else cells[rater]
         yield _Rating(
             cells[item],
             UNNAMED if concept is None else cells[concept],
             who,
-            levels[at, column],
+            int(levels[at, column]),
             grid.cell(rows[at], item),
         )

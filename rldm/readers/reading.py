@@ -22,7 +22,8 @@ from rldm.readers.account import FileAccount
 from rldm.readers.bank.read import read_bank
 from rldm.readers.choices import Choices
 from rldm.readers.files.source import Input, Source, as_source
-from rldm.readers.results.class_list import with_cohorts
+from rldm.readers.results.class_list import groups_in, with_cohorts
+from rldm.readers.results.groups import settled_groups
 from rldm.readers.results.layouts.long import MARKING_SHEET
 from rldm.readers.results.new_questions import Growing
 from rldm.readers.results.read import Part, read_results_file
@@ -38,6 +39,7 @@ class Reading:
     doubt: ChoiceNeededError | None
     title: str
     choices: Choices
+    shared_names: Sequence[str] = ()  # of classes in several schools, or under several teachers
 
     @cached_property
     def scored(self) -> Scored:
@@ -75,6 +77,15 @@ class Reading:
         return {heading: match.item for heading, match in columns if match and heading not in twice}
 
     @property
+    def groups_offered(self) -> list[str]:
+        """The headings of the results and the class list that could be kept as groups."""
+        found = [heading for file in self.files for heading in file.groups]
+        if self.choices.class_list is not None:
+            found += groups_in(as_source(self.choices.class_list, "The class list"))
+        kept = self.responses.roster.groups if self.responses else ()
+        return [*dict.fromkeys([*found, *kept])]
+
+    @property
     def other_headings(self) -> list[str]:
         """Of the columns that are no questions, any of which could say who sat."""
         unmatched = [own.heading for file in self.files for own in file.columns if not own.match]
@@ -93,6 +104,8 @@ class Reading:
         if len(cohorts := set(responses.roster.cohorts) - {""}) > 1:
             found += f", {counted(len(cohorts), 'class')}"
         lines.append(f"{found}.")
+        if groups := [*responses.roster.groups]:
+            lines.append(f"Kept for the figures on groups: {listed(groups)}.")
         if not self.bank.concepts:
             asked = (
                 quoted(item.text or item.id)
@@ -155,7 +168,11 @@ def read(
     bank = bank and with_accepted(bank, choices.accept)
     parts: list[Part] = []
     for source in sources:
-        parts += read_results_file(source, bank, choices, scoring, growing)
+        # Without a bank, a later form's own questions are as new as the first one's.
+        more = growing or (
+            Growing((), (), len(parts) + 1, has_bank=False) if items is None else None
+        )
+        parts += read_results_file(source, bank, choices, scoring, more)
         bank = parts[-1].bank
     if bank is None:
         raise RldmError("Give an item bank, results, or both.")
@@ -164,7 +181,17 @@ def read(
     responses, remarks = _joined(
         parts, bank, choices, name_classes=not growing or len(sources) == 1
     )
-    return Reading(bank, responses, files, remarks, doubt, title, choices)
+    shared: list[str] = []
+    if responses is not None:
+        roster, shared = settled_groups(responses.roster, choices)
+        responses = replace(responses, roster=roster) if roster != responses.roster else responses
+        if shared and choices.classes is None:
+            choices = replace(choices, classes="apart")
+            remarks.append(
+                f"Classes in different schools or under different teachers share the names "
+                f"{listed(shared, 4)}. They are kept apart, unless you say that they are the same."
+            )
+    return Reading(bank, responses, files, remarks, doubt, title, choices, shared)
 
 
 def bank_beside(
@@ -216,7 +243,7 @@ def _joined(
         responses, remarks = merge(found, numbered.tolist(), bank, choices.attempt)
     if choices.class_list is not None:
         roster, notes = with_cohorts(
-            responses.roster, as_source(choices.class_list, "The class list")
+            responses.roster, as_source(choices.class_list, "The class list"), choices.group
         )
         responses, remarks = replace(responses, roster=roster), remarks + notes
     return responses, remarks

@@ -1,5 +1,6 @@
 """The report model for a class. The Class page shows the same parts."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rldm.analysis.answers.chosen import sittings
@@ -113,9 +114,13 @@ def _cell(view: TeacherView, learner: int, concept: int, by_target: bool) -> Cel
 
 
 def grid(
-    view: TeacherView, rows: Ints, by_target: bool = True, progress: Progress = silent
+    view: TeacherView,
+    rows: Ints,
+    by_target: bool = True,
+    progress: Progress = silent,
+    only: Sequence[int] = (),
 ) -> LevelGrid:
-    concepts = range(len(view.concepts))
+    concepts = only or range(len(view.concepts))
     targets = [
         ""
         if view.scale.is_binary
@@ -129,7 +134,7 @@ def grid(
             GridRow(row, view.labels[row], [_cell(view, row, at, by_target) for at in concepts])
         )
     return LevelGrid(
-        list(zip(view.concepts, targets, strict=True)),
+        [(view.concepts[at], target) for at, target in zip(concepts, targets, strict=True)],
         lines,
         say("group.star") * bool(view.judged[rows].any()),
     )
@@ -249,21 +254,22 @@ def _misled(view: TeacherView, item: Item) -> str:
 
 
 def cohort_report(
-    view: TeacherView, rows: Ints, cohort: str = "", progress: Progress = silent
+    view: TeacherView, shown: TeacherView, rows: Ints, cohort: str = "", progress: Progress = silent
 ) -> CohortReport:
-    concepts = list(enumerate(view.concepts))
+    """Levels are given as `shown` has them, which may be by domain."""
+    concepts = list(enumerate(shown.concepts))
     return CohortReport(
         say("report.class_title"),
         " · ".join(filter(None, [shown_title(view), cohort, counted(len(rows), "learner")])),
         headlines(view, rows),
         cautions(view.diagnosis),
-        grid(view, rows, progress=progress),
-        [bar(view, rows, at, concept) for at, concept in concepts],
+        grid(shown, rows, progress=progress),
+        [bar(shown, rows, at, concept) for at, concept in concepts],
         [group_cards(view, rows, neediest_concept(view, rows))],
         misconception_sections(view, rows),
-        check_cards(view, rows),
+        check_cards(shown, rows),
         hardest_lines(view.course, rows),
         [Section(say("report.flags"), flag_cards(view))],
-        change(since(view), rows) if len(view.occasions) > 1 else None,
+        change(since(shown), rows) if len(view.occasions) > 1 else None,
         basis(view),
     )

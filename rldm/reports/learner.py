@@ -1,5 +1,6 @@
 """The report model for one learner. It holds no probability, rank or classmate."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +15,13 @@ from rldm.charts.profile import Spoke, radar_spokes, rings, spoke
 from rldm.engine.arrays import Bools
 from rldm.model.handouts import Audience
 from rldm.sentences.course import basis, shown_title
-from rldm.sentences.learner import level_sentence, quiz_sentence, tally, time_sentences
+from rldm.sentences.learner import (
+    concept_name,
+    level_sentence,
+    quiz_sentence,
+    tally,
+    time_sentences,
+)
 from rldm.words import labels, listed, say
 from rldm.words.languages import spoken
 
@@ -164,7 +171,7 @@ def concept_report(
     if len(view.occasions) > 1:
         asides += time_sentences(since(view), learner, concept)
     return ConceptReport(
-        view.concepts[concept],
+        concept_name(view, view.concepts[concept]),
         ladder(view, learner, concept),
         tally(view, learner, concept),
         level_sentence(view, learner, concept),
@@ -206,6 +213,7 @@ def next_steps(
         name, is_beyond = view.concepts[concept], level > len(scale.levels)
         usual = say("report.next_beyond") if is_beyond else scale.level(level).practise
         task = view.course.bank.tasks.get((name, level)) or usual
+        name = concept_name(view, name)
         if (first := first_for.setdefault(task, name)) != name:
             task = say("report.likewise", first=first, concept=name)
         lines = [] if missed is None or withhold else _missed(view, learner, missed, audience)
@@ -238,11 +246,30 @@ def _missed(
 
 
 def learner_report(
-    view: TeacherView, learner: int, audience: Audience = "learner", withhold: bool = False
+    view: TeacherView,
+    learner: int,
+    audience: Audience = "learner",
+    withhold: bool = False,
+    shown: TeacherView | None = None,
+    only: Sequence[int] = (),
 ) -> LearnerReport:
-    """In the language that is being spoken."""
-    scale, name, spokes = view.scale, view.labels[learner], radar_spokes(view, learner)
-    concepts = [concept_report(view, learner, at, audience) for at in range(len(view.concepts))]
+    """In the language that is being spoken. Levels are those of `shown`, and `only` some of them.
+
+    Where that is by domain, the concepts on which the teacher set a level follow.
+    """
+    shown, scale, name = shown or view, view.scale, view.labels[learner]
+    only = only or range(len(shown.concepts))
+    names = {shown.concepts[at]: concept_name(view, shown.concepts[at]) for at in only}
+    spokes = tuple(
+        each._replace(concept=names[each.concept]) for each in radar_spokes(shown, learner, only)
+    )
+    concepts = [concept_report(shown, learner, at, audience) for at in only]
+    judged = (
+        at
+        for at in np.flatnonzero(view.judged[learner]).tolist()
+        if view.concepts[at] not in shown.concepts
+    )
+    concepts += [concept_report(view, learner, at, audience) for at in judged]
     guide = "report.guide_binary" if scale.is_binary else "report.guide"
     return LearnerReport(
         name,
@@ -256,7 +283,11 @@ def learner_report(
         say("report.rings", levels=say("list.comma").join(rings(spokes, scale))) if spokes else "",
         view.comment(learner),
         say(guide, first=scale.names[1], last=scale.names[-1]) if audience == "family" else "",
-        tracks(view, learner),
+        [
+            each._replace(concept=names[each.concept])
+            for each in tracks(shown, learner)
+            if each.concept in names
+        ],
         basis(view, learner),
         labels(),
         spoken().code,

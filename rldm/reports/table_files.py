@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from rldm.model.bank import ItemBank
+from rldm.model.bank import About, ItemBank
 from rldm.model.scale import BLOOM, SHOWN
 from rldm.readers.bank.columns import stands_out
 
@@ -40,6 +40,9 @@ def bank_csv(bank: ItemBank, for_excel: bool = False) -> bytes:
     That row also vouches for a concept that every item needs, which the reader would else query.
     """
     table = bank.table().convert_dtypes()
+    about = pd.DataFrame(map(bank.about_of, bank.concepts), bank.concepts, About._fields).T
+    if len(about := about[(about != "").any(axis=1)].rename_axis("item").reset_index()):
+        table = pd.concat([about, table.astype(object)])[table.columns]
     implied = SHOWN if bank.required.max(initial=0) == 1 else BLOOM
     scale = pd.DataFrame(columns=["Scale", bank.scale.key])
     above = (

@@ -7,6 +7,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from rldm.analysis.groups.fairness import find_fairness
+from rldm.analysis.groups.shares import GroupFigures
+from rldm.analysis.teaching.by_domain import by_domain
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import printed as charts
 from rldm.engine.arrays import Ints
@@ -17,6 +20,7 @@ from rldm.reports import pdf, web
 from rldm.reports.cohort import cohort_report
 from rldm.reports.cohort_tables import cohort_tables, cohort_workbook
 from rldm.reports.files import file_names
+from rldm.reports.groups import summary
 from rldm.reports.learner import LearnerReport, learner_report
 from rldm.reports.table_files import csv_bytes
 from rldm.reports.tables import items_table
@@ -66,6 +70,10 @@ class ReportWriter:
         return self._languages[next((own for own in codes if own in self._languages), ENGLISH)]
 
     @property
+    def _shown(self) -> TeacherView:
+        return self.view if self.handouts.every_concept else by_domain(self.view)
+
+    @property
     def _items(self) -> pd.DataFrame:
         return items_table(self.view.diagnosis)
 
@@ -83,7 +91,11 @@ class ReportWriter:
             progress(at / len(rows), "Writing learners' reports")
             with speaking(self.language_of(row)):
                 report = learner_report(
-                    self.view, row, self.handouts.audience, self.handouts.withhold_answers
+                    self.view,
+                    row,
+                    self.handouts.audience,
+                    self.handouts.withhold_answers,
+                    self._shown,
                 )
             yield report
 
@@ -102,13 +114,21 @@ class ReportWriter:
         return web.document(self._reports(rows, progress), shown_title(self.view))
 
     def cohort_pdf(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report = cohort_report(self.view, rows, cohort, part_of(progress, 0, 0.5))
+        report = cohort_report(self.view, self._shown, rows, cohort, part_of(progress, 0, 0.5))
         return pdf.cohort_pdf(report, self._rates_chart, self.handouts.paper)
 
     def cohort_html(self, rows: Ints, cohort: str = "", progress: Progress = silent) -> bytes:
-        report, anchors = cohort_report(self.view, rows, cohort), self.reported(rows).tolist()
+        report, anchors = (
+            cohort_report(self.view, self._shown, rows, cohort),
+            self.reported(rows).tolist(),
+        )
         learners = self._reports(rows, progress)
         return web.document(learners, report.subtitle, report, self._rates_chart, anchors)
+
+    def summary_pdf(self, progress: Progress = silent) -> bytes:
+        figures = GroupFigures.of(self.view, part_of(progress, 0, 0.8))
+        report = summary(figures, find_fairness(self.view.course))
+        return pdf.compiled("summary", self.handouts.paper, report=report)
 
     def files(
         self,

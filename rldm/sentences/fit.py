@@ -55,7 +55,9 @@ def model_fit(diagnosis: Diagnosis) -> WordedFit:
     """Whether the model reproduces items' percent correct, and pairs' correlations."""
     found = deepcopy(measure_fit(diagnosis))  # the caller may change its tables
     figures = say("fit.figures", srmsr=found.srmsr, by_chance=found.by_chance)
-    return WordedFit(**vars(found), verdict=say(f"fit.{found.finding}", figures=figures))
+    return WordedFit(
+        **vars(found), verdict=say(f"fit.{found.finding}", figures=figures, count=len(found.pairs))
+    )
 
 
 def separability(diagnosis: Diagnosis) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rldm.analysis.items.flags import Flag, find_flags
 from rldm.analysis.items.tag_check import Suggestion, suggest_tags
-from rldm.model.bank import ItemBank
+from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, silent
 from rldm.words import say
@@ -47,13 +47,13 @@ def _evidence(flag: Flag) -> str:
 def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[WordedSuggestion]:
     """Other tags that would fit clearly better, best first."""
     return [
-        WordedSuggestion(**vars(each), change=_change(diagnosis.bank, each))
+        WordedSuggestion(**vars(each), change=tag_change(diagnosis.scored.bank, each.tag))
         for each in suggest_tags(diagnosis, progress)
     ]
 
 
-def _change(bank: ItemBank, suggestion: Suggestion) -> str:
-    (item, concept, level), scale = suggestion.tag, bank.scale
+def tag_change(bank: ItemBank, tag: Tag) -> str:
+    (item, concept, level), scale = tag, bank.scale
     now = bank.tags(bank.ids.index(item)).get(concept, 0)
     form = "drop" if not level else "move" if now else "add_binary" if scale.is_binary else "add"
     return say(f"retag.{form}", concept=concept, level=scale.name(level), now=scale.name(now))

@@ -16,6 +16,13 @@ def level_name(scale: Scale, level: int) -> str:
     return say("level.not_assessed") if level == NOT_ASSESSED else scale.name(level)
 
 
+def concept_name(view: TeacherView, concept: str) -> str:
+    """For a family: its description; or its domain, where its own name is only a code."""
+    domain, description = view.course.bank.about_of(concept)
+    is_code = " " not in concept and any(map(str.isdigit, concept))
+    return description or (f"{domain} ({concept})" if domain and is_code else concept)
+
+
 def band_name(view: TeacherView, concept: int, floor: int) -> str:
     """A band in a word or two, claiming no level that was not tested."""
     ceiling = view.diagnosis.bands.ceiling_of[concept, floor]

@@ -14,7 +14,7 @@ from rldm.model.bank import Item, ItemBank
 from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.model.responses import Responses, Roster, require_size
-from rldm.progress import Progress, silent
+from rldm.progress import Progress, part_of, silent
 from rldm.simulation import worlds
 from rldm.simulation.ceiling import ceiling
 from rldm.simulation.worlds import World
@@ -23,6 +23,7 @@ MEAN_LEVEL, LEVEL_VARIANCE = 2.0, 3.0
 NOISE_SHAPE = 1, 2  # the Beta with the mean and spread of the true values in the paper's Table 3
 ALMOST_NOBODY = 0.01  # of learners master the item
 BINS = 10
+LONG = 300_000  # learners × items × concepts
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,15 @@ def _figures(world: World, diagnosis: Diagnosis) -> dict[str, float]:
 
 
 def _repeat(
-    protocol: Protocol, repetition: int, methods: Sequence[str]
+    protocol: Protocol, repetition: int, methods: Sequence[str], progress: Progress = silent
 ) -> tuple[pd.DataFrame, ...]:
     world = protocol.world(repetition)
     test, (guess, master) = as_course(world, with_truth=False), world.rates
     masters = worlds.meets_needs(world.levels, world.required).mean(axis=0)
     rows, items, claims = [], [], []
-    for method in methods:
-        found = diagnose(Course(test.bank, test.quizzes, method=method, seed=protocol.seed))
+    for at, method in enumerate(methods):
+        course = Course(test.bank, test.quizzes, method=method, seed=protocol.seed)
+        found = diagnose(course, part_of(progress, at / len(methods), (at + 1) / len(methods)))
         rows.append({"method": method} | _figures(world, found))
         columns = {
             "slip": 1 - master,
@@ -147,13 +149,18 @@ def _repeat(
 def run_study(
     protocol: Protocol, methods: Sequence[str] = ("paper", "standard"), progress: Progress = silent
 ) -> Study:
-    parts = []
+    parts, count = [], protocol.repetitions
+
+    def telling(at: int) -> tuple[pd.DataFrame, ...]:
+        return _repeat(protocol, at, methods, part_of(progress, at / count, (at + 1) / count))
+
+    # A long fit fills the cores by itself, and on this thread it can report and be stopped.
+    is_long = protocol.learners * protocol.items * protocol.concepts > LONG or protocol.concepts > 6
     with cores.serial_blas():
-        for part in cores.each(
-            lambda at: _repeat(protocol, at, methods), range(protocol.repetitions)
-        ):
+        side_by_side = cores.each(lambda at: _repeat(protocol, at, methods), range(count))
+        for part in map(telling, range(count)) if is_long else side_by_side:
             parts.append(part)
-            progress(len(parts) / protocol.repetitions, "Simulating")
+            progress(len(parts) / count, "Simulating")
     rows, items, claims = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
     slip, guess = ((items[f"{rate}_estimate"] - items[rate]).abs() for rate in ("slip", "guess"))
     mastered = items["masters"] >= ALMOST_NOBODY

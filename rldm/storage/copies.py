@@ -95,7 +95,7 @@ def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
         for number, quiz in enumerate(frozen.quizzes, 1)
     )
     alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
-    alone = only_learners(alone, ids)
+    alone = only_learners(alone, ids).with_groups(())
     return with_codes(alone) if view.hide_names else alone
 
 

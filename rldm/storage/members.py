@@ -9,7 +9,7 @@ import numpy as np
 
 from rldm.engine.methods import method_named
 from rldm.memory import remembered
-from rldm.model.bank import Item, ItemBank, Tag
+from rldm.model.bank import About, Item, ItemBank, Tag
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
 from rldm.model.handouts import Handouts
@@ -29,7 +29,10 @@ Saved = dict[str, Any]
 def _bank_json(bank: ItemBank) -> bytes:
     rows = zip(bank.items, bank.required.tolist(), strict=True)
     items = [item._asdict() | {"levels": levels} for item, levels in rows]
-    return as_json({"scale": bank.scale.key, "concepts": bank.concepts, "items": items})
+    about = {concept: bank.about[concept] for concept in bank.concepts if concept in bank.about}
+    return as_json(
+        {"scale": bank.scale.key, "concepts": bank.concepts, "about": about, "items": items}
+    )
 
 
 def members_of(course: Course) -> dict[str, bytes]:
@@ -184,8 +187,13 @@ def _bank(saved: dict[str, Any], version: int) -> ItemBank:
     )
     levels = np.array([item["levels"] for item in saved["items"]], dtype=np.int8)
     concepts = tuple(saved["concepts"])
+    about = saved["about"].items() if version > 3 else ()
     return ItemBank(
-        items, concepts, levels.reshape(len(items), len(concepts)), scale_named(saved["scale"])
+        items,
+        concepts,
+        levels.reshape(len(items), len(concepts)),
+        scale_named(saved["scale"]),
+        {concept: About._make(checked(text, str) for text in own) for concept, own in about},
     )
 
 

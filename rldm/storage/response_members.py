@@ -50,7 +50,8 @@ def responses_members(responses: Responses) -> dict[str, bytes]:
 def responses_from(read: Callable[[str], bytes], version: int) -> Responses:
     about = json.loads(read("responses.json"))
 
-    roster = Roster(*(texts(about[part]) for part in ("ids", "names", "cohorts")))
+    groups = {name: texts(own) for name, own in about["groups"].items()} if version > 3 else {}
+    roster = Roster(texts(about["ids"]), texts(about["names"]), texts(about["cohorts"]), groups)
     questions, given = texts(about["questions"]), {}
     require_size(len(roster), len(questions), "The saved quiz")
     marks = _matrix(read("marks.csv"), (len(roster), len(questions)), np.float32)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
+from rldm.analysis.teaching.by_domain import by_domain, domains_in
 from rldm.analysis.teaching.course_view import Named
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
@@ -92,7 +93,33 @@ def learner(view: Named, rows: Ints) -> int:
 
 def concept(view: TeacherView, name: str, first: int = 0) -> int:
     key = state.key(f"{name} concept {first}")
-    return view.concepts.index(st.selectbox("Concept", view.concepts, first, key=key, width=340))
+    names = {
+        each: f"{each} {view.course.bank.about_of(each).description}".strip()
+        for each in view.concepts
+    }
+    return view.concepts.index(
+        st.selectbox("Concept", names, first, names.__getitem__, key, width=420)
+    )
+
+
+def domain(view: TeacherView) -> tuple[TeacherView, Sequence[int]]:
+    """The view to show, and which of its concepts: the domains, those of one domain, or all."""
+    if not (domains := domains_in(view)):
+        return view, range(len(view.concepts))
+    names = ["By domain", *domains, "Every concept"]
+    key = state.key(f"domain of {len(names)}")
+    at = st.selectbox(
+        "Show",
+        range(len(names)),
+        0,
+        names.__getitem__,
+        key,
+        width=210,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    choices = range(len(domains)), *domains.values(), range(len(view.concepts))
+    return view if at else by_domain(view), choices[at]
 
 
 def quiz(course: Course, among: Sequence[int], label: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from rldm.analysis.teaching.by_domain import domains_in
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.errors import RldmError
@@ -100,6 +101,11 @@ def settings(view: TeacherView, rows: Ints) -> ReportWriter:
         "Withhold the missed questions and their answers",
         **_setting("withhold_answers", now.withhold_answers),
     )
+    if domains_in(view):
+        st.checkbox(
+            "Give every concept, in place of the domains",
+            **_setting("every_concept", now.every_concept),
+        )
     if view.course.languages or now.language != ENGLISH:
         st.caption(
             "The translations are machine-made. Your own words and the questions stay as they are."

@@ -11,7 +11,7 @@ from rldm.reports import web
 from rldm.ui import address, widgets
 from rldm.ui.session import edits, focus, saving, state
 
-DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Evidence"
+DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Groups", "Evidence"
 # The second half of a double click would land on whatever the first has put there.
 _ONE_CLICK = """
 window.oneClick ??= (event) => {

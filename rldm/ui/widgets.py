@@ -105,8 +105,8 @@ def table(frame: pd.DataFrame, label: str, formats: Mapping[str, str] | None = N
         st.caption(f"The first {MOST_ROWS} of {len(frame):,} rows.")
 
 
-def chart(figure: Figure, label: str) -> None:
-    st.plotly_chart(figure, config={"displayModeBar": False}, alt=label)
+def chart(figure: Figure, label: str, key: str | None = None) -> None:
+    st.plotly_chart(figure, config={"displayModeBar": False}, alt=label, key=key)
 
 
 def download(label: str, name: str, content: Callable[[], bytes], **style: Any) -> None:

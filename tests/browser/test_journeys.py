@@ -104,7 +104,17 @@ def test_trying_it_merges_two_levels(server, visit):
 def test_axe_finds_no_serious_fault(server, visit, scheme):
     teacher, faults = visit(server.port, color_scheme=scheme), []
     teacher.open_sample("half a term")
-    for page in "Class", "Learner", "Questions", "Reports", "Evidence", "Try it", "Guide", "Start":
+    for page in (
+        "Class",
+        "Learner",
+        "Questions",
+        "Reports",
+        "Groups",
+        "Evidence",
+        "Try it",
+        "Guide",
+        "Start",
+    ):
         teacher.go(page)
         teacher.page.wait_for_timeout(400)  # for what is fading in
         found = Axe().run(teacher.page, context='[data-testid="stMain"]').response["violations"]

@@ -5,6 +5,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import rldm
+from rldm.model.changes.concepts import with_concept_renamed
+from rldm.model.course import Course
 from rldm.reports.blank_forms import rating_sheet
 from tests.support import bank, text, workbook
 
@@ -87,3 +89,52 @@ def test_ratings_without_a_concept_go_to_each_items_own():
 def test_the_settled_level_is_no_rater(heading):
     sheet = f"item,concept,Ann,Ben,{heading}\nQ1,A,1,1,1\nQ2,A,2,3,3\nQ3,A,4,3,3\nQ4,A,2,2,2"
     assert rldm.read_ratings(text(sheet)).raters == ("Ann", "Ben")
+
+
+def sheet(name, *rows):
+    return text("\n".join(["item,concept,level", *rows]), name)
+
+
+def test_a_concept_that_one_rater_adds_was_not_needed_for_the_others():
+    same = "Q1,A,2", "Q2,A,3"
+    sheets = [
+        sheet("x.csv", *same, "Q1,B,3"),
+        sheet("y.csv", *same),
+        sheet("z.csv", *same, "Q1,B,"),
+    ]
+    found = rldm.read_ratings(sheets)
+    assert found.levels[found.units.index(("Q1", "B"))].tolist() == [3, 0, -1]
+    assert rldm.disagreements(found)["proposal"].tolist() == [0]
+    assert rldm.agreement(found)["alpha"] < 0.5
+
+
+def test_an_empty_sheet_is_named_and_a_download_is_no_raters_name():
+    with pytest.raises(rldm.RldmError, match=r"z\.csv has no ratings"):
+        rldm.read_ratings(
+            [sheet("x.csv", "Q1,A,1"), sheet("y.csv", "Q1,A,1"), sheet("z.csv", "Q1,A,")]
+        )
+    names = "rating sheet.csv", "rating sheet (1).csv", "Rating sheet - Ines (2).csv"
+    assert rldm.read_ratings([sheet(each, "Q1,A,1") for each in names]).raters == (
+        "Ines",
+        "Rater 1",
+        "Rater 2",
+    )
+
+
+@pytest.mark.parametrize("row", ["Q01,Fractions,1", "Q1,Fraction,1"])
+def test_another_spelling_is_queried(row):
+    with pytest.raises(rldm.RldmError, match="spell them alike"):
+        rldm.read_ratings([sheet("x.csv", "Q1,Fractions,1"), sheet("y.csv", row)])
+    ratings = rldm.read_ratings([sheet("x.csv", row), sheet("y.csv", row)])
+    with pytest.raises(rldm.RldmError, match="spell them alike"):
+        rldm.adjudicated(ratings, rldm.read_bank(bank()))
+
+
+def test_ratings_and_decisions_follow_a_rename_and_outlast_a_corrected_sheet():
+    ratings = rldm.read_ratings(text("item,concept,x,y\nQ1,Fractions,1,2\nQ2,Fractions,3,3"))
+    ratings = ratings.decided({("Q1", "Fractions"): rldm.Decision(2, "Agreed")})
+    course = Course(rldm.read_bank(bank()), ratings=ratings)
+    renamed = with_concept_renamed(course, "Fractions", "Parts").ratings
+    later = renamed.with_sheets({"X": {("Q1", "Parts"): 4}, "z": {("Q2", "Parts"): 1}})
+    assert later.sheets["X"] == {("Q1", "Parts"): 4, ("Q2", "Parts"): -1}
+    assert (later.raters, later.decisions) == (("X", "y", "z"), {("Q1", "Parts"): (2, "Agreed")})

@@ -31,7 +31,7 @@ from rldm.storage.copies import for_cohort, with_codes
 from rldm.storage.older import tag_from_sentence
 from tests.support import BANK, FIXTURES, SAMPLE, added, bank, text
 
-ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,misconceptions,task,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,A: Adds,Count on,1,0\nQ2,1,Two,3,,,,,,,1,0\nQ2,3,,,,,,,,,2,1\nQ3,,,2,,,,,,,0,2"  # noqa: E501
+ITEMS = "Scale,Low,High\nitem,step,text,points,key,alias,options,category,misconceptions,task,=A,Bé\nQ1,,=1+1,1,B,501,4,Knowing,A: Adds,Count on,1,0\ndomain,,,,,,,,,,Both,Both\ndescription,,,,,,,,,,,Is B\nQ2,1,Two,3,,,,,,,1,0\nQ2,3,,,,,,,,,2,1\nQ3,,,2,,,,,,,0,2"  # noqa: E501
 RESULTS = (
     "learner,name,class,Q1,Q2,Q3\n007,Ana Elm,7A,B,3,✓\n008,岑 Fern,7B,A,1.1,\nNA,,7B,,excused,0"
 )
@@ -49,6 +49,7 @@ def everything():
         close_answers="wrong",
         remark="Q1",
         same_key=True,
+        group="class",
     )
     ratings = rldm.read_ratings(
         text("item,concept,rater,level\nQ1,=A,x,1\nQ1,=A,y,2\nQ3,Bé,x,2"), "Low, High"
@@ -63,7 +64,7 @@ def everything():
         ratings=ratings.decided({("Q1", "=A"): Decision(2, "Talked it over")}),
         dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
-        handouts=Handouts("family", "letter", "de", True),
+        handouts=Handouts("family", "letter", "de", True, True),
         languages={"007": "es"},
         known_as={"007": (("7", "ana"),)},
         habits={"Moodle": {"attempt": "last", "ignore": ["Mood"]}},

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rldm import RldmError
-from rldm.model.changes import editing, learners, quizzes
+from rldm.model.changes import concepts, learners, quizzes
 from rldm.model.changes.corrections import with_mark
 from rldm.model.quiz import Judgement
 from rldm.storage import format
@@ -24,7 +24,7 @@ CHANGES = [
     lambda course: learners.merged(course, "101", course.roster.ids[-1]),
     lambda course: course.commented("101", f"Comment {len(course.quizzes)}"),
     lambda course: course.judged("101", course.bank.concepts[0], Judgement(2)),
-    lambda course: editing.with_concept_renamed(course, "Fractions", "Parts"),
+    lambda course: concepts.with_concept_renamed(course, "Fractions", "Parts"),
 ]
 
 

@@ -20,6 +20,7 @@ from tests.support import FIXTURES, ROOT, bank, simulated, text
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
 TABS = {
+    "groups": "groups",
     "cohort": "class",
     "learner": "learner",
     "bank": "bank",

@@ -17,15 +17,18 @@ class Scores(NamedTuple):
     parts: list[str]  # "" for all the questions, and then each concept
     marks: Floats
     out_of: Floats
+    right: Floats  # questions, a part mark counting in part
+    answered: Floats
 
 
-def _marks(course: Course, sitting: Sitting) -> tuple[Floats, Floats]:
-    """(its learners, its questions) marks won, and those that could be."""
+def _cells(course: Course, sitting: Sitting) -> Floats:
+    """(4, its learners, its questions): the arrays of `Scores`, question by question."""
     responses, (shares, full, *_) = sitting.quiz.responses, sitting.marked
     counting = {item.question for item in course.bank.items if item.id not in course.left_out}
     full = np.nan_to_num(full) * [name in counting for name in responses.questions]
     left_blank = responses.blank & responses.present[:, None] & (not sitting.quiz.follow_up)
-    return np.nan_to_num(shares) * full, (~np.isnan(shares) | left_blank) * full
+    right, answered = np.nan_to_num(shares) * (full > 0), ~np.isnan(shares) & (full > 0)
+    return np.array([right * full, (answered | left_blank) * full, right, answered])
 
 
 @remembered
@@ -33,11 +36,11 @@ def by_concept(course: Course) -> Scores:
     uses = course.bank.concepts_by_question
     used = {concept for name in course.asked for concept in uses.get(name, ())}
     parts = ["", *(concept for concept in course.bank.concepts if concept in used)]
-    totals = np.zeros((2, len(course.roster), len(parts)))
+    totals = np.zeros((4, len(course.roster), len(parts)))
     for own in sittings(course).values():
         questions = own.quiz.responses.questions
         among = [[not part or part in uses.get(name, ()) for part in parts] for name in questions]
-        totals[:, own.rows] += _marks(course, own) @ np.reshape(among, (-1, len(parts))).astype(
+        totals[:, own.rows] += _cells(course, own) @ np.reshape(among, (-1, len(parts))).astype(
             float
         )
     return Scores(parts, *totals.round(2))
@@ -48,7 +51,7 @@ def by_quiz(course: Course) -> dict[int, tuple[Floats, Floats]]:
     found = {}
     for at, own in sittings(course).items():
         totals = np.full((2, len(course.roster)), np.nan)
-        totals[:, own.rows] = np.sum(_marks(course, own), axis=2).round(2)
+        totals[:, own.rows] = _cells(course, own)[:2].sum(axis=2).round(2)
         totals[:, totals[1] == 0] = np.nan
         if not own.quiz.follow_up and not np.isnan(totals).all():
             found[at] = totals[0], totals[1]
@@ -56,12 +59,13 @@ def by_quiz(course: Course) -> dict[int, tuple[Floats, Floats]]:
 
 
 def scores_table(course: Course) -> pd.DataFrame:
-    parts, marks, out_of = by_concept(course)
-    learners = np.repeat(np.array(course.roster.ids, dtype=object), len(parts))
-    columns = {"learner": learners, "concept": parts * len(course.roster)}
-    return pd.DataFrame(
-        columns | {"marks": marks.ravel(), "out_of": out_of.ravel()}
-    ).convert_dtypes()
+    scores = by_concept(course)
+    learners = np.repeat(np.array(course.roster.ids, dtype=object), len(scores.parts))
+    table = pd.DataFrame({"learner": learners, "concept": scores.parts * len(course.roster)})
+    figures = {
+        name: getattr(scores, name).ravel() for name in ("right", "answered", "marks", "out_of")
+    }
+    return table.assign(**figures).convert_dtypes()
 
 
 def options_table(course: Course) -> pd.DataFrame:

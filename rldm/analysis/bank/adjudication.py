@@ -7,7 +7,7 @@ import pandas as pd
 
 from rldm.errors import RldmError
 from rldm.model.bank import Item, ItemBank
-from rldm.model.ratings import GAP, UNNAMED, Ratings
+from rldm.model.ratings import GAP, UNNAMED, Ratings, meant_by
 from rldm.model.text import folded
 from rldm.words import counted
 
@@ -51,6 +51,12 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
         )
         for item, concept in ratings.units
     ]
+    for name, known in ((unit[at], own) for unit in units for at, own in enumerate((row, column))):
+        if folded(name) not in known and (meant := meant_by(name, known.values())):
+            raise RldmError(
+                f'The ratings have "{name}" where the bank has "{meant}". If they are one, spell '
+                "them alike."
+            )
     cells = [
         (row.setdefault(folded(item), item), column.setdefault(folded(concept), concept))
         for item, concept in units
@@ -65,4 +71,4 @@ def adjudicated(ratings: Ratings, into: ItemBank | None = None) -> ItemBank:
         decision = ratings.decisions.get(unit)
         required[ids.index(item), concepts.index(concept)] = decision.level if decision else agreed
     items = base.items + tuple(map(Item, ids[len(base) :]))
-    return ItemBank(items, tuple(concepts), required, ratings.scale)
+    return ItemBank(items, tuple(concepts), required, ratings.scale, base.about)

@@ -21,7 +21,7 @@ SMALLEST_EXCESS = 0.1
 CLOSE_FIT = 0.05
 
 
-Finding = Literal["too_few", "misfit", "unclear", "close"]
+Finding = Literal["too_few", "misfit", "dependent", "unclear", "close"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,11 +106,17 @@ def measure_fit(diagnosis: Diagnosis) -> ModelFit:
         for each in ((seen - implied) ** 2, (1 - implied**2) ** 2 / count)
     )
     return ModelFit(
-        items, pairs.reset_index(drop=True), srmsr, by_chance, _finding(srmsr, by_chance)
+        items,
+        pairs.reset_index(drop=True),
+        srmsr,
+        by_chance,
+        _finding(srmsr, by_chance, len(pairs)),
     )
 
 
-def _finding(srmsr: float, by_chance: float) -> Finding:
+def _finding(srmsr: float, by_chance: float, dependent: int) -> Finding:
     if srmsr > CLOSE_FIT and srmsr > 1.25 * by_chance:
         return "misfit"
+    if dependent:
+        return "dependent"
     return "unclear" if by_chance > CLOSE_FIT else "close"

@@ -24,7 +24,7 @@ from rldm.engine.models.ladder import SCALING, Ladder, logistic_step
 from rldm.engine.models.ladder_prior import offset_log_density
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
-from rldm.model.history import pooled
+from rldm.model.history import pooled, under_standard
 from rldm.progress import Progress, part_of, silent
 
 MOST_LEARNERS = 1500
@@ -134,10 +134,11 @@ class _TagScorer:
 
 def suggest_tags(diagnosis: Diagnosis, progress: Progress = silent) -> list[Suggestion]:
     """Suggestions, best first. The check always uses the standard method."""
-    diagnosis = pooled(diagnosis, part_of(progress, 0, 0.5))
+    diagnosis = under_standard(diagnosis, part_of(progress, 0, 0.25))
+    diagnosis = pooled(diagnosis, part_of(progress, 0.25, 0.5))
     bank, items, concepts = diagnosis.bank, diagnosis.fit_items, diagnosis.fit_concepts
     required, found = diagnosis.problem.required, diagnosis.fit
-    if not isinstance(found.parameters, Ladder) or diagnosis.calibrated:
+    if diagnosis.calibrated:
         found = fit(diagnosis.problem, progress=part_of(progress, 0, 0.5))
     assert isinstance(found.parameters, Ladder)
     ladder, sample = found.parameters.central(), found.patterns.sample(MOST_LEARNERS)

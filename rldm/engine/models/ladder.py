@@ -10,7 +10,7 @@ This is the four-parameter logistic item, made conjunctive. As the width and b â
 becomes the paper's DINA rule, with the floor as the guess and the ceiling as 1 âˆ’ slip.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -102,6 +102,33 @@ class Ladder:
             ceiling=self.ceiling[items],
             threshold=self.threshold[concepts],
             threshold_sd=self.threshold_sd[concepts],
+        )
+
+    def merged(self, groups: Sequence[list[int]]) -> "Ladder":
+        """With one concept for each of these groups, and the mean of their thresholds.
+
+        An item's steps in one group become one, about where their product is a half.
+        """
+        needs = Needs(np.stack([self.needs.required[:, own].max(axis=1) for own in groups], axis=1))
+        group = np.empty(len(self.threshold), np.intp)
+        for at, own in enumerate(groups):
+            group[own] = at
+        into = needs.number[self.needs.item, group[self.needs.concept]]
+        slope = SCALING / np.maximum(self.width, LEAST_WIDTH)
+        logits, position_sd = (
+            np.full((len(needs), len(self)), -np.inf),
+            np.zeros((len(needs), len(self))),
+        )
+        np.logaddexp.at(logits, into, slope * self.position)
+        np.maximum.at(position_sd, into, self.position_sd)
+        variance = [(self.threshold_sd[own] ** 2).mean(axis=0) / len(own) for own in groups]
+        return replace(
+            self,
+            needs=needs,
+            position=logits / slope,
+            position_sd=position_sd,
+            threshold=np.array([self.threshold[own].mean(axis=0) for own in groups]),
+            threshold_sd=np.sqrt(variance),
         )
 
     def chance(self, standing: Floats) -> Floats:

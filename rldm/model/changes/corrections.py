@@ -86,7 +86,8 @@ def _updated(roster: Roster, new: Roster) -> Roster:
         given = dict(zip(new.ids, theirs, strict=True))
         return tuple(given.get(id_) or text for id_, text in zip(roster.ids, own, strict=True))
 
-    return Roster(roster.ids, latest(roster.names, new.names), latest(roster.cohorts, new.cohorts))
+    names, cohorts = latest(roster.names, new.names), latest(roster.cohorts, new.cohorts)
+    return replace(roster, names=names, cohorts=cohorts).grouped_by(new)
 
 
 def _under_new_keys(old: Responses, new: Responses) -> Responses:

@@ -9,25 +9,14 @@ import numpy as np
 import pandas as pd
 
 from rldm.errors import ChoiceNeededError, RldmError
-from rldm.model.bank import DETAILS, Item, ItemBank
+from rldm.model.bank import Item, ItemBank
 from rldm.model.course import Course
-from rldm.model.keys import joined_list, split_list
+from rldm.model.keys import joined_list
 from rldm.model.scale import Scale
-from rldm.model.text import bare, quoted
+from rldm.model.text import quoted
 
 FEWEST_ITEMS = 4  # on a concept, to say much
 _NUMBERS = "step", "points", "options"
-_RESERVED = {
-    "item",
-    "question",
-    "concept",
-    "level",
-    "learner",
-    "name",
-    "marks",
-    "answer",
-    *map(bare, set(DETAILS) - {"task"}),
-}
 
 
 def level_column(concept: int) -> str:
@@ -106,52 +95,14 @@ def with_bank(course: Course, bank: ItemBank, renamed: Mapping[str, str]) -> Cou
         free = {old: new for old, new in renamed.items() if new not in calibration.bank.ids}
         items = tuple(Item(free.get(item, item)) for item in calibration.bank.ids)
         calibration = replace(calibration, bank=replace(calibration.bank, items=items))
-    course = replace(course, quizzes=quizzes)
+    ratings = (
+        course.ratings.renamed(items=renamed) if course.ratings and renamed else course.ratings
+    )
+    course = replace(course, quizzes=quizzes, ratings=ratings)
     if course.bank.scale.is_binary and not bank.scale.is_binary:  # "Shown" names no level
         for cell in [cell for cell, own in course.judgements.items() if own.level]:
             course = course.judged(*cell, None)
     return replace(course, bank=bank, left_out=left_out, calibration=calibration)
-
-
-def _concept_name(name: str) -> str:
-    if bare(name) in _RESERVED:
-        raise RldmError(f'A bank uses "{name}" as a heading, so a concept needs another name.')
-    return " ".join(name.split())
-
-
-def with_concepts(bank: ItemBank, names: list[str]) -> ItemBank:
-    added = tuple(_concept_name(name) for name in names if name.strip())
-    required = np.pad(bank.required, ((0, 0), (0, len(added))))
-    return replace(bank, concepts=bank.concepts + added, required=required)
-
-
-def without_concept(bank: ItemBank, concept: str) -> ItemBank:
-    kept = [at for at, name in enumerate(bank.concepts) if name != concept]
-    return replace(
-        bank, concepts=tuple(bank.concepts[at] for at in kept), required=bank.required[:, kept]
-    )
-
-
-def with_concept_renamed(course: Course, old: str, new: str) -> Course:
-    def name(concept: str) -> str:
-        return _concept_name(new) if concept == old else concept
-
-    def renamed(bank: ItemBank) -> ItemBank:
-        waiting = (
-            item._replace(awaiting=joined_list(map(name, split_list(item.awaiting))))
-            for item in bank.items
-        )
-        return replace(bank, items=tuple(waiting), concepts=tuple(map(name, bank.concepts)))
-
-    calibration = course.calibration
-    return replace(
-        course,
-        bank=renamed(course.bank),
-        calibration=calibration and replace(calibration, bank=renamed(calibration.bank)),
-        dismissed=frozenset(tag._replace(concept=name(tag.concept)) for tag in course.dismissed),
-        targets={name(concept): level for concept, level in course.targets.items()},
-        quizzes=tuple(quiz.with_concepts({old: name(old)}) for quiz in course.quizzes),
-    )
 
 
 def with_details(bank: ItemBank, question: str, **details: Any) -> ItemBank:

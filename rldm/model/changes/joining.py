@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.errors import RldmError
 from rldm.model.askings import score_course
-from rldm.model.bank import Item, ItemBank
+from rldm.model.bank import About, Item, ItemBank
 from rldm.model.changes.learners import course_ids
 from rldm.model.course import Course
 from rldm.model.keys import differ
@@ -110,7 +110,12 @@ def with_items(own: ItemBank, other: ItemBank, renamed: Mapping[str, str] = {}) 
     rows = [row for own_rows in (old | new).values() for row in own_rows]
     required = np.array([levels for _, levels in rows], np.int8).reshape(len(rows), len(concepts))
     scale = own.scale if own.tagged.any() or (len(own) and not other.tagged.any()) else other.scale
-    return ItemBank(tuple(item for item, _ in rows), concepts, required, scale)
+    about = dict(own.about)
+    for name in filter(other.about.__contains__, other.concepts):
+        concept = concepts[column[folded(name)]]
+        pairs = zip(other.about[name], own.about_of(concept), strict=True)
+        about[concept] = About(*(given or known for given, known in pairs))
+    return ItemBank(tuple(item for item, _ in rows), concepts, required, scale, about)
 
 
 def require_one_scale(own: ItemBank, other: ItemBank) -> None:

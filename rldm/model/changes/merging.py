@@ -39,7 +39,11 @@ def stack(parts: Sequence[Responses], ids: Sequence[str], bank: ItemBank) -> Res
         tuple(text for part in parts for text in getattr(part.roster, field))
         for field in ("names", "cohorts")
     )
-    roster = Roster(tuple(ids), names, cohorts)
+    rosters = (
+        replace(part.roster, ids=tuple(ids[end - len(part.roster) : end]))
+        for part, end in zip(parts, ends, strict=True)
+    )
+    roster = Roster(tuple(ids), names, cohorts).grouped_by(*rosters)
     return Responses(roster, questions, marks, full, blank, given, parts[0].scoring, source)
 
 
@@ -97,13 +101,14 @@ def merge(
     everyone: dict[str, tuple[str, str]] = {}
     for part, label in zip(parts, labels, strict=True):
         own = part.roster
-        shared = [(id_, *everyone[id_]) for id_ in own.ids if id_ in everyone]
+        shared = tuple(id_ for id_ in own.ids if id_ in everyone)
         same_test = not attempt and not set(part.questions).isdisjoint(parts[0].questions)
-        new = (
-            _ids_after(Roster(*map(tuple, zip(*shared, strict=True))), own, label, same_test)
-            if shared
-            else own.ids
+        before = Roster(
+            shared,
+            tuple(everyone[id_][0] for id_ in shared),
+            tuple(everyone[id_][1] for id_ in shared),
         )
+        new = _ids_after(before, own, label, same_test) if shared else own.ids
         ids += new
         everyone = dict(zip(new, zip(own.names, own.cohorts, strict=True), strict=True)) | everyone
     notes = []

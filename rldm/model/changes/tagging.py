@@ -53,7 +53,7 @@ def tagged(
 def awaiting_levels(bank: ItemBank, scale: Scale) -> ItemBank:
     uses = bank.concepts_by_question
     items = tuple(item._replace(awaiting=joined_list(uses[item.question])) for item in bank.items)
-    return ItemBank(items, bank.concepts, np.zeros_like(bank.required), scale)
+    return replace(bank, items=items, required=np.zeros_like(bank.required), scale=scale)
 
 
 def _written(labels: Mapping[str, str]) -> str:

@@ -16,6 +16,7 @@ from rldm.model.text import bare, folded, quoted
 from rldm.readers import headings
 from rldm.readers.account import FileAccount
 from rldm.readers.bank import tensor
+from rldm.readers.bank.about import about_rows, described
 from rldm.readers.bank.columns import BankColumns
 from rldm.readers.bank.details import detail_columns, key_columns, read_items
 from rldm.readers.bank.tags import LONG, Tags, concept_key, read_tags
@@ -43,9 +44,11 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     grid, stated = header.grid, stated or _scale_above(header)
     item_column, details = detail_columns(header)
     rows, aside = _item_rows(header, item_column)
-    described = {item_column, *details.values(), *key_columns(header)}
+    in_rows = about_rows(header, item_column)
+    rows = rows[~np.isin(rows, [*in_rows.values()])]
+    taken = {item_column, *details.values(), *key_columns(header)}
     ignored = set(map(bare, choices.ignore))
-    others = [at for at in range(grid.width) if at not in described]
+    others = [at for at in range(grid.width) if at not in taken]
     aside += [
         (quoted(header.headings[at]), "left out by your choice")
         for at in others
@@ -63,7 +66,9 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
             np.zeros((len(rows), 0), np.int8),
             stated or BLOOM,
         )
-    aside += columns.unused(tags.columns)
+    about = described(header, rows, tags, in_rows)
+    details = {detail: at for detail, at in details.items() if at not in about.columns}
+    aside += columns.unused([*tags.columns, *about.columns])
     items = read_items(header, rows, item_column, details)
     items, required = _joined(header, rows, item_column, items, tags)
     limits.require_within(len(items), limits.in_force().items, "items", grid.name)
@@ -71,7 +76,7 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     concepts = [concept for concept, is_used in zip(tags.concepts, used, strict=True) if is_used]
     unused = [concept for concept in tags.concepts if concept not in concepts]
     notes = [f"No item uses the concept {listed(unused)}."] if unused else []
-    notes += [
+    notes += about.notes + [
         f"Are {quoted(one)} and {quoted(other)} one concept? They are read as two."
         for one, other in combinations(concepts, 2)
         if concept_key(one).rstrip("s") == concept_key(other).rstrip("s")
@@ -85,7 +90,11 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
     )
     try:
         bank = ItemBank(
-            tuple(items), tuple(concepts), required[:, used], SHOWN if plain else tags.scale
+            tuple(items),
+            tuple(concepts),
+            required[:, used],
+            SHOWN if plain else tags.scale,
+            about.about,
         )
     except RldmError as error:
         raise type(error)(f"{grid.name}: {error}") from error
@@ -98,6 +107,8 @@ def read_bank(source: Source, choices: Choices) -> tuple[ItemBank, FileAccount]:
 
 def _described(layout: str, bank: ItemBank) -> str:
     tags = f"; scale: {bank.scale.title}; concepts: {listed(bank.concepts, 12)}"
+    if bank.has_domains(bank.concepts):
+        tags += f"; domains: {listed([*bank.domains_of(bank.concepts)])}"
     tasks = "; with tasks for learners' reports" * bool(bank.tasks)
     return f"Item bank, as {layout}{tags * bool(bank.concepts)}{tasks}"
 

@@ -22,6 +22,7 @@ from rldm.readers.course.which_quiz import Said, quiz_of
 from rldm.readers.files.source import Source, as_source
 from rldm.readers.reading import Reading, bank_beside
 from rldm.readers.results.class_list import with_languages
+from rldm.readers.results.groups import require_groups
 from rldm.words import listed
 
 
@@ -159,6 +160,7 @@ def _addition(
         own = corrected(new.bank, new.quizzes[at], quiz)
         own = replace(own, title=drop.title or own.title)
         new = new.with_quizzes([*new.quizzes[:at], own, *new.quizzes[at + 1 :]])
+    require_groups(new.roster, manner.choices.group, reading.groups_offered)
     lines = changes.described(course, new, quiz, at, bool(open_))
     if (listing := manner.choices.class_list) is not None:
         new, notes = with_languages(new, as_source(listing, "The class list"))

@@ -14,7 +14,7 @@ from rldm.readers.course.banks import Banks
 from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading, read
 
-HABITS = "encoding", "sheet", "learner_column", "class_column", "attempt", "cells", "ignore"
+HABITS = "encoding", "sheet", "learner_column", "class_column", "attempt", "cells", "classes"
 MOST_TRIES = 6  # columns, for one that names the course's learners
 
 
@@ -29,6 +29,7 @@ def read_as_before(
     course: Course, banks: Banks, files: Sequence[Source], choices: Choices, scoring: Scoring
 ) -> Reading:
     """The user's own `choices` come first. Habits serve only where they fit the file."""
+    choices = replace(choices, group=[*dict.fromkeys([*course.roster.groups, *choices.group])])
 
     def attempt(more: Mapping[str, Any]) -> Reading | None:
         open_ = {name: value for name, value in more.items() if not getattr(choices, name)}

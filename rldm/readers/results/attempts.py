@@ -73,13 +73,15 @@ def choose_sittings(
         (grid.row_label(int(rows[chosen[at]])), "never finished, so this learner counts as absent")
         for at in unfinished
     ]
-    if not kept.all():
-        ids, names, cohorts = (
-            [part[at] for at in chosen.tolist()] for part in (ids, names, cohorts)
-        )
-    return Chosen(
-        Roster(tuple(ids), tuple(names), tuple(cohorts)), chosen, unfinished, aside, notes
+    parts = ids, names, cohorts, *sittings.groups.values()
+    rows_kept = chosen.tolist()
+    own_ids, own_names, own_cohorts, *groups = (
+        tuple(part if kept.all() else map(part.__getitem__, rows_kept)) for part in parts
     )
+    roster = Roster(
+        own_ids, own_names, own_cohorts, dict(zip(sittings.groups, groups, strict=True))
+    )
+    return Chosen(roster, chosen, unfinished, aside, notes)
 
 
 def finished_sittings(table: ResultsTable) -> Bools:

@@ -1,18 +1,19 @@
-"""A class list: which class each learner is in, and the language of their report."""
+"""A class list: each learner's class and groups, and the language of their report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rldm.errors import RldmError
 from rldm.model.course import Course
 from rldm.model.identity import name_key
 from rldm.model.responses import Roster
-from rldm.model.text import folded
+from rldm.model.text import bare, folded, quoted
 from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
 from rldm.readers.files.source import Source
 from rldm.readers.results.addresses import as_ids
+from rldm.readers.results.groups import may_group, settled_groups
 from rldm.readers.results.learners import who_sat
 from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
@@ -22,19 +23,25 @@ from rldm.words.languages import code_of
 class _Listing:
     """It finds a learner by id, or else by a name."""
 
-    def __init__(self, source: Source) -> None:
-        headers = (header for grid in read_grids(source).values() for header in grid.headers())
-        wanted = *headings.CLASSES, *headings.LANGUAGES
-        if (header := next((own for own in headers if own.find(wanted) is not None), None)) is None:
+    def __init__(self, source: Source, group: Collection[str] = ()) -> None:
+        headers = [header for grid in read_grids(source).values() for header in grid.headers()]
+        wanted = *headings.CLASSES, *headings.LANGUAGES, *map(bare, group)
+        found = (
+            own
+            for names in (wanted, headings.WHO)
+            for own in headers
+            if own.find(names) is not None
+        )
+        if (header := next(found, None)) is None:
             raise RldmError(
-                f'{source.name}: a class list needs a "class" or a "language" column, and an id '
-                "or a name."
+                f"{source.name}: a class list needs an id or a name, and a column such as "
+                '"class" or "language".'
             )
         if not len(rows := header.body):
             raise RldmError(f"{source.name}: the class list has headings, but no learners.")
         self.header, self.learners = (
             header,
-            who_sat(ResultsTable("class list", header, rows, ()), Choices()),
+            who_sat(ResultsTable("class list", header, rows, ()), Choices(group=group)),
         )
         self._found: dict[str, set[int]] = {}
         for column, name in enumerate(header.names):
@@ -55,19 +62,58 @@ class _Listing:
         )
 
 
-def with_cohorts(roster: Roster, source: Source) -> tuple[Roster, list[str]]:
-    """The roster with classes from the list, if it gives any."""
-    listing = _Listing(source)
-    if listing.header.find(headings.CLASSES) is None:
-        return roster, []
-    names, cohorts, missing, own = list(roster.names), list(roster.cohorts), [], listing.learners
-    for at, id_ in enumerate(roster.ids):
-        if (row := listing.row_of(id_, names[at], own.cohorts)) is None:
-            missing.append(roster.labels[at])
-        else:
-            cohorts[at], names[at] = own.cohorts[row], names[at] or own.names[row]
-    notes = [f"{source.name} does not give one class for {listed(missing)}."] if missing else []
-    return Roster(roster.ids, tuple(names), tuple(cohorts)), notes
+def groups_in(source: Source) -> list[str]:
+    """The headings that could be kept as groups."""
+    header = (listing := _Listing(source)).header
+    spare = (
+        at for at, own in enumerate(header.headings) if own and at not in listing.learners.columns
+    )
+    return may_group(header, header.body, list(spare))
+
+
+def with_cohorts(
+    roster: Roster, source: Source, group: Collection[str] = ()
+) -> tuple[Roster, list[str]]:
+    """The roster with classes from the list, if it gives any, and with the columns of `group`."""
+    listing, notes = _Listing(source, group), []
+    own, learners = listing.learners, list(zip(roster.ids, roster.names, strict=True))
+
+    def looked_up(values: Sequence[str], what: str, is_needed: bool = True) -> list[int | None]:
+        rows = [listing.row_of(id_, name, values) for id_, name in learners]
+        if is_needed and (
+            missing := [roster.labels[at] for at, row in enumerate(rows) if row is None]
+        ):
+            notes.append(f"{source.name} does not give one {what} for {listed(missing)}.")
+        return rows
+
+    def given(values: Sequence[str], rows: list[int | None]) -> list[str]:
+        return ["" if row is None else values[row] for row in rows]
+
+    if listing.header.find(headings.CLASSES) is not None:
+        rows = looked_up(own.cohorts, "class")
+        names = map(lambda old, new: old or new, roster.names, given(own.names, rows))
+        cohorts = map(lambda old, new: new or old, roster.cohorts, given(own.cohorts, rows))
+        roster = replace(roster, names=tuple(names), cohorts=tuple(cohorts))
+    elif not own.groups and listing.header.find(headings.LANGUAGES) is None:
+        notes.append(
+            f'{source.name} has no column "class" or "language", and none is kept as a group.'
+        )
+    groups = {
+        heading: tuple(
+            given(values, looked_up(values, quoted(heading), bare(heading) in map(bare, group)))
+        )
+        for heading, values in own.groups.items()
+    }
+    return roster.grouped_by(replace(roster, groups=groups)), notes
+
+
+def with_class_list(course: Course, source: Source, choices: Choices) -> tuple[Course, list[str]]:
+    """For a course whose results have been read already."""
+    kept = [*course.roster.groups, *choices.group]
+    roster, notes = with_cohorts(course.roster, source, choices.group)
+    roster, _ = settled_groups(roster, replace(choices, group=kept))
+    course = course.with_rosters(lambda own: roster.only([roster.row[id_] for id_ in own.ids]))
+    return course, notes
 
 
 def with_languages(course: Course, source: Source) -> tuple[Course, list[str]]:

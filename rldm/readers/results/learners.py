@@ -12,6 +12,7 @@ from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.grid import Header
 from rldm.readers.results.addresses import split_addresses
+from rldm.readers.results.groups import read_groups
 from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
@@ -25,6 +26,7 @@ class Sittings(NamedTuple):
     ids: list[str]
     names: list[str]
     cohorts: list[str]
+    groups: dict[str, list[str]]
     columns: dict[int, str]  # the columns read, and what each gave
 
 
@@ -81,6 +83,9 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
         sections = np.array(["", *table.sections.values()], dtype=object)
         cohorts = sections[np.searchsorted(list(table.sections), rows)].tolist()
 
+    groups, kept = read_groups(header, rows, choices.group, cohort), set(map(bare, choices.group))
+    columns = {at: "group" for at, own in enumerate(header.headings) if bare(own) in kept} | columns
+
     chosen = named_column(header, choices.learner_column, "learner_column")
     candidates = find((*headings.IDS, *headings.EMAILS)) if chosen is None else [chosen]
     candidates = [at for at in candidates if at == chosen or at not in table.not_ids]
@@ -91,6 +96,7 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
             if at not in table.used
             and name not in headings.NOT_QUESTIONS
             and at not in (cohort, table.version)
+            and columns.get(at) != "group"
         ]
         if name_columns:  # only what stands before the questions may be an id beside a name
             unknown = [at for at in unknown if at < min(table.used, default=0)]
@@ -118,7 +124,7 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
             name or rest * bool(key) for name, rest, key in zip(names, rests, keys, strict=True)
         ]
         ids = [key or rest or own for key, rest, own in zip(keys, rests, addresses, strict=True)]
-    return Sittings(ids, names, cohorts, columns)
+    return Sittings(ids, names, cohorts, groups, columns)
 
 
 def _is_shared(ids: list[str], names: list[str], header: Header) -> bool:

@@ -12,7 +12,7 @@ from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.bank import ItemBank
 from rldm.model.responses import Responses, Roster, Scoring, require_size
 from rldm.model.scoring import total_marks
-from rldm.model.text import folded, quoted
+from rldm.model.text import bare, folded, quoted
 from rldm.readers.account import Column, FileAccount, Match
 from rldm.readers.choices import Choices
 from rldm.readers.files.decode import read_grids
@@ -22,6 +22,7 @@ from rldm.readers.results.attempts import choose_sittings, finished_sittings
 from rldm.readers.results.cell_kinds import numbers_in
 from rldm.readers.results.cells import Hints, read_cells, worth_nothing
 from rldm.readers.results.find import find_results, refuse_if_plainly_too_large
+from rldm.readers.results.groups import may_group
 from rldm.readers.results.layouts.long import MARKING_SHEET
 from rldm.readers.results.learners import Sittings, who_sat
 from rldm.readers.results.matching import Matcher, draft_items
@@ -31,6 +32,8 @@ from rldm.readers.results.table import Question, ResultsTable
 from rldm.readers.results.times import rounds, sitting_dates
 from rldm.readers.results.totals import Checked, LeftOut, check_totals
 from rldm.words import counted, listed
+
+GROUP = "a group"
 
 
 class Part(NamedTuple):
@@ -165,8 +168,11 @@ def _matched(
     _require_cells(table)
     questions, ignored = table.questions, set(map(folded, choices.ignore))
     unwanted = [at for at, each in enumerate(questions) if folded(each.heading) in ignored]
+    kept = set(map(bare, choices.group))
+    groups = [at for at, each in enumerate(questions) if bare(each.heading) in kept]
     reasons = dict.fromkeys(np.flatnonzero(worth_nothing(table)).tolist(), "carries no marks")
     reasons |= dict.fromkeys(unwanted, "left out by your choice")
+    reasons |= dict.fromkeys(groups, GROUP)
     if not (among := [at for at in range(len(questions)) if at not in reasons]):
         why = "every question is left out" if unwanted else "no question carries marks"
         raise RldmError(f"{table.header.grid.name}: {why}, so there is nothing to read.")
@@ -276,6 +282,7 @@ def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> File
         *(
             (doubts.place_of(table, table.questions[at]), why)
             for at, why in matched.reasons.items()
+            if why != GROUP
         ),
         *(
             (f"{grid.column_label(at)}, {quoted(header.headings[at])}", why(at))
@@ -283,12 +290,19 @@ def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> File
             if at not in roles
         ),
     ]
+    spare = {at for at in others if roles.get(at, "group") in ("group", "version")}
+    spare |= {table.questions[at].column for at in matched.reasons if table.plain}
     return FileAccount(
         grid.name,
         table.layout + (", turned on its side" if grid.turned else ""),
         grid.encoding,
-        [Column(each.heading, matched.matches.get(at)) for at, each in enumerate(table.questions)],
+        [
+            Column(each.heading, matched.matches.get(at))
+            for at, each in enumerate(table.questions)
+            if matched.reasons.get(at) != GROUP
+        ],
         aside,
         [*table.notes, *matched.notes],
         [(header.headings[at], roles.get(at, "")) for at in others],
+        groups=may_group(header, table.rows, spare),
     )

@@ -64,9 +64,15 @@ def _says(stated: Floats, sums: Iterable[tuple[Floats, bool]], tolerance: float)
         return False
     # Whole numbers up to a few agree with anything once they are scaled.
     fine = bool(np.nanmax(stated) > 20 * tolerance)
+    # A column that is mostly one value, such as a yes or no, agrees with anything constant.
+    values, counts = np.unique(stated[known], return_counts=True)
+    telling = stated[known] != values[counts.argmax()]
+
+    def mostly(agreeing: Bools) -> bool:
+        return bool(agreeing.mean() >= MOST_ROWS_AGREE and agreeing[telling].mean() >= 0.5)
+
     return any(
-        agree(stated[known], ours[known], min(tolerance, 0.4), scaled and fine).mean()
-        >= MOST_ROWS_AGREE
+        mostly(agree(stated[known], ours[known], min(tolerance, 0.4), scaled and fine))
         or agree(stated[known], ours[known], min(tolerance, 0.4)).all()
         for ours, scaled in sums
     )

@@ -1,5 +1,6 @@
 """The bank editor: a table in which questions are tagged."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,14 @@ import streamlit as st
 from rldm.errors import RldmError
 from rldm.model.askings import score_course
 from rldm.model.bank import ItemBank
-from rldm.model.changes import editing
+from rldm.model.changes import concepts, editing
 from rldm.model.course import Course
 from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.reports.table_files import bank_csv
 from rldm.ui import widgets
 from rldm.ui.bank import keys
 from rldm.ui.session import state
-from rldm.ui.session.edits import change, record, undo_button
+from rldm.ui.session.edits import change, once, record, undo_button
 from rldm.words import counted, listed
 
 RARE = "step", "alias", "category", "accept", "reject", "version_keys", "misconceptions"
@@ -75,28 +76,16 @@ def new_concepts(bank: ItemBank) -> None:
             "Add",
             type="secondary" if bank.concepts else "primary",
             on_click=change,
-            args=[lambda now: editing.with_concepts(now.bank, given[new].split(","))],
+            args=[lambda now: concepts.with_concepts(now.bank, given[new].split(","))],
         )
 
 
 def _concepts(bank: ItemBank) -> None:
-    old, name, scale = (state.key(f"editor {each}") for each in ("old", "name", "scale"))
-    given = st.session_state
+    scale, given = state.key("editor scale"), st.session_state
     with st.container(horizontal=True, vertical_alignment="bottom"):
         new_concepts(bank)
-        with st.popover("Rename or remove", disabled=not bank.concepts):
-            st.selectbox("Concept", bank.concepts, key=old)
-            st.text_input("New name", key=name)
-            st.button(
-                "Rename",
-                on_click=change,
-                args=[lambda now: editing.with_concept_renamed(now, given[old], given[name])],
-            )
-            st.button(
-                "Remove",
-                on_click=change,
-                args=[lambda now: editing.without_concept(now.bank, given[old])],
-            )
+        with st.popover("Change a concept", disabled=not bank.concepts):
+            _one_concept(bank)
         with st.popover("Scale"):
             titles = [*dict.fromkeys([bank.scale.title, *(each.title for each in SCALES.values())])]
             st.selectbox(
@@ -110,6 +99,35 @@ def _concepts(bank: ItemBank) -> None:
                 on_click=change,
                 args=[lambda now: editing.with_scale(now.bank, scale_named(given[scale]))],
             )
+
+
+def _one_concept(bank: ItemBank) -> None:
+    concept, given = st.selectbox("Concept", bank.concepts, width=420), st.session_state
+    name, domain, description, kept = (
+        state.drawn_key(f"{part} of {concept}") for part in ("called", "domain", "about", "merge")
+    )
+    about, course = bank.about_of(concept), state.require_course()
+
+    def described(now: Course) -> Course:
+        own = concepts.with_about(now.bank, concept, given[domain] or "", given[description])
+        return concepts.with_concept_renamed(replace(now, bank=own), concept, given[name])
+
+    with st.form("concept", border=False):
+        st.text_input("Name", concept, key=name)
+        domains = sorted({own.domain for own in bank.about.values()} - {""})
+        at = domains.index(about.domain) if about.domain else None
+        st.selectbox("Domain", domains, at, key=domain, accept_new_options=True, placeholder="None")
+        st.text_input("Description, which families read", about.description, key=description)
+        st.form_submit_button("Keep", on_click=once(course, described))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        others = [each for each in bank.concepts if each != concept]
+        other = st.selectbox("Merge it into", others, None, key=kept, width=200)
+        merged = once(course, lambda now: concepts.with_concepts_merged(now, concept, str(other)))
+        st.button("Merge", "once merge", on_click=merged, disabled=other is None)
+        removed = once(
+            course, lambda now: replace(now, bank=concepts.without_concept(now.bank, concept))
+        )
+        st.button("Remove it", "once remove", on_click=removed)
 
 
 def _columns(bank: ItemBank) -> dict[str, Any]:
@@ -220,7 +238,7 @@ def _advice(course: Course) -> None:
                 (
                     f"Too few questions to say much about {listed(thin)}. Aim for "
                     f"{editing.FEWEST_ITEMS} or more on a concept, two at each level; or merge "
-                    "concepts."
+                    "concepts, under “Change a concept”."
                 )
             ]
         )

@@ -62,20 +62,21 @@ def grid(view: TeacherView, rows: Ints) -> None:
             persist_state="session",
             label_visibility="collapsed",
         )
-        rows = _sorted(view, _searched(view, rows))
+        shown, concepts = pickers.domain(view)
+        rows = _sorted(shown, _searched(view, rows))
         _targets(view)
     if not len(rows):
         st.info("No learner has that name.")
         return
-    size = min(100, max(40, PAGE_CELLS // len(view.concepts)))
+    size = min(100, max(40, PAGE_CELLS // len(concepts)))
     page = widgets.paged(rows.tolist(), size, state.key(f"page of {len(rows)}"))
-    shown = cohort.grid(view, np.array(page), by_target=kind == kinds[0])
+    table = cohort.grid(shown, np.array(page), kind == kinds[0], only=concepts)
     about = say("report.grid_key" if kind == kinds[0] else "report.levels_key")
     st.caption(f"{about} Click a name for more.")
     clickable = st.components.v2.component(
         "grid", html="<div></div>", js=_CLICKS, isolate_styles=False
     )
-    markup = web.part("grid", shown, link="button")
+    markup = web.part("grid", table, link="button")
     clicked = clickable(data={"markup": markup}, key="grid", on_learner_change=lambda: None).learner
     if clicked is not None and int(clicked) in rows:
         pickers.show_learner(view, int(clicked))
@@ -102,10 +103,10 @@ def _sorted(view: TeacherView, rows: Ints) -> Ints:
     order = st.selectbox(
         "Order",
         [BY_NAME, BY_NEED, *by_concept],
-        key=state.key("order"),
+        key=state.key(f"order of {len(by_concept)}"),
         persist_state="session",
         label_visibility="collapsed",
-        width=240,
+        width=200,
     )
     return rows if order == BY_NAME else view.neediest_first(rows, by_concept.get(order))
 
@@ -141,12 +142,13 @@ def spread(view: TeacherView, rows: Ints) -> None:
         "The share of learners at each level. An unsure learner counts a little towards each "
         "level that they could have."
     )
-    concepts = list(enumerate(view.concepts))
+    view, among = pickers.domain(view)
+    concepts = [(at, view.concepts[at]) for at in among]
     if pickers.cohort_name(view) or len(view.cohorts) == 1:
         widgets.part("bars", [cohort.bar(view, rows, at, concept) for at, concept in concepts])
         return
     if len(view.cohorts) > SIDE_BY_SIDE or len(concepts) > ALL_AT_ONCE:
-        concepts = [concepts[pickers.concept(view, "spread")]]
+        concepts = [(at := pickers.concept(view, "spread", among[0]), view.concepts[at])]
     classes = [("Everyone", rows), *list(view.cohorts.items())[:MOST_CLASSES]]
     for at, concept in concepts:
         widgets.part("bars", [cohort.bar(view, own, at, name) for name, own in classes], concept)

@@ -1,5 +1,6 @@
 """The tab Fit: the model's predictions beside the answers."""
 
+import pandas as pd
 import streamlit as st
 
 from rldm.charts import screen
@@ -15,6 +16,9 @@ def show() -> None:
         "SRMSR is the typical gap between two items' correlation in the answers and under the "
         "model. Below 0.05 is close."
     )
+    figures = {"verdict": found.verdict, "srmsr": found.srmsr, "by_chance": found.by_chance}
+    summary = pd.DataFrame([figures | {"dependent_pairs": len(found.pairs)}])
+    widgets.download_table("The verdict (CSV)", "fit.csv", summary)
     chart, pairs = st.columns(2, gap="large")
     with chart:
         st.header("Percent correct")

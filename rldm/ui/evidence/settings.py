@@ -11,7 +11,7 @@ from rldm.model.calibration import Calibration
 from rldm.model.course import Course
 from rldm.ui import widgets
 from rldm.ui.session import state
-from rldm.words import counted
+from rldm.words import counted, listed, say
 
 
 def _try(changed: Course) -> None:
@@ -72,13 +72,15 @@ def _calibration(course: Course) -> None:
         mark = f" Its pass mark is {calibration.pass_mark:.0%}." if calibration.pass_mark else ""
         learners = counted(calibration.learners, "learner")
         st.write(f"Scored with a calibration from {learners}.{mark}")
+        if calibration.dropped:
+            st.caption(widgets.plain(say("fit.dropped", items=listed(calibration.dropped))))
         learn = st.checkbox(
             "Keep its questions, but learn this class's own level", course.learn_class
         )
         if learn != course.learn_class:
             _try(replace(course, learn_class=learn))
         if st.button("Stop using it"):
-            state.update(replace(course, calibration=None, learn_class=False))
+            state.update(course.with_standard_method())
             st.rerun()
         return
     st.write(

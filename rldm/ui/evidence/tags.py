@@ -7,7 +7,7 @@ import streamlit as st
 
 from rldm.model.bank import ItemBank
 from rldm.model.course import Course
-from rldm.sentences.items import WordedSuggestion, tag_check
+from rldm.sentences.items import WordedSuggestion, tag_change, tag_check
 from rldm.ui import widgets
 from rldm.ui.session import edits, state
 from rldm.words import counted
@@ -21,7 +21,8 @@ def show() -> None:
     course, learners = view.course, int(view.diagnosis.present.sum())
     st.write(
         "Would an item fit clearly better a level up or down, or with a concept more or less? "
-        "Answers show difficulty and not thinking, so read the item before you accept."
+        "Answers show difficulty and not thinking, so read the item before you accept. The check "
+        "always uses the standard method."
     )
     if learners < ENOUGH_FOR_TAGS:
         st.caption(
@@ -30,7 +31,30 @@ def show() -> None:
         )
     if (found := state.on_request("Check the tags", tag_check, view.diagnosis)) is not None:
         _suggestions(course, found)
+    _dismissed(course)
     edits.undo_button("tags")
+
+
+def _dismissed(course: Course) -> None:
+    bank = course.bank
+    if tags := sorted(
+        tag
+        for tag in course.dismissed
+        if tag.item in bank.ids and tag.level < len(bank.scale.names)
+    ):
+        with st.expander(f"Dismissed: {len(tags):,}"):
+            for tag in tags:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.markdown(
+                        widgets.plain(f"{tag.item}: {tag_change(bank, tag)}"), width="stretch"
+                    )
+                    restored = replace(course, dismissed=course.dismissed - {tag})
+                    st.button(
+                        "Restore",
+                        state.key(f"once restore {tag}"),
+                        on_click=state.update,
+                        args=[restored],
+                    )
 
 
 def _suggestions(course: Course, found: list[WordedSuggestion]) -> None:

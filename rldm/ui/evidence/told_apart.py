@@ -40,13 +40,13 @@ def show() -> None:
         widgets.part("title", f"{concept}{sure}")
         shown = {
             "Levels": [f"{scale.name(lower)} / {scale.name(lower + 1)}" for lower in rows["lower"]],
+            "Verdict": rows["verdict"],
             "Gate": rows["gate"].str.capitalize(),
             "Items": rows["items_lower"].astype(str) + ", " + rows["items_upper"].astype(str),
             "Learners": rows["learners"],
             "Spans both": rows["indeterminate"],
             "Log odds": rows["median_log_odds"],
             "Near tie": rows["near_tie"],
-            "Verdict": rows["verdict"],
         }
         widgets.table(pd.DataFrame(shown), f"Separability of {concept}", formats)
     widgets.download_table("These tables (CSV)", "separability.csv", found)

@@ -1,5 +1,7 @@
 """The parts of the Learner page."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
@@ -9,7 +11,7 @@ from rldm.reports.files import file_names
 from rldm.reports.learner import LearnerReport, answers_behind, learner_report
 from rldm.sentences.answers import held_lines
 from rldm.sentences.learner import step_sentence
-from rldm.ui import reports, widgets
+from rldm.ui import pickers, reports, widgets
 from rldm.ui.learner import mending, notes
 from rldm.words import say
 
@@ -26,7 +28,8 @@ def download(view: TeacherView, learner: int) -> None:
 
 
 def shown(view: TeacherView, learner: int) -> None:
-    if report := profile(view, learner):
+    own, concepts = pickers.domain(view)
+    if report := profile(view, learner, own, concepts):
         widgets.part("title", say("report.priorities"))
         widgets.part("priorities", report.priorities)
         if lines := held_lines(view.course, learner):
@@ -37,8 +40,12 @@ def shown(view: TeacherView, learner: int) -> None:
             widgets.part("over_time", report)
         widgets.part("title", "Concept by concept")
         accounts = [
-            (each, step_sentence(view, learner, at), answers_behind(view, learner, at))
-            for at, each in enumerate(report.concepts)
+            (
+                each,
+                step_sentence(own, learner, at) * (own is view),
+                answers_behind(own, learner, at),
+            )
+            for at, each in zip(concepts, report.concepts, strict=False)
         ]
         widgets.part("accounts", accounts)
         st.caption(report.basis)
@@ -46,12 +53,14 @@ def shown(view: TeacherView, learner: int) -> None:
     mending.show(view, learner)
 
 
-def profile(view: TeacherView, learner: int) -> LearnerReport | None:
+def profile(
+    view: TeacherView, learner: int, shown: TeacherView | None = None, only: Sequence[int] = ()
+) -> LearnerReport | None:
     """The ladder, and the radar where it suits. Returns the report that they are of."""
     if not view.known[learner].any():
         st.info("This learner answered nothing, so there is nothing to say about them.")
         return None
-    report = learner_report(view, learner, "family")
+    report = learner_report(view, learner, "family", shown=shown, only=only)
     if not report.spokes:
         with st.container(width=820):
             widgets.part("ladder", report)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -59,7 +60,7 @@ def _rates(view: TeacherView) -> None:
             "Correct": table["correct"],
             "Slip": table["slip"],
             "Guess": table["guess"],
-            "Flags": table["flags"],
+            "Flags": np.where(view.diagnosis.counted, table["flags"], _why_uncounted(view)),
         }
     )
     shown = shown.drop(columns=[name for name in ("Question", "Flags") if not any(shown[name])])
@@ -67,6 +68,14 @@ def _rates(view: TeacherView) -> None:
         shown, "Questions", dict.fromkeys(["Correct", "Slip", "Guess"], ".0%") | {"Answered": ","}
     )
     widgets.download_table("This table (CSV)", "questions.csv", table)
+
+
+def _why_uncounted(view: TeacherView) -> list[str]:
+    dropped = own.dropped if (own := view.course.calibration) else ()
+    return [
+        say("fit.uncalibrated" if item in dropped else "fit.uncounted")
+        for item in view.diagnosis.bank.ids
+    ]
 
 
 def _marking(view: TeacherView) -> None:

@@ -16,11 +16,13 @@ from rldm.readers.files.source import Source
 from rldm.readers.reading import Reading
 from rldm.ui import widgets
 from rldm.ui.session import state
+from rldm.words import listed
 
 AUTOMATIC = "As found"
 FILE_NAME = "The file's name"
 LEAVE_OUT = "Leave out"
 QUESTIONS = {"new": "New questions", "same": "The same questions as before"}
+CLASSES = {"apart": "Yes, keep them apart", "same": "No, each name is one class"}
 ENCODINGS = (
     "utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1256", "mac-roman", "utf-16",
     "cp1255", "cp1257", "cp1258", "cp874", "gb18030", "big5", "cp932", "cp949",
@@ -39,6 +41,8 @@ _PLAIN = (
     "ignore_totals",
     "concepts",
     "questions",
+    "classes",
+    "group",
 )
 
 
@@ -195,6 +199,30 @@ def show(
         select("blanks", "A blank is", ["wrong", "unanswered"])
     elif reading and reading.responses is not None and reading.responses.blank.any():
         tick("wrong", "Count blanks as wrong", usual.blanks == "wrong")
+    if reading and reading.shared_names:
+        st.radio(
+            widgets.plain(
+                f"Several schools or teachers have {listed(reading.shared_names, 4)}. Are they "
+                "different classes?"
+            ),
+            CLASSES,
+            [*CLASSES].index(reading.choices.classes or "apart"),
+            CLASSES.__getitem__,
+            horizontal=True,
+            **bound("classes"),
+        )
+    if offered := [
+        *dict.fromkeys([*(reading.groups_offered if reading else ()), *values.get("group", ())])
+    ]:
+        st.pills(
+            "To compare groups, tick the columns to keep. The others are dropped.",
+            offered,
+            selection_mode="multi",
+            default=values.get("group"),
+            format_func=widgets.plain,
+            wrap=True,
+            **bound("group"),
+        )
     unmatched = bool(needed and needed.choice in ("match", "by_position", "skip_unmatched"))
     with st.expander("Change how it is read", expanded=unmatched):
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -72,7 +72,7 @@ def test_each_stage_says_what_the_next_would_add():
         'Q2: 25% right. 3 learners answered "C".',
         'Q1: 33% right. 2 learners answered "D".',
     ]
-    assert done.scores.iloc[1].tolist() == ["Ana", "Heat", 1, 2]
+    assert done.scores.iloc[1].tolist() == ["Ana", "Heat", 1, 2, 1, 2]
 
 
 @needs_shared

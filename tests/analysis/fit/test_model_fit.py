@@ -15,3 +15,10 @@ def test_fit_is_close_until_two_items_copy_each_other(method):
     responses.iloc[::3, 1] = responses.iloc[::3, 0]
     spoilt = rldm.model_fit(rldm.diagnose(items, responses, method).diagnosis)
     assert spoilt.pairs.iloc[0, :2].tolist() == ["Q001", "Q002"]
+
+
+def test_dependent_pairs_are_in_the_verdict():
+    items, answers = simulated(learners=300, items=40)
+    answers[items.index[1]] = answers[items.index[0]]
+    found = rldm.model_fit(rldm.diagnose(items, answers).diagnosis)
+    assert "1 pair of items depends on each other" in found.verdict

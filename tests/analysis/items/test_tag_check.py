@@ -27,3 +27,11 @@ def test_a_wrong_level_is_put_right_and_its_neighbours_are_left_alone():
     assert (
         suggestion.applied_to(result.assessment.bank).required.tolist() == items.to_numpy().tolist()
     )
+
+
+def test_the_check_judges_under_the_standard_method_whichever_is_chosen():
+    files = ROOT / "sample_data/science_items.csv", ROOT / "sample_data/science_class.csv"
+    one, other = (
+        rldm.tag_check(rldm.diagnose(*files, own).diagnosis) for own in ("standard", "dina")
+    )
+    assert one == other

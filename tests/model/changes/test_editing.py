@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rldm
-from rldm.model.changes import editing
+from rldm.model.changes import concepts, editing
 from rldm.model.diagnosis import diagnose
 from rldm.model.quiz import Judgement
 from rldm.model.scale import SCALES
@@ -26,7 +26,7 @@ def test_results_follow_a_renamed_question(sample):
 
 
 def test_targets_follow_a_renamed_concept(sample):
-    renamed = editing.with_concept_renamed(
+    renamed = concepts.with_concept_renamed(
         replace(sample.course, targets={"Fractions": 2}), "Fractions", "Parts"
     )
     assert (renamed.targets, renamed.bank.concepts[2]) == ({"Parts": 2}, "Parts")
@@ -42,7 +42,7 @@ def test_levels_and_a_calibration_follow_a_renamed_concept(sample):
         replace(sample.course, calibration=sample.diagnosis.calibration()),
         sample.roster.ids[0],
     )
-    renamed = editing.with_concept_renamed(
+    renamed = concepts.with_concept_renamed(
         test.judged(who, "Fractions", Judgement(2)), "Fractions", "Parts"
     )
     assert diagnose(renamed).calibrated

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rldm
-from rldm.model.changes.editing import with_concepts
+from rldm.model.changes.concepts import with_concepts
 from rldm.model.changes.tagging import tagged, tagging_of, with_misconception
 from rldm.model.keys import exact
 from tests.support import bank

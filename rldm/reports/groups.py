@@ -1,0 +1,148 @@
+"""The report model of groups' shares, and of the summary for a board, which names no learner."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rldm.analysis.groups.fairness import Fairness
+from rldm.analysis.groups.groupings import CLASS, EVERYONE
+from rldm.analysis.groups.shares import GroupFigures, Shares
+from rldm.analysis.groups.suppression import FEWEST
+from rldm.errors import RldmError
+from rldm.model.text import bare, folded
+from rldm.readers.headings import SCHOOLS
+from rldm.sentences import groups as said
+from rldm.sentences.course import shown_title
+from rldm.words import counted, listed, say
+
+MOST_BARS = 14  # in each of the summary's charts
+MOST_GAPS = 8
+MOST_FLAGS = 4
+
+
+class ShareBar(NamedTuple):
+    name: str
+    learners: str
+    ends: tuple[float, float, float] | None  # value, low and high; None if suppressed
+    share: str
+    gap: str
+    beyond_noise: bool
+
+
+class Chart(NamedTuple):
+    title: str
+    bars: list[ShareBar]
+    note: str
+
+
+class Summary(NamedTuple):
+    title: str
+    subtitle: str
+    headlines: list[str]
+    meaning: str
+    charts: list[Chart]
+    lists: list[tuple[str, list[str]]]  # each under its heading
+
+
+def share_bar(shares: Shares, at: tuple[int, int], name: str) -> ShareBar:
+    value, low, high = (float(each[at]) for each in shares.reached)
+    return ShareBar(
+        name,
+        f"{shares.grouping.sizes[at[0]]:,}",
+        None if np.isnan(value) else (value, low, high),
+        said.share_words(shares.reached, at),
+        said.gap_words(shares.gap, at),
+        bool(shares.beyond_noise[at]),
+    )
+
+
+def group_bars(shares: Shares, part: int) -> list[ShareBar]:
+    return [share_bar(shares, (at, part), name) for at, name in enumerate(shares.grouping.names)]
+
+
+def part_bars(figures: GroupFigures, parts: list[int]) -> list[ShareBar]:
+    everyone = figures.shares(EVERYONE)
+    return [share_bar(everyone, (0, part), said.part_name(figures, part)) for part in parts]
+
+
+def _chart(title: str, bars: list[ShareBar], note: str = "") -> Chart:
+    """Too many for a page give way to the lowest and the highest."""
+    bars = sorted(
+        (each for each in bars if each.ends), key=lambda each: each.ends or (), reverse=True
+    )
+    if len(bars) > MOST_BARS:
+        note = f"{say('summary.ends', half=MOST_BARS // 2, count=len(bars))} {note}"
+        bars = bars[: MOST_BARS // 2] + bars[-MOST_BARS // 2 :]
+    return Chart(title, bars, note.strip())
+
+
+def _title(figures: GroupFigures) -> str:
+    """A title starts as a file's name, which may be a learner's."""
+    title = shown_title(figures.view)
+    words = bare(title)
+    named = any(
+        len(name := bare(each)) > 3 and name in words for each in figures.view.course.roster.labels
+    )
+    return "" if named else title
+
+
+def summary(figures: GroupFigures, fairness: Fairness) -> Summary:
+    view, sat = figures.view, len(figures.rows)
+    if sat < FEWEST:
+        raise RldmError(
+            f"A summary takes {FEWEST} learners or more, so that it shows no one's result."
+        )
+    kept = [by for by in figures.groupings if by not in (EVERYONE, CLASS)]
+    places = [by for by in kept if bare(by) in SCHOOLS] or kept[:1] or [*figures.groupings][1:]
+    parts = part_bars(figures, figures.main_parts)
+    has_domains = not figures.parts[figures.main_parts[0]].is_concept
+    charts = [_chart(say("summary.domains" if has_domains else "summary.concepts"), parts)]
+    for by in places[:1]:
+        shares = figures.shares(by)
+        title, note = say("summary.by", by=folded(by)), said.suppressed_sentence(shares)
+        charts.append(_chart(title, group_bars(shares, 0), note))
+    gaps = [
+        line
+        for by in dict.fromkeys(places + kept)
+        for line in said.gap_sentences(figures, figures.shares(by))[: MOST_GAPS // 2]
+    ]
+    headlines = [
+        say(
+            "summary.sat",
+            sat=sat,
+            listed=len(view.roster),
+            questions=counted(int(figures.diagnosis.counted.sum()), "question"),
+        ),
+        say("summary.overall", share=part_bars(figures, [0])[0].share),
+    ]
+    lists = [
+        (say("summary.gaps"), gaps[:MOST_GAPS] or [say("summary.no_gaps")]) if places else None,
+        (say("summary.fairness"), _on_fairness(fairness, kept)) if kept else None,
+        (
+            say("summary.cannot"),
+            [say(f"summary.cannot_{each}") for each in ("why", "growth", "one", "levels")],
+        ),
+    ]
+    return Summary(
+        say("summary.title"),
+        _title(figures),
+        headlines,
+        said.meaning(figures),
+        charts,
+        list(filter(None, lists)),
+    )
+
+
+def _on_fairness(fairness: Fairness, kept: list[str]) -> list[str]:
+    flags = [flag for by in kept for flag in said.flags_of(fairness, by)]
+    lines = [said.flag_sentence(fairness, *flag) for flag in flags[:MOST_FLAGS]]
+    lines += [say("summary.more_flags", count=len(flags) - MOST_FLAGS)] * (len(flags) > MOST_FLAGS)
+    if unsure := [
+        by
+        for by in kept
+        if not all((own.is_clear | own.flagged).all() for own in fairness.compared if own.by == by)
+    ]:
+        lines.append(
+            say("summary.unsure" if flags else "summary.none_unsure", by=listed(unsure, 4))
+        )
+    return lines or [say("summary.no_flags")]
