@@ -51,7 +51,7 @@ def _dismissed(course: Course) -> None:
                     restored = replace(course, dismissed=course.dismissed - {tag})
                     st.button(
                         "Restore",
-                        state.key(f"once restore {tag}"),
+                        f"once restore {tag}",
                         on_click=state.update,
                         args=[restored],
                     )

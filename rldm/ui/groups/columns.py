@@ -48,7 +48,7 @@ def _kept(course: Course) -> None:
     for heading in course.roster.groups:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(widgets.plain(heading), width=220)
-            key = state.key(f"once drop {heading}")
+            key = f"once drop {state.key(heading)}"
             st.button("Remove", key, on_click=edits.change, args=[partial(_dropped, heading)])
 
 
