@@ -32,4 +32,4 @@ def main() -> None:
 
 
 # Without st.App, a link straight to a page would skip this file.
-app = st.App(main, lifespan=hosting.lifespan)
+app = st.App(main, lifespan=hosting.lifespan, middleware=hosting.middleware())

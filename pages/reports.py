@@ -1,6 +1,7 @@
 import streamlit as st
 
 from rldm.ui import pickers, reports
+from rldm.ui.school import publishing
 from rldm.ui.session import state
 
 st.title("Reports")
@@ -13,3 +14,4 @@ with for_learners:
 with for_teacher:
     reports.cohort_reports(writer, rows)
 reports.everything(writer, rows)
+publishing.form(view)

@@ -65,6 +65,7 @@ def _read(
         return read(source, results, how, Scoring(**manner.rule)), None
     if results:
         usual = course.quizzes[-1].responses.scoring if course.quizzes else Scoring()
+        how = replace(how, group=[*course.roster.groups, *how.group])
         return read(course.bank, results, how, replace(usual, **manner.rule)), course
     if made := replace(how, accept={}, cells=None, class_list=None, classes=None, group=()).made():
         assert isinstance(source, Source)

@@ -5,15 +5,18 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from rldm.errors import RldmError
 from rldm.words import listed
 
 RECORD = ".rldm-written"  # in an output folder: what rldm wrote there
+READERS = 3  # seconds to wait for them
+Given = ParamSpec("Given")
+Value = TypeVar("Value")
 
 
 class Origin(NamedTuple):
@@ -32,6 +35,16 @@ class Origin(NamedTuple):
 class _Entry(NamedTuple):
     origin: Origin
     checksums: list[str]  # several, while the file is being replaced
+
+
+def patiently(change: Callable[Given, Value]) -> Callable[Given, Value]:
+    """Windows refuses to replace or delete a file while a reader or a virus scanner has it open."""
+    if os.name != "nt":
+        return change
+    from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
+
+    refused, pause = retry_if_exception_type(PermissionError), wait_random(0, 0.05)
+    return retry(retry=refused, stop=stop_after_delay(READERS), wait=pause, reraise=True)(change)
 
 
 def write_durably(path: Path, content: bytes, mode: int = 0o666) -> None:
@@ -148,7 +161,7 @@ def _replace(files: Mapping[Path, bytes]) -> None:
             if target.exists():
                 shutil.copymode(target, drafts[target])
         for path, draft in drafts.items():
-            draft.replace(path)
+            patiently(draft.replace)(path)
     except OSError as error:
         raise _unwritable(path, error) from error
     finally:

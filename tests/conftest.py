@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.school import HAS_PROVIDER, providing
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.diagnosis import diagnose
 from rldm.samples import SAMPLES
@@ -26,3 +27,11 @@ def own_home(tmp_path, monkeypatch):
 def sample():
     course = SAMPLES["class"].open()
     return TeacherView(course, diagnose(course))
+
+
+@pytest.fixture(scope="session")
+def provider(tmp_path_factory):
+    if not HAS_PROVIDER:
+        pytest.skip("Debian's glewlwyd is not installed")
+    with providing(tmp_path_factory.mktemp("provider")) as running:
+        yield running

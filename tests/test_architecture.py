@@ -18,14 +18,15 @@ LAYERS = [
     "sentences charts storage reports",
     "samples result answers_result course_file api",
     "server",
-    "ui.address ui.widgets ui.session ui.pickers ui.reports ui.cohort ui.learner",
+    "ui.address ui.widgets ui.session ui.pickers ui.school ui.reports ui.cohort ui.learner",
     "ui.start ui.bank ui.raters ui.groups ui.evidence ui",
     "cli __init__ __main__",
 ]
 RANK = {name: rank for rank, name in enumerate(" ".join(LAYERS).split())}
 ONLY_IN = {
     "streamlit": ("ui", "server"),
-    "starlette": ("server.internals",),
+    "starlette": ("server",),
+    "authlib": ("server.school.signing_in",),
     "typer": ("cli",),
     "typst": ("reports",),
     "pygal": ("charts",),

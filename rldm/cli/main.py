@@ -17,6 +17,7 @@ cli = typer.Typer(
 )
 for command in (
     dashboard.app,
+    dashboard.remove_person,
     results.check,
     results.questions,
     courses.add,

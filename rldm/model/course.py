@@ -35,6 +35,7 @@ class Course:
     truth: Mapping[tuple[str, str], int] = field(default_factory=dict)  # of a simulated class
     # By learner: the ids and `name_key`s under which files have given them, as the user ruled.
     known_as: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    schools: Mapping[str, str] = field(default_factory=dict)  # by class, to tell a namesake apart
     handouts: Handouts = field(default_factory=Handouts)
     languages: Mapping[str, str] = field(default_factory=dict)  # of their reports, by learner
     habits: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # choices, by layout
@@ -212,13 +213,18 @@ class Course:
         return replace(self, quizzes=(*self.quizzes[:at], quiz, *self.quizzes[at + 1 :]))
 
     def with_quizzes(self, quizzes: Sequence[Quiz]) -> "Course":
-        """With other quizzes, or in another order. The levels and comments that stand stay so."""
+        """With other quizzes, or in another order. Levels, comments and groups stay."""
         old, new = replace(self, focus=None), replace(self, quizzes=tuple(quizzes), focus=None)
         if quizzes:
             new = new.noted(
                 {**dict.fromkeys(new.judgements), **old.judgements},
                 dict.fromkeys(new.comments, "") | old.comments,
             )
+        if (
+            old.roster.groups
+            and (whole := new.roster.grouped_by(old.roster, new.roster)) != new.roster
+        ):
+            new = new.with_rosters(lambda own: own.grouped_by(whole))
         return new.with_learners({id_: id_ for id_ in new.roster.ids})
 
     def with_learners(self, ids: Mapping[str, str]) -> "Course":

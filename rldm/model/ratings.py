@@ -83,10 +83,11 @@ class Ratings:
         return Ratings.of(completed({**rest.sheets, **sheets}), self.scale, self.decisions)
 
     def without(self, raters: Collection[str]) -> "Ratings":
-        """And without the concepts that only they had added."""
+        """And without the concepts that only they had added, unless those were decided."""
         gone = np.isin(self.raters, list(raters))
         added = (self.levels[:, gone] > 0).any(axis=1) & (self.levels[:, ~gone] <= 0).all(axis=1)
         added &= (self.levels[:, ~gone] == 0).any(axis=1)
+        added &= np.array([unit not in self.decisions for unit in self.units], dtype=bool)
         rest = replace(
             self, raters=tuple(compress(self.raters, ~gone)), levels=self.levels[:, ~gone]
         )

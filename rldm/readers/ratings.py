@@ -114,6 +114,12 @@ def _raters_of(sources: list[Source], others: Collection[str]) -> list[str]:
     shared = re.match(r"(?:.*[ _-])?", commonprefix(stems))  # noqa: RUF071 - not paths
     short = [stem[shared.end() if shared else 0 :] for stem in stems]
     names = short if len(stems) > 1 and all(name[:1].isalpha() for name in short) else stems
+    names = [
+        next(
+            (own for own in others if re.search(rf"(?:^|[ _-]){re.escape(own)}$", name, re.I)), name
+        )
+        for name in names
+    ]
     free = (name for number in count(1) if (name := f"Rater {number}") not in (*others, *names))
     names = [name if any(map(str.isalpha, name)) else next(free) for name in names]
     return [f"{name} {at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)]

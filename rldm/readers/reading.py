@@ -1,8 +1,8 @@
 """Reading a bank and results together, with the account that the user checks."""
 
 import datetime
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 
@@ -40,6 +40,7 @@ class Reading:
     title: str
     choices: Choices
     shared_names: Sequence[str] = ()  # of classes in several schools, or under several teachers
+    schools: Mapping[str, str] = field(default_factory=dict)  # by class
 
     @cached_property
     def scored(self) -> Scored:
@@ -143,7 +144,8 @@ class Reading:
         """Of this one quiz. It is refused while the user has something to settle."""
         if self.doubt:
             raise self.doubt
-        return Course(self.bank, () if self.responses is None else (self.quiz(),), self.title)
+        quizzes = () if self.responses is None else (self.quiz(),)
+        return Course(self.bank, quizzes, self.title, schools=self.schools)
 
 
 def read(
@@ -182,16 +184,16 @@ def read(
         parts, bank, choices, name_classes=not growing or len(sources) == 1
     )
     shared: list[str] = []
+    schools: dict[str, str] = {}
     if responses is not None:
-        roster, shared = settled_groups(responses.roster, choices)
+        roster, shared, schools = settled_groups(responses.roster, choices)
         responses = replace(responses, roster=roster) if roster != responses.roster else responses
         if shared and choices.classes is None:
-            choices = replace(choices, classes="apart")
             remarks.append(
                 f"Classes in different schools or under different teachers share the names "
                 f"{listed(shared, 4)}. They are kept apart, unless you say that they are the same."
             )
-    return Reading(bank, responses, files, remarks, doubt, title, choices, shared)
+    return Reading(bank, responses, files, remarks, doubt, title, choices, shared, schools)
 
 
 def bank_beside(

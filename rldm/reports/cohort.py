@@ -30,6 +30,7 @@ from rldm.sentences.course import basis, occasion_name, shown_title
 from rldm.sentences.items import worded
 from rldm.sentences.learner import (
     band_name,
+    described,
     level_sentence,
     level_word,
     quiz_sentence,
@@ -182,7 +183,7 @@ def group_cards(view: TeacherView, rows: Ints, concept: int) -> Section:
             lines.append(say(key, level=level, names=names(group.learners[steps == own])))
         title = f"{group_title(view.scale, group)} ({len(group.learners):,})"
         cards.append(Card(title, names(group.learners), lines))
-    return Section(view.concepts[concept], cards)
+    return Section(described(view, view.concepts[concept]), cards)
 
 
 def check_cards(view: TeacherView, rows: Ints) -> list[Section]:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from rldm.analysis.groups.fairness import find_fairness
 from rldm.analysis.groups.shares import GroupFigures
+from rldm.analysis.teaching.course_view import CourseView
 from rldm.model.course import Course
 
 COLUMNS = ["by", "group", "concept", "learners", "reached", "low", "high"]
@@ -41,4 +42,4 @@ def gaps_table(figures: GroupFigures) -> pd.DataFrame:
 
 def fairness(course: Course, purify: bool = True) -> pd.DataFrame:
     """Each question's Mantel-Haenszel test, for each group beside the others."""
-    return find_fairness(course, purify).table()
+    return find_fairness(CourseView(course), purify).table()

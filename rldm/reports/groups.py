@@ -8,16 +8,20 @@ from rldm.analysis.groups.fairness import Fairness
 from rldm.analysis.groups.groupings import CLASS, EVERYONE
 from rldm.analysis.groups.shares import GroupFigures, Shares
 from rldm.analysis.groups.suppression import FEWEST
+from rldm.analysis.teaching.by_domain import by_domain
+from rldm.analysis.teaching.growth import since
 from rldm.errors import RldmError
 from rldm.model.text import bare, folded
 from rldm.readers.headings import SCHOOLS
 from rldm.sentences import groups as said
+from rldm.sentences.cohort import change_sentence
 from rldm.sentences.course import shown_title
-from rldm.words import counted, listed, say
+from rldm.words import counted, day, listed, say
 
 MOST_BARS = 14  # in each of the summary's charts
 MOST_GAPS = 8
 MOST_FLAGS = 4
+MOST_CHANGES = 6
 
 
 class ShareBar(NamedTuple):
@@ -86,50 +90,63 @@ def _title(figures: GroupFigures) -> str:
     return "" if named else title
 
 
+def _who_sat(figures: GroupFigures) -> str:
+    view, diagnosis, sat = figures.view, figures.diagnosis, len(figures.rows)
+    if len(view.occasions) > 1:
+        first, *_, last = (diagnosis.answered_on.sum(axis=2) > 0).sum(axis=1)
+        return say("summary.sittings", count=len(view.occasions), first=first, last=last, sat=sat)
+    usual, date = (
+        int(np.median((diagnosis.answers[figures.rows] >= 0).sum(axis=1))),
+        view.occasions[0].date,
+    )
+    when = say("summary.when", day=day(date)) if date else ""
+    return say(
+        "summary.sat",
+        sat=sat,
+        listed=len(view.roster),
+        when=when,
+        questions=counted(usual, "question"),
+    )
+
+
+def _change(figures: GroupFigures) -> list[str]:
+    view = by_domain(figures.view)
+    concepts = enumerate(view.concepts) if len(view.occasions) > 1 else ()
+    changes = ((name, since(view).for_cohort(figures.rows, at)) for at, name in concepts)
+    lines = [change_sentence(name, own) for name, own in changes if own and own.learners >= FEWEST]
+    return lines[:MOST_CHANGES]
+
+
 def summary(figures: GroupFigures, fairness: Fairness) -> Summary:
-    view, sat = figures.view, len(figures.rows)
-    if sat < FEWEST:
+    if len(figures.rows) < FEWEST:
         raise RldmError(
             f"A summary takes {FEWEST} learners or more, so that it shows no one's result."
         )
     kept = [by for by in figures.groupings if by not in (EVERYONE, CLASS)]
-    places = [by for by in kept if bare(by) in SCHOOLS] or kept[:1] or [*figures.groupings][1:]
-    parts = part_bars(figures, figures.main_parts)
+    places = ([by for by in kept if bare(by) in SCHOOLS] or [*figures.groupings][1:])[:1]
     has_domains = not figures.parts[figures.main_parts[0]].is_concept
-    charts = [_chart(say("summary.domains" if has_domains else "summary.concepts"), parts)]
-    for by in places[:1]:
-        shares = figures.shares(by)
-        title, note = say("summary.by", by=folded(by)), said.suppressed_sentence(shares)
-        charts.append(_chart(title, group_bars(shares, 0), note))
-    gaps = [
-        line
-        for by in dict.fromkeys(places + kept)
-        for line in said.gap_sentences(figures, figures.shares(by))[: MOST_GAPS // 2]
-    ]
-    headlines = [
-        say(
-            "summary.sat",
-            sat=sat,
-            listed=len(view.roster),
-            questions=counted(int(figures.diagnosis.counted.sum()), "question"),
-        ),
-        say("summary.overall", share=part_bars(figures, [0])[0].share),
-    ]
-    lists = [
-        (say("summary.gaps"), gaps[:MOST_GAPS] or [say("summary.no_gaps")]) if places else None,
-        (say("summary.fairness"), _on_fairness(fairness, kept)) if kept else None,
-        (
-            say("summary.cannot"),
-            [say(f"summary.cannot_{each}") for each in ("why", "growth", "one", "levels")],
-        ),
-    ]
+    title = say("summary.domains" if has_domains else "summary.concepts")
+    charts = [_chart(title, part_bars(figures, figures.main_parts))]
+    for by in places:
+        title, note = say("summary.by", by=folded(by)), said.suppressed_sentence(figures.shares(by))
+        charts.append(_chart(title, group_bars(figures.pooled(by), 0), note))
+    compared = [figures.pooled(by) for by in dict.fromkeys(places + kept)]
+    gaps = [line for own in compared for line in said.gap_sentences(figures, own)[: MOST_GAPS // 2]]
+    change = _change(figures)
+    limits = "why", "compare" if change else "growth", "one", "levels"
+    lists = {
+        "change": change,
+        "gaps": gaps[:MOST_GAPS] or [said.no_gap_sentence(compared)] * bool(compared),
+        "fairness": _on_fairness(fairness, kept) if kept else [],
+        "cannot": [say(f"summary.cannot_{each}") for each in limits],
+    }
     return Summary(
         say("summary.title"),
         _title(figures),
-        headlines,
+        [_who_sat(figures), say("summary.overall", share=part_bars(figures, [0])[0].share)],
         said.meaning(figures),
         charts,
-        list(filter(None, lists)),
+        [(say(f"summary.{name}"), lines) for name, lines in lists.items() if lines],
     )
 
 
@@ -137,11 +154,7 @@ def _on_fairness(fairness: Fairness, kept: list[str]) -> list[str]:
     flags = [flag for by in kept for flag in said.flags_of(fairness, by)]
     lines = [said.flag_sentence(fairness, *flag) for flag in flags[:MOST_FLAGS]]
     lines += [say("summary.more_flags", count=len(flags) - MOST_FLAGS)] * (len(flags) > MOST_FLAGS)
-    if unsure := [
-        by
-        for by in kept
-        if not all((own.is_clear | own.flagged).all() for own in fairness.compared if own.by == by)
-    ]:
+    if unsure := [by for by in kept if not said.is_cleared(fairness, by)]:
         lines.append(
             say("summary.unsure" if flags else "summary.none_unsure", by=listed(unsure, 4))
         )

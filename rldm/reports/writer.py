@@ -127,7 +127,7 @@ class ReportWriter:
 
     def summary_pdf(self, progress: Progress = silent) -> bytes:
         figures = GroupFigures.of(self.view, part_of(progress, 0, 0.8))
-        report = summary(figures, find_fairness(self.view.course))
+        report = summary(figures, find_fairness(self.view))
         return pdf.compiled("summary", self.handouts.paper, report=report)
 
     def files(

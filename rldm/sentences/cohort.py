@@ -9,7 +9,7 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.scale import Scale
-from rldm.sentences.learner import target_name
+from rldm.sentences.learner import described, target_name
 from rldm.words import counted, listed, say
 
 FEW_NAMES = 4
@@ -23,7 +23,7 @@ def _headline(view: TeacherView, headline: Headline) -> str:
     kind, concept, share, start, learners, concepts, level = headline
     sentence = say(
         f"headline.{kind}" + "_binary" * (kind in ("check", "strong") and view.scale.is_binary),
-        concept=view.concepts[concept],
+        concept=described(view, view.concepts[concept]),
         target=target_name(view.scale, level or view.targets[concept]),
         share=share.value,
         range=say("headline.range", low=share.low, high=share.high) if share.error else "",

@@ -1,12 +1,14 @@
 """What is said of schools, classes and subgroups, and of the fairness of questions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from rldm.analysis.groups.fairness import FEWEST, Compared, Fairness
+from rldm.analysis.groups.fairness import FEWEST_ANSWERS, Compared, Fairness
 from rldm.analysis.groups.groupings import CLASS, EVERYONE
 from rldm.analysis.groups.mantel_haenszel import GRADES
 from rldm.analysis.groups.shares import GroupFigures, Interval, Shares
-from rldm.sentences.learner import target_name
+from rldm.sentences.learner import described, target_name
 from rldm.words import counted, listed, say
 
 BARE_NAME = 3  # characters, up to which a name such as "Y" or "F" says nothing without its heading
@@ -14,11 +16,12 @@ BARE_NAME = 3  # characters, up to which a name such as "Y" or "F" says nothing 
 
 def group_name(by: str, name: str) -> str:
     is_bare = len(name) <= BARE_NAME or name.lower() in ("true", "false", "other", "not given")
+    name = {"y": "yes", "n": "no"}.get(name.lower(), name)
     return f"{by}: {name}" if is_bare and by not in (CLASS, EVERYONE) else name
 
 
 def part_name(figures: GroupFigures, part: int) -> str:
-    return figures.parts[part].name or say("groups.overall")
+    return described(figures.view, figures.parts[part].name) or say("groups.overall")
 
 
 def meaning(figures: GroupFigures) -> str:
@@ -41,11 +44,12 @@ def gap_words(gap: Interval, at: tuple[int, int]) -> str:
     return "–" if np.isnan(gap.value[at]) else say("groups.gap", value=value, low=low, high=high)
 
 
-def gap_sentences(figures: GroupFigures, shares: Shares) -> list[str]:
-    """One for each group whose gap is beyond noise, the widest first. Of two, the lower alone."""
+def gap_sentences(figures: GroupFigures, shares: Shares, on: int = 0) -> list[str]:
+    """Those beyond noise `on` a part, or on any, the widest first. Of two, the lower alone."""
     grouping, found = shares.grouping, []
-    for group in np.flatnonzero(shares.beyond_noise.any(axis=1)).tolist():
-        parts = np.flatnonzero(shares.beyond_noise[group])
+    beyond = shares.beyond_noise & ((np.arange(len(figures.parts)) == on) | (on == 0))
+    for group in np.flatnonzero(beyond.any(axis=1)).tolist():
+        parts = np.flatnonzero(beyond[group])
         part = 0 if parts[0] == 0 else int(parts[np.abs(shares.gap.value[group, parts]).argmax()])
         gap, low, high = (100 * each[group, part] for each in shares.gap)
         if gap < 0 or len(grouping.names) > 2:
@@ -100,10 +104,21 @@ def fairness_sentences(fairness: Fairness, by: str) -> list[str]:
     if not groups:
         return [say("fairness.one_group", by=by)]
     if not (tested := [each for each in groups if not np.isnan(each.tested.p).all()]):
-        return [say("fairness.too_small", by=by, fewest=FEWEST)]
+        return [say("fairness.too_small", by=by, fewest=FEWEST_ANSWERS)]
     flagged = np.logical_or.reduce([each.flagged for each in tested])
     clear = np.logical_and.reduce([each.is_clear for each in tested]) & ~flagged
     small = [each.group for each in groups if np.isnan(each.tested.p).all()]
     counts = {"flagged": flagged.sum(), "clear": clear.sum(), "open": (~flagged & ~clear).sum()}
     lines = [say(f"fairness.{kind}", count=int(n), by=by) for kind, n in counts.items() if n]
     return lines + [say("fairness.small_groups", groups=listed(small, 5))] * bool(small)
+
+
+def no_gap_sentence(every: Sequence[Shares]) -> str:
+    is_tested = any((~np.isnan(each.gap.value)).any() for each in every)
+    return say("summary.no_gaps" if is_tested else "summary.untested")
+
+
+def is_cleared(fairness: Fairness, by: str) -> bool:
+    """Whether every question is either flagged or shown to have no large difference."""
+    groups = [each for each in fairness.compared if each.by == by]
+    return bool(groups) and all((each.is_clear | each.flagged).all() for each in groups)

@@ -16,6 +16,12 @@ def level_name(scale: Scale, level: int) -> str:
     return say("level.not_assessed") if level == NOT_ASSESSED else scale.name(level)
 
 
+def described(view: TeacherView, concept: str) -> str:
+    """For staff and teachers: its name, and then any description."""
+    description = view.course.bank.about_of(concept).description
+    return f"{concept} ({description})" if description else concept
+
+
 def concept_name(view: TeacherView, concept: str) -> str:
     """For a family: its description; or its domain, where its own name is only a code."""
     domain, description = view.course.bank.about_of(concept)

@@ -38,13 +38,18 @@ def with_codes(course: Course) -> Course:
     )
 
 
+def bank_alone(course: Course) -> Course:
+    """Its tagged questions, without any answer that a learner typed."""
+    return Course(without_typed_labels(course.bank.only(course.bank.tagged), lambda *_: True))
+
+
 def _without_sources(course: Course) -> Course:
     """The names of the files that were read, and their columns, could name anyone."""
     quizzes = (
         replace(quiz, responses=replace(quiz.responses, source="The results"), reading=())
         for quiz in course.quizzes
     )
-    return replace(course, quizzes=tuple(quizzes), habits={})
+    return replace(course, quizzes=tuple(quizzes), habits={}, schools={})
 
 
 def _unnamed(quiz: Quiz, number: int, cohorts: dict[str, str], bank: ItemBank) -> Quiz:

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from rldm import folders
 from rldm.errors import RldmError
-from rldm.output import write_durably
+from rldm.output import patiently, write_durably
 from rldm.storage import format
 from rldm.storage.undo import Kept
 
@@ -55,21 +55,32 @@ class Library:
         return self.folder / f"{name}{format.SUFFIX}"
 
     @contextmanager
-    def _changing(self, doing: str) -> Iterator[Path]:
-        """One change at a time, across tabs and processes. Gives the path for a draft."""
-        draft = self.folder / "saving.tmp"
+    def locked(self, doing: str) -> Iterator[None]:
+        """One change at a time, across tabs and processes."""
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / "saving.lock", timeout=PATIENCE, mode=0o600):
-                draft.unlink(missing_ok=True)  # a crash may have left one, with learners in it
-                try:
-                    yield draft
-                finally:
-                    draft.unlink(missing_ok=True)
+                self._draft.unlink(
+                    missing_ok=True
+                )  # a crash may have left one, with learners in it
+                yield
         except OSError as error:
             raise RldmError(
                 f"rldm could not {doing} in {self.folder}: {error.strerror or 'it is busy'}."
             ) from error
+
+    @property
+    def _draft(self) -> Path:
+        return self.folder / "saving.tmp"
+
+    def put(self, file: str, content: bytes) -> None:
+        """Replace a file whole, while `locked`. Returns once the disk has it."""
+        try:
+            write_durably(self._draft, content, 0o600)
+            patiently(self._draft.replace)(self.folder / file)
+        finally:
+            self._draft.unlink(missing_ok=True)
+        _sync_folder(self.folder)
 
     def entries(self) -> list[Entry]:
         """Newest first. A file that cannot be read is listed with its problem."""
@@ -102,19 +113,17 @@ class Library:
         """Replace the revision `over`, or make a new file. Returns once the disk has it."""
         revision = new_revision()
         content = format.kept_bytes(kept, revision)
-        with self._changing("save") as draft:
+        with self.locked("save"):
             if (found := self.revision(name)) != over:
                 raise ConflictError(
                     f"This course was {'deleted' if found is None else 'changed'} in another tab."
                 )
-            write_durably(draft, content, 0o600)
-            draft.replace(self._path(name))
-            _sync_folder(self.folder)
+            self.put(self._path(name).name, content)
         return revision
 
     def delete(self, name: str) -> None:
-        with self._changing("delete"):
-            self._path(name).unlink(missing_ok=True)
+        with self.locked("delete"):
+            patiently(self._path(name).unlink)(missing_ok=True)
 
 
 def _sync_folder(folder: Path) -> None:

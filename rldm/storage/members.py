@@ -63,6 +63,7 @@ def members_of(course: Course) -> dict[str, bytes]:
             "truth": [[*cell, level] for cell, level in course.truth.items()],
             "known_as": dict(course.known_as),
             "habits": dict(course.habits),
+            "schools": dict(course.schools),
             "handouts": vars(course.handouts),
             "languages": dict(course.languages),
         }
@@ -106,6 +107,7 @@ def course_from(read: Read) -> Course:
             for who, own in saved["known_as"].items()
         },
         habits=saved["habits"],
+        schools={cohort: checked(own, str) for cohort, own in saved["schools"].items()},
         handouts=Handouts(**saved["handouts"]),
         languages={who: checked(code, str) for who, code in saved["languages"].items()},
     )

@@ -12,6 +12,7 @@ from rldm.engine.arrays import Ints
 from rldm.model.course import Course
 from rldm.model.responses import Roster
 from rldm.sentences.course import quiz_name
+from rldm.sentences.learner import described
 from rldm.ui import address, widgets
 from rldm.ui.session import state
 
@@ -93,10 +94,7 @@ def learner(view: Named, rows: Ints) -> int:
 
 def concept(view: TeacherView, name: str, first: int = 0) -> int:
     key = state.key(f"{name} concept {first}")
-    names = {
-        each: f"{each} {view.course.bank.about_of(each).description}".strip()
-        for each in view.concepts
-    }
+    names = {each: described(view, each) for each in view.concepts}
     return view.concepts.index(
         st.selectbox("Concept", names, first, names.__getitem__, key, width=420)
     )

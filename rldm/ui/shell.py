@@ -8,7 +8,9 @@ import streamlit as st
 from rldm import folders
 from rldm.errors import RldmError
 from rldm.reports import web
+from rldm.server import hosting
 from rldm.ui import address, widgets
+from rldm.ui.school import account
 from rldm.ui.session import edits, focus, saving, state
 
 DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Groups", "Evidence"
@@ -56,8 +58,9 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     st.logo(str(folders.ASSETS / "logo.svg"), icon_image=icon, size="large")
     theme = (folders.ASSETS / "style.css").read_text(encoding="utf-8")
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
+    watch = account.WATCH if hosting.school() else ""
     with st.container(key="script"):
-        st.html(f"<script>{_ONE_CLICK}{_SEND_TEXT}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{_ONE_CLICK}{_SEND_TEXT}{watch}</script>", unsafe_allow_javascript=True)
     chosen = st.navigation(pages, expanded=True)
     address.follow()
     # Only the switch shows names again: Back must not.
@@ -99,6 +102,7 @@ def _sidebar() -> AbstractContextManager[object]:
             focus.picker(course)
             saving.status(course)
         undo = st.empty()
+        account.show()
     with undo:
         edits.undo_button("sidebar")
     return undo

@@ -16,6 +16,7 @@ from rldm.charts.screen import Figure
 from rldm.model.assumed import USUAL_WIDTH
 from rldm.reports import web
 from rldm.reports.table_files import csv_bytes
+from rldm.server import hosting
 from rldm.ui import address
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -109,9 +110,21 @@ def chart(figure: Figure, label: str, key: str | None = None) -> None:
     st.plotly_chart(figure, config={"displayModeBar": False}, alt=label, key=key)
 
 
+def _recorded(label: str, content: Callable[[], bytes]) -> Callable[[], bytes]:
+    """By its button and not by its file, whose name may be a learner's."""
+    record, what = hosting.recorder(), " of ".join(filter(None, [label, address.get("test")]))
+
+    def made() -> bytes:
+        record("downloaded", what)
+        return content()
+
+    return made
+
+
 def download(label: str, name: str, content: Callable[[], bytes], **style: Any) -> None:
     """The file is made on the click, in another thread that cannot see the session's state."""
-    st.download_button(label, content, name, on_click="ignore", icon=":material/download:", **style)
+    made = _recorded(label, content)
+    st.download_button(label, made, name, on_click="ignore", icon=":material/download:", **style)
 
 
 def download_fresh(label: str, name: str, content: Callable[[], bytes], **style: Any) -> None:
@@ -119,7 +132,7 @@ def download_fresh(label: str, name: str, content: Callable[[], bytes], **style:
     if st.button(label, icon=":material/download:", **style):
         data = {
             "name": name,
-            "content": base64.b64encode(content()).decode(),
+            "content": base64.b64encode(_recorded(label, content)()).decode(),
             "once": secrets.token_hex(8),
         }
         st.components.v2.component("save", js=_SAVE)(data=data, width="content")

@@ -39,7 +39,7 @@ def visit(browser):
     visitors = []
 
     def visit(port, path="", **settings):
-        visitors.append(Visitor(browser, port, path, **settings))
+        visitors.append(Visitor(browser, f"http://localhost:{port}/{path}", **settings))
         return visitors[-1]
 
     yield visit

@@ -8,16 +8,19 @@ from playwright.sync_api import expect
 
 
 class Visitor:
-    def __init__(self, browser, port, path, **settings):
+    def __init__(self, browser, address, sign_in=None, **settings):
         context = browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | settings)
         self.page, self.outside_requests = context.new_page(), []
         self.page.on("request", self._note)
-        self.page.goto(f"http://localhost:{port}/{path}")
+        self.page.goto(address)
+        if sign_in:
+            sign_in(self.page)
+            expect(self.page.get_by_test_id("stSidebarNav")).to_be_visible()
         expect(self.page.get_by_role("heading", level=1)).to_be_visible()
         self.wait()
 
     def _note(self, request):
-        if urlsplit(request.url).hostname not in ("localhost", None):
+        if urlsplit(request.url).hostname not in ("localhost", "127.0.0.1", None):
             self.outside_requests.append(request.url)
 
     def wait(self):

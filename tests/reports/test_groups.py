@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 import rldm
+from benchmarks.courses import as_files
 from benchmarks.groups import District, sat
 from rldm.reports.writer import ReportWriter
+from rldm.simulation.courses import Term, draw_course
 from rldm.storage import format
 from rldm.storage.copies import with_codes
 from tests.support import pdf_pages
@@ -64,3 +66,24 @@ def test_no_pack_report_or_codes_file_holds_a_group(kind):
     for name, content in files.items():
         said = name + words_in(name, content)
         assert [each for each in ("meals", "Meals", "field", "Campus") if each in said] == [], name
+
+
+def test_the_summary_calls_nothing_fair_that_it_could_not_test():
+    items, answers, *_ = sat(District(24, focal=0), [4])
+    writer = ReportWriter(rldm.diagnose(items, answers, group="subgroup").view)
+    (page,) = pdf_pages(writer.summary_pdf())
+    assert "No two groups are large enough" in page
+    assert "too small to tell whether all are fair" in page
+
+
+def test_the_summary_of_a_course_counts_each_sitting_and_gives_the_change():
+    items, quizzes = as_files(draw_course(Term(90, 2, 12, again=12, gain=1, absent=0), 0))
+    first = min(quizzes)
+    quizzes[first] = quizzes[first][:80].assign(Meals=["Y"] * 29 + ["Yes"] + ["N"] * 47 + ["?"] * 3)
+    said = " ".join(
+        pdf_pages(ReportWriter(rldm.diagnose(items, quizzes, group="Meals").view).summary_pdf())
+    )
+    assert "80 learners sat the first, and 90 the latest" in said
+    assert "asked twice, the same 80 learners went from" in said
+    assert "Y (30)" in said
+    assert "The other groups together (13)" in said

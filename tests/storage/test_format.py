@@ -65,6 +65,7 @@ def everything():
         dismissed=frozenset({Tag("Q1", "Bé", 1)}),
         truth={("007", "Bé"): 1},
         handouts=Handouts("family", "letter", "de", True, True),
+        schools={"7A": "Elm"},
         languages={"007": "es"},
         known_as={"007": (("7", "ana"),)},
         habits={"Moodle": {"attempt": "last", "ignore": ["Mood"]}},

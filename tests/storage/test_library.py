@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import random
 import time
+from threading import Timer
 
 import pytest
 
@@ -110,3 +111,10 @@ def test_being_killed_while_saving_loses_no_confirmed_work(library, sample):
             <= int(library.open("one")[0].course.title)
             <= confirmed.value + 1
         )
+
+
+def test_a_save_waits_for_a_reader_who_has_the_file_open(tmp_path, sample):
+    revision = (library := Library(tmp_path)).save("own", Kept(sample.course), None)
+    Timer(0.3, (tmp_path / "own.rldm").open("rb").close).start()
+    library.save("own", Kept(sample.course.retitled("New")), revision)
+    assert library.open("own")[0].course.title == "New"

@@ -19,19 +19,20 @@ from rldm.analysis.groups.mantel_haenszel import (
     LARGE,
     Counts,
     Tested,
-    adjusted,
     mantel_haenszel,
 )
+from rldm.analysis.groups.many_tests import benjamini_hochberg
+from rldm.analysis.teaching.course_view import Named
 from rldm.engine.arrays import Bools, Floats, Ints, distinct, pack
 from rldm.engine.levels import Z
 from rldm.model.course import Course
 from rldm.progress import Progress, silent
 
-FEWEST = 30  # answers on each side, for a test
+FEWEST_ANSWERS = 30  # answers on each side, for a test
 PER_SCORE = 10  # learners of a form for each possible score, below which scores are pooled
 PER_STRATUM = 15  # learners, where they are
 SMALLEST_FORM = 30  # learners; those of smaller ones are matched together
-FALSE_DISCOVERIES = 0.1  # a flag asks only that someone read the question
+FALSE_FLAGS = 0.1  # a flag asks only that someone read the question
 MOST_ROUNDS = 4
 BANDS = 3  # of scores, in a picture
 
@@ -173,12 +174,12 @@ class Matching:
 
 def _with_enough(focal: Counts, reference: Counts) -> Tested:
     fewest = np.minimum(*(np.sum(each, axis=(0, 1)) for each in (focal, reference)))
-    return Tested(*np.where(fewest >= FEWEST, mantel_haenszel(focal, reference), np.nan))
+    return Tested(*np.where(fewest >= FEWEST_ANSWERS, mantel_haenszel(focal, reference), np.nan))
 
 
 def _flagged(tests: list[Tested]) -> Bools:
     """(groups, questions): graded B or C, after a correction for all of these tests."""
-    is_found = adjusted(np.array([own.p for own in tests])) <= FALSE_DISCOVERIES
+    is_found = benjamini_hochberg(np.array([own.p for own in tests])) <= FALSE_FLAGS
     return is_found & [own.grade > 0 for own in tests]
 
 
@@ -217,10 +218,10 @@ class Fairness:
         return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
 
 
-def find_fairness(course: Course, purify: bool = True, progress: Progress = silent) -> Fairness:
+def find_fairness(view: Named, purify: bool = True, progress: Progress = silent) -> Fairness:
     """Learners whose group is not given are on neither side."""
-    matching, found = Matching(answers := Answers.of(course)), []
-    every = subgroupings(course.roster, answers.rows) if len(answers.rows) else []
+    matching, found = Matching(answers := Answers.of(view.course)), []
+    every = subgroupings(view.roster, answers.rows) if len(answers.rows) else []
     for done, grouping in enumerate(every):
         groups = [at for at, name in enumerate(grouping.names) if name != NOT_GIVEN]
         if len(groups) < 2:

@@ -1,17 +1,25 @@
 """The ways in which a course's learners fall into groups."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rldm import limits
-from rldm.engine.arrays import Ints
+from rldm.engine.arrays import Bools, Ints
 from rldm.model.responses import Roster
 from rldm.model.text import bare, folded
 
 EVERYONE, CLASS, NOT_GIVEN = "Everyone", "Class", "Not given"
+
+
+_ALIKE = {"y": "yes", "true": "yes", "n": "no", "false": "no", "f": "female", "m": "male"}
+
+
+def _key(name: str) -> str:
+    return _ALIKE.get(folded(name), folded(name))
 
 
 class Grouping(NamedTuple):
@@ -21,19 +29,22 @@ class Grouping(NamedTuple):
 
     @classmethod
     def of(cls, by: str, values: Sequence[str]) -> "Grouping":
-        """Values that differ only in letter case are one group, under its first spelling."""
+        """Values that differ in letter case, or as Y and Yes do, are one group."""
         codes, distinct = pd.factorize(np.array(values, dtype=object))
         spelling: dict[str, str] = {}
-        own = [
-            spelling.setdefault(folded(each or NOT_GIVEN), each or NOT_GIVEN) for each in distinct
-        ]
+        own = [spelling.setdefault(_key(each or NOT_GIVEN), each or NOT_GIVEN) for each in distinct]
         names = sorted(set(own), key=lambda name: (name == NOT_GIVEN, name.casefold()))
         place = {name: at for at, name in enumerate(names)}
         return cls(by, names, np.array([place[name] for name in own])[codes])
 
+    def pooled(self, among: Bools, name: str) -> "Grouping":
+        """With these groups as one, which comes last."""
+        place = np.where(among, np.count_nonzero(~among), np.cumsum(~among) - 1)
+        return Grouping(self.by, [*compress(self.names, ~among), name], place[self.group])
+
     @property
     def sizes(self) -> Ints:
-        return np.bincount(self.group)
+        return np.bincount(self.group, minlength=len(self.names))
 
 
 def subgroupings(roster: Roster, rows: Ints) -> list[Grouping]:

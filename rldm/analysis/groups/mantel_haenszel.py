@@ -61,12 +61,3 @@ def mantel_haenszel(focal: Counts, reference: Counts) -> Tested:
     count = np.where(matched.any(axis=0), matched.sum(axis=0), np.nan)
     observed, expected = (c * (a + b > 0)).sum(axis=0), (matched * a / (a + b).clip(1)).sum(axis=0)
     return Tested(chi2, chdtrc(1, chi2), delta, abs(DELTA) * sd, observed / count, expected / count)
-
-
-def adjusted(p: Floats) -> Floats:
-    """Benjamini and Hochberg's (1995), over the values that are not NaN."""
-    order = np.argsort(p, axis=None)[: np.count_nonzero(~np.isnan(p))][::-1]
-    scaled = p.ravel()[order] * len(order) / np.arange(len(order), 0, -1)
-    found = np.full(p.size, np.nan)
-    found[order] = np.minimum.accumulate(scaled).clip(0, 1)
-    return found.reshape(p.shape)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from rldm.analysis.groups.groupings import Grouping, groupings
-from rldm.analysis.groups.mantel_haenszel import adjusted
+from rldm.analysis.groups.groupings import EVERYONE, Grouping, groupings
+from rldm.analysis.groups.many_tests import benjamini_hochberg
 from rldm.analysis.groups.suppression import FEWEST, shown
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Bools, Floats, Ints
@@ -20,7 +20,8 @@ from rldm.model.diagnosis import Diagnosis
 from rldm.model.history import under_standard
 from rldm.progress import Progress, silent
 
-FALSE_DISCOVERIES = 0.05
+FALSE_GAPS = 0.05
+TOGETHER = "The other groups together"
 EDGE = 1e-4  # keeps a share's probit finite
 
 
@@ -67,9 +68,25 @@ class GroupFigures:
     def groupings(self) -> dict[str, Grouping]:
         return {each.by: each for each in groupings(self.view.roster, self.rows)}
 
+    def _assessed(self, occasion: int) -> Bools:
+        """(learners, concepts) by that date."""
+        return (
+            self.diagnosis.answered_on[: occasion + 1 or None].sum(axis=0)[self.rows][
+                :, self._concepts
+            ]
+            > 0
+        )
+
     @cached_property
-    def _visible(self) -> dict[str, Bools]:
-        return dict(zip(self.groupings, shown([*self.groupings.values()]), strict=True))
+    def _suppressions(self) -> dict[bytes, dict[str, Bools]]:
+        return {}
+
+    def _visible(self, by: str, assessed: Bools) -> Bools:
+        """(groups,) where only these learners' answers bear on the figures."""
+        if (key := assessed.tobytes()) not in self._suppressions:
+            among = [own._replace(group=own.group[assessed]) for own in self.groupings.values()]
+            self._suppressions[key] = dict(zip(self.groupings, shown(among), strict=True))
+        return self._suppressions[key][by]
 
     @cached_property
     def _concepts(self) -> list[int]:
@@ -95,7 +112,7 @@ class GroupFigures:
         return domains or list(range(1, len(self.parts)))
 
     @cached_property
-    def _known(self) -> dict[tuple[str, int], Shares]:
+    def _known(self) -> dict[tuple[str, int | None], Shares]:
         return {}
 
     @cached_property
@@ -117,28 +134,50 @@ class GroupFigures:
             self._known[by, -1] = self._shares(by, self._latest, -1)
         return self._known[by, -1]
 
+    def pooled(self, by: str) -> Shares:
+        """With the suppressed groups as one, whose figure the others give away in any case."""
+        hidden = np.asarray(np.isnan(self.shares(by).reached.value).all(axis=1))
+        if hidden.all() or not hidden.any():
+            return self.shares(by)
+        if (by, None) not in self._known:
+            self._known[by, None] = self._shares(by, self._latest, -1, hidden)
+        return self._known[by, None]
+
     def over_time(self, by: str, occasions: list[int]) -> list[Shares]:
         if lacking := [at for at in occasions if (by, at) not in self._known]:
             for at, targets in zip(lacking, self._targets(lacking), strict=True):
                 self._known[by, at] = self._shares(by, targets, at)
         return [self._known[by, at] for at in occasions]
 
-    def _shares(self, by: str, targets: list[Target], occasion: int) -> Shares:
+    def _shares(
+        self, by: str, targets: list[Target], occasion: int, pool: Bools | None = None
+    ) -> Shares:
         grouping, pattern_of = self.groupings[by], self.diagnosis.fit.pattern_of[self.rows]
-        begun = np.logical_or.accumulate(self.diagnosis.answered_on)[occasion]
-        assessed = _by_group(grouping, begun[self.rows][:, self._concepts]) >= FEWEST
+        assessed = self._assessed(occasion).T
+        visible = np.column_stack([self._visible(by, own) for own in assessed])
+        if pool is not None:
+            grouping = grouping.pooled(pool, TOGETHER)
+            is_known = visible[~pool].all(axis=0) & (_by_group(grouping, assessed.T)[-1] >= FEWEST)
+            visible = np.vstack([visible[~pool], is_known])
         weights = np.array([np.isin(range(len(targets)), own.concepts) for own in self.parts]).T
-        weights = weights & assessed.any(axis=0, keepdims=True).T
-        is_shown = self._visible[by][:, None] & (~assessed @ weights == 0) & weights.any(axis=0)
+        weights &= np.array([self._visible(EVERYONE, own) for own in assessed])
+        is_shown = (~visible @ weights == 0) & weights.any(axis=0)
         reached, gap, p = _estimated(
             grouping, targets, pattern_of, weights / weights.sum(axis=0).clip(1)
         )
-        has_rest = is_shown & (len(self.rows) - grouping.sizes >= FEWEST)[:, None]
-        # A gap gives away everyone else's figure, which takes everyone's.
-        has_rest &= self._visible[next(iter(self.groupings))][0]
+        # The others must be enough, and must mostly be in groups that answered on the concept.
+        answered = _by_group(grouping, assessed.T)
+        unasked = grouping.sizes[:, None] * (
+            2 * answered < np.minimum(grouping.sizes, 2 * FEWEST)[:, None]
+        )
+        others = (len(self.rows) - grouping.sizes)[:, None]
+        lacking = (answered.sum(axis=0) - answered < FEWEST) | (
+            5 * (unasked.sum(axis=0) - unasked) > others
+        )
+        has_rest = is_shown & (lacking @ weights == 0)
         judged = has_rest & np.isin(range(len(self.parts)), [0, *self.main_parts])
         beyond = np.zeros_like(judged)
-        beyond[judged] = adjusted(p[judged]) <= FALSE_DISCOVERIES
+        beyond[judged] = benjamini_hochberg(p[judged]) <= FALSE_GAPS
         return Shares(
             grouping,
             Interval(*np.where(is_shown, reached, np.nan)),

@@ -44,6 +44,8 @@ class _Revealed:
 def shown(groupings: Sequence[Grouping]) -> list[Bools]:
     """For each grouping, (groups,). Earlier groupings, and then larger groups, are kept first."""
     visible = [each.sizes >= FEWEST for each in groupings]
+    if not any(map(np.any, visible)):
+        return visible
     cells, sizes = np.unique([each.group for each in groupings], axis=1, return_counts=True)
     if sizes.min() >= FEWEST:
         return visible

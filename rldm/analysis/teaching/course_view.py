@@ -8,6 +8,14 @@ import numpy as np
 from rldm.engine.arrays import Ints
 from rldm.model.course import Course
 from rldm.model.responses import Roster, cohort_label
+from rldm.model.text import bare, digest
+from rldm.readers.headings import TEACHERS
+
+
+def _numbered(kind: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    order = sorted(set(names) - {""}, key=digest)
+    numbers = {name: f"{kind} {number}" for number, name in enumerate(order, 1)}
+    return tuple(numbers.get(name, "") for name in names)
 
 
 class Named:
@@ -17,7 +25,13 @@ class Named:
     @cached_property
     def roster(self) -> Roster:
         roster = self.course.roster
-        return replace(roster, cohorts=roster.hidden_cohorts) if self.hide_names else roster
+        if not self.hide_names:
+            return roster
+        groups = {
+            by: _numbered(by, own) if bare(by) in TEACHERS else own
+            for by, own in roster.groups.items()
+        }
+        return replace(roster, cohorts=roster.hidden_cohorts, groups=groups)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

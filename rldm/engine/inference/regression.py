@@ -4,7 +4,7 @@ A learner's posterior is drawn towards everyone's mean, so averaging posteriors 
 Here each group has its own normal prior on a concept, as in the latent regression of large surveys
 (Mislevy, 1991), with the items held fixed and only that concept's answers as evidence. A share is
 the mean of its learners' posterior chances under that prior. Its sampling error comes from each
-learner's influence: their own chance, and their pull on the group's mean.
+learner's influence: their own chance, and their effect on the group's mean.
 """
 
 from typing import NamedTuple
@@ -87,5 +87,5 @@ def regress(target: Target, pattern_of: Ints, group: Ints) -> Regressed:
     )
     chance, joint, by_threshold = (weights @ reads).T / evidence
     share, by_mean = total(chance) / size, total(joint - chance * standing) / within
-    pull = (by_mean / information)[group] * (score - (total(score) / size)[group])
-    return Regressed(share, chance - share[group] + pull, total(by_threshold) / size)
+    through_mean = (by_mean / information)[group] * (score - (total(score) / size)[group])
+    return Regressed(share, chance - share[group] + through_mean, total(by_threshold) / size)

@@ -55,6 +55,8 @@ def with_about(bank: ItemBank, concept: str, domain: str, description: str) -> I
 
 def with_concept_renamed(course: Course, old: str, new: str) -> Course:
     new, calibration = _concept_name(new), course.calibration
+    if any(folded(each) == folded(new) for each in course.bank.concepts if each != old):
+        raise RldmError(f'There is a concept "{new}" already. To make the two one, merge them.')
 
     def renamed(bank: ItemBank) -> ItemBank:
         concepts = tuple(new if each == old else each for each in bank.concepts)

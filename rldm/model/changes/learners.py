@@ -20,6 +20,7 @@ from rldm.model.text import bare, quoted, repeated
 from rldm.model.timeline import FEW
 
 NEW = "new"  # as a ruling: someone whom the course does not have yet
+ONE_CLASS = 0.9  # of a file's learners, for it to be that class's file
 _OCCASION = re.compile(r"(?:week|wk|quiz|test|lesson|unit)[\s_.-]*\d+|\d{4}-\d\d-\d\d", re.I)
 
 
@@ -72,8 +73,23 @@ def remembering(course: Course, aliases: Mapping[Learner, str]) -> Course:
     return replace(course, known_as=known_as)
 
 
+def in_their_schools(course: Course, quiz: Quiz, schools: Mapping[str, str]) -> tuple[Course, Quiz]:
+    """A class takes its school's name if the course has one of that name in another school."""
+    names = {
+        cohort: f"{school} {cohort}"
+        for cohort, school in schools.items()
+        if bare(course.schools.get(cohort, school)) != bare(school)
+        or f"{school} {cohort}" in course.schools
+    }
+    roster = quiz.responses.roster
+    roster = replace(roster, cohorts=tuple(names.get(each, each) for each in roster.cohorts))
+    known = {names.get(cohort, cohort): school for cohort, school in schools.items()}
+    quiz = replace(quiz, responses=replace(quiz.responses, roster=roster)) if names else quiz
+    return replace(course, schools={**course.schools, **known}), quiz
+
+
 def with_classes(course: Course, roster: Roster, title: str) -> Roster:
-    """In the course's spelling. A newcomer without a class joins the file's commonest.
+    """In the course's spelling. A newcomer without a class joins the file's, if it has just one.
 
     A file of newcomers alone is a class, unless they are a few late sitters of the only one.
     """
@@ -82,9 +98,26 @@ def with_classes(course: Course, roster: Roster, title: str) -> Roster:
     before = [own.cohorts[own.row[id_]] if id_ in own.row else None for id_ in roster.ids]
     known = [cohort for cohort in before if cohort is not None]
     is_late = len(spelling) == 1 and (len(roster) <= FEW or "" in spelling)
-    usual = Counter(known).most_common(1)[0][0] if known else own.cohorts[0] if is_late else title
+    usual = own.cohorts[0] if is_late else title
+    if known:
+        ((usual, count),) = Counter(known).most_common(1)
+        usual *= count >= ONE_CLASS * len(known)
+    # A file that says only "4-1" leaves a learner in "Elm 4-1 (Ito)", and a newcomer joins them.
+    fuller = Counter(
+        (given, then)
+        for given, then in zip(roster.cohorts, before, strict=True)
+        if given
+        and then
+        and bare(given) not in spelling
+        and re.fullmatch(rf"(?:.+ )?{re.escape(given)}(?: \(.+\))?", then, re.I)
+    )
+    spelling |= {bare(given): then for (given, then), _ in fuller.most_common()[::-1]}
     cohorts = (
-        spelling.get(bare(given), given) if given else usual if then is None else ""
+        spelling.get(bare(given), given)
+        if given and (given, then) not in fuller
+        else usual
+        if then is None
+        else ""
         for given, then in zip(roster.cohorts, before, strict=True)
     )
     return replace(roster, cohorts=tuple(cohorts))

@@ -48,7 +48,8 @@ def described(header: Header, rows: Ints, tags: Tags, in_rows: Mapping[str, int]
             continue
         texts = _by_concept(header.grid.column(at, rows), tags)
         mixed = [concept for concept, own in texts.items() if len(own) > 1]
-        is_wording = header.names[at] == "description" and len(texts) == len(rows)
+        filled = [*filter(None, header.grid.column(at, rows))]
+        is_wording = header.names[at] == "description" and len(set(filled)) == len(filled)
         if is_wording or 2 * len(mixed) > len(texts):
             continue  # it is about the items, as a cognitive domain is
         columns.append(at)

@@ -193,6 +193,7 @@ def _placed(
     if habit := habit_of(choices):
         others = {layout: own for layout, own in course.habits.items() if layout != reading.layout}
         course = replace(course, habits=others | {reading.layout: habit})
+    course, quiz = learners.in_their_schools(course, quiz, reading.schools)
     if not course.quizzes:
         return course, quiz, [], []
     roster, found = learners.recognised_in(course, quiz, choices.class_from_file)

@@ -83,14 +83,14 @@ def with_cohorts(
         if is_needed and (
             missing := [roster.labels[at] for at, row in enumerate(rows) if row is None]
         ):
-            notes.append(f"{source.name} does not give one {what} for {listed(missing)}.")
+            notes.append(f"{source.name} does not give {what} for {listed(missing)}.")
         return rows
 
     def given(values: Sequence[str], rows: list[int | None]) -> list[str]:
         return ["" if row is None else values[row] for row in rows]
 
-    if listing.header.find(headings.CLASSES) is not None:
-        rows = looked_up(own.cohorts, "class")
+    if "class" in own.columns.values():
+        rows = looked_up(own.cohorts, "one class")
         names = map(lambda old, new: old or new, roster.names, given(own.names, rows))
         cohorts = map(lambda old, new: new or old, roster.cohorts, given(own.cohorts, rows))
         roster = replace(roster, names=tuple(names), cohorts=tuple(cohorts))
@@ -111,7 +111,7 @@ def with_class_list(course: Course, source: Source, choices: Choices) -> tuple[C
     """For a course whose results have been read already."""
     kept = [*course.roster.groups, *choices.group]
     roster, notes = with_cohorts(course.roster, source, choices.group)
-    roster, _ = settled_groups(roster, replace(choices, group=kept))
+    roster = settled_groups(roster, replace(choices, group=kept)).roster
     course = course.with_rosters(lambda own: roster.only([roster.row[id_] for id_ in own.ids]))
     return course, notes
 

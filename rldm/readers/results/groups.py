@@ -1,7 +1,9 @@
 """The columns that put learners in groups, and classes that share a name across schools."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from rldm.readers.results.addresses import split_addresses
 from rldm.words import listed
 
 FEWEST_LEARNERS = 20  # for a file's columns to be offered as groups
+STRAYS = 2  # learners of a class, whose "Mrs Ito" is taken for the others' "Ito"
 FEWEST_ALIKE = 4  # learners to a value, on average
 
 
@@ -27,6 +30,10 @@ def read_groups(
     for at, heading in enumerate(header.headings):
         is_place = bare(heading) in (*headings.SCHOOLS, *headings.TEACHERS) and at != cohort
         if bare(heading) in wanted or is_place:
+            if header.names[at] in headings.WHO:
+                raise ChoiceNeededError(
+                    f"{quoted(heading)} names learners, so it is no group.", "group"
+                )
             if not is_place:
                 header.grid.require_values(rows * header.grid.width + at)
             texts, keys = split_addresses(header.grid.column(at, rows))
@@ -54,37 +61,66 @@ def _column(
     return next((own for heading, own in groups.items() if bare(heading) in names), [""] * size)
 
 
-def _shared_names(cohorts: Sequence[str], places: Sequence[tuple[str, str]]) -> list[str]:
-    """The classes whose learners have more than one school, or more than one teacher."""
-    seen: dict[tuple[str, int], set[str]] = {}
-    for cohort, place in set(zip(cohorts, places, strict=True)):
-        for kind, name in enumerate(place):
-            seen.setdefault((cohort, kind), set()).add(folded(name))
-    return sorted({cohort for (cohort, _), own in seen.items() if cohort and len(own - {""}) > 1})
+def _usual(keys: Sequence[tuple[str, ...]], names: Sequence[str]) -> list[str]:
+    """Each learner's name, or their class's commonest in place of a blank or a stray spelling."""
+    spelling: dict[str, str] = {}
+    names = [spelling.setdefault(folded(name), name) for name in names]
+    counts, sizes = Counter(zip(keys, names, strict=True)), Counter(keys)
+    commonest = {key: name for (key, name), _ in counts.most_common()[::-1] if name}
+
+    def is_stray(key: tuple[str, ...], name: str) -> bool:
+        is_alike = not words(name).isdisjoint(words(commonest[key]))
+        return is_alike and counts[key, name] <= min(STRAYS, sizes[key] / 4)
+
+    def words(name: str) -> set[str]:
+        return set(folded(name).split())
+
+    return [
+        name if name and not is_stray(key, name) else commonest.get(key, "")
+        for key, name in zip(keys, names, strict=True)
+    ]
 
 
-def settled_groups(roster: Roster, choices: Choices) -> tuple[Roster, list[str]]:
-    """With each class told apart by its school and teacher, if need be, and only the chosen groups.
+def _several(keys: Sequence[tuple[str, ...]], names: Sequence[str]) -> set[tuple[str, ...]]:
+    counts = Counter(key for key, _ in set(zip(keys, names, strict=True)))
+    return {key for key, count in counts.items() if count > 1 and key[0]}
 
-    Also returns the names that several classes share.
-    """
+
+class Settled(NamedTuple):
+    roster: Roster  # with only the chosen groups
+    shared_names: list[str]  # of classes in several schools, or under several teachers
+    schools: dict[str, str]  # by class, where the file gives one
+
+
+def settled_groups(roster: Roster, choices: Choices) -> Settled:
+    """Classes of one name are told apart by their school, and within it by their teacher."""
     if not roster.groups:
-        return roster, []
-    columns = (
-        _column(roster.groups, own, len(roster)) for own in (headings.SCHOOLS, headings.TEACHERS)
-    )
-    places, cohorts = list(zip(*columns, strict=True)), roster.cohorts
-    shared = _shared_names(cohorts, places)
-    if choices.classes == "apart" or (shared and choices.classes is None):
-        spelling: dict[str, str] = {}
-        names = (
-            f"{school} {cohort}".strip() + f" ({teacher})" * bool(teacher) if cohort else ""
-            for cohort, (school, teacher) in zip(cohorts, places, strict=True)
+        return Settled(roster, [], {})
+    by_name = [(cohort,) for cohort in roster.cohorts]
+    schools = _usual(by_name, _column(roster.groups, headings.SCHOOLS, len(roster)))
+    by_school = list(zip(roster.cohorts, schools, strict=True))
+    teachers = _usual(by_school, _column(roster.groups, headings.TEACHERS, len(roster)))
+    in_schools, under_teachers = _several(by_name, schools), _several(by_school, teachers)
+    cohorts = roster.cohorts
+    if choices.classes != "same":
+        cohorts = tuple(
+            f"{school} " * ((cohort,) in in_schools)
+            + cohort
+            + f" ({teacher})" * ((cohort, school) in under_teachers)
+            for cohort, school, teacher in zip(cohorts, schools, teachers, strict=True)
         )
-        cohorts = tuple(spelling.setdefault(folded(name), name) for name in names)
     wanted = set(map(bare, choices.group))
-    groups = {heading: own for heading, own in roster.groups.items() if bare(heading) in wanted}
-    return replace(roster, cohorts=cohorts, groups=groups), shared
+    groups = {
+        heading: cohorts if own == roster.cohorts else own
+        for heading, own in roster.groups.items()
+        if bare(heading) in wanted
+    }
+    pairs = () if choices.classes == "same" else zip(cohorts, schools, strict=True)
+    return Settled(
+        replace(roster, cohorts=cohorts, groups=groups),
+        sorted({key[0] for key in in_schools | under_teachers}),
+        {cohort: school for cohort, school in pairs if cohort and school},
+    )
 
 
 def require_groups(roster: Roster, chosen: Collection[str], offered: Sequence[str] = ()) -> None:

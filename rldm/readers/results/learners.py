@@ -75,7 +75,22 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
     names, addresses = split_addresses(names or [""] * len(rows))
     columns = dict.fromkeys(name_columns, "name")
     cohort = named_column(header, choices.class_column, "class_column")
-    cohort = next(iter(find(headings.CLASSES)), None) if cohort is None else cohort
+    # A column "Group" that the user keeps as one may hold anything, and a class is on every report.
+    private = {"group", "groups"}.intersection(map(bare, choices.group))
+    guesses = (at for at in find(headings.CLASSES) if header.names[at] not in private)
+    if cohort is None:
+        cohort, teacher = next(guesses, None), next(iter(find(headings.TEACHERS)), None)
+        # Beside several teachers, the forms A and B are a test's.
+        is_no_class = cohort is None or (
+            header.names[cohort] == "form" and max(map(len, read(cohort))) < 2
+        )
+        if (
+            is_no_class
+            and teacher is not None
+            and not table.sections
+            and len(set(read(teacher)) - {""}) > 1
+        ):
+            cohort = teacher
     if cohort is not None:
         columns[cohort] = "class"
         cohorts = split_addresses(read(cohort))[0]

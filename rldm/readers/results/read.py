@@ -272,10 +272,16 @@ def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> File
     header, grid = table.header, table.header.grid
     others = [at for at in range(grid.width) if at not in table.used and header.headings[at]]
     roles = sittings.columns | ({} if table.version is None else {table.version: "version"})
+    spare = {at for at in others if roles.get(at, "group") in ("group", "version")}
+    spare |= {table.questions[at].column for at in matched.reasons if table.plain}
+    groups = may_group(header, table.rows, spare)
 
     def why(column: int) -> str:
         sums_up = column in table.totals or is_total(header.headings[column], header.names[column])
-        return "a total, not a question" if sums_up else "not needed"
+        unneeded = (
+            "dropped, unless kept as a group" if header.headings[column] in groups else "not needed"
+        )
+        return "a total, not a question" if sums_up else unneeded
 
     aside = [
         *table.aside,
@@ -290,8 +296,6 @@ def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> File
             if at not in roles
         ),
     ]
-    spare = {at for at in others if roles.get(at, "group") in ("group", "version")}
-    spare |= {table.questions[at].column for at in matched.reasons if table.plain}
     return FileAccount(
         grid.name,
         table.layout + (", turned on its side" if grid.turned else ""),
@@ -304,5 +308,5 @@ def _account(table: ResultsTable, matched: _Matched, sittings: Sittings) -> File
         aside,
         [*table.notes, *matched.notes],
         [(header.headings[at], roles.get(at, "")) for at in others],
-        groups=may_group(header, table.rows, spare),
+        groups=groups,
     )

@@ -16,8 +16,9 @@ from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.reports.table_files import bank_csv
 from rldm.ui import widgets
 from rldm.ui.bank import keys
+from rldm.ui.school import banks
 from rldm.ui.session import state
-from rldm.ui.session.edits import change, once, record, undo_button
+from rldm.ui.session.edits import announce, change, once, record, undo_button
 from rldm.words import counted, listed
 
 RARE = "step", "alias", "category", "accept", "reject", "version_keys", "misconceptions"
@@ -52,6 +53,7 @@ def show() -> None:
         ):
             widgets.show_page("cohort")
         widgets.download("Item bank (CSV)", "item bank.csv", lambda: bank_csv(course.bank, True))
+        banks.share(course)
         undo_button("editor")
 
 
@@ -85,7 +87,8 @@ def _concepts(bank: ItemBank) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         new_concepts(bank)
         with st.popover("Change a concept", disabled=not bank.concepts):
-            _one_concept(bank)
+            if bank.concepts:
+                _one_concept(bank)
         with st.popover("Scale"):
             titles = [*dict.fromkeys([bank.scale.title, *(each.title for each in SCALES.values())])]
             st.selectbox(
@@ -102,7 +105,12 @@ def _concepts(bank: ItemBank) -> None:
 
 
 def _one_concept(bank: ItemBank) -> None:
-    concept, given = st.selectbox("Concept", bank.concepts, width=420), st.session_state
+    chosen, given = state.key(f"one of {len(bank.concepts)} concepts"), st.session_state
+    concept = bank.concepts[
+        st.selectbox(
+            "Concept", range(len(bank.concepts)), 0, bank.concepts.__getitem__, chosen, width=420
+        )
+    ]
     name, domain, description, kept = (
         state.drawn_key(f"{part} of {concept}") for part in ("called", "domain", "about", "merge")
     )
@@ -122,7 +130,13 @@ def _one_concept(bank: ItemBank) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         others = [each for each in bank.concepts if each != concept]
         other = st.selectbox("Merge it into", others, None, key=kept, width=200)
-        merged = once(course, lambda now: concepts.with_concepts_merged(now, concept, str(other)))
+
+        def as_one(now: Course) -> Course:
+            new = concepts.with_concepts_merged(now, concept, str(other))
+            announce(f"{concept} is now part of {other}.")
+            return new
+
+        merged = once(course, as_one)
         st.button("Merge", "once merge", on_click=merged, disabled=other is None)
         removed = once(
             course, lambda now: replace(now, bank=concepts.without_concept(now.bank, concept))

@@ -27,6 +27,8 @@ def show() -> None:
                 type="primary",
                 disabled=bool(too_few),
             )
+        if not state.names_hidden():
+            _title()
         with st.popover("Columns kept"):
             _kept(course)
             _from_a_list()
@@ -37,6 +39,20 @@ def show() -> None:
             )
     if not state.names_hidden():
         widgets.notes(st.session_state.pop(state.key("list notes"), []))
+
+
+def _title() -> None:
+    with st.popover("Its title"):
+        title = state.require_course().title
+        key = state.key(f"title {title}")
+        st.text_input(
+            "The title of the course, which heads every report",
+            title,
+            120,
+            key,
+            on_change=edits.change,
+            args=[lambda now: now.retitled(st.session_state[key])],
+        )
 
 
 def _dropped(heading: str, course: Course) -> Course:

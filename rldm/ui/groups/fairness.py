@@ -14,15 +14,18 @@ ON_A_PAGE = 6
 
 
 def show() -> None:
-    course = state.require_answers().course
+    course = (view := state.require_answers()).course
     if not course.roster.groups:
         st.info("This compares subgroups. Keep a column such as Gender, under *Columns kept*.")
         return
-    fairness = state.remember(find_fairness, course)
+    fairness = state.remember(find_fairness, view)
     flags = {by: said.flags_of(fairness, by) for by in course.roster.groups}
     ways = sorted(flags, key=lambda by: -len(flags[by]))
     by = st.selectbox(
-        "By", ways, format_func=lambda own: f"{own} ({len(flags[own]):,} flagged)", width=340
+        "By",
+        ways,
+        format_func=lambda own: own + f" ({len(flags[own]):,} flagged)" * bool(flags[own]),
+        width=340,
     )
     widgets.part("headlines", said.fairness_sentences(fairness, by))
     for number, (compared, at) in enumerate(

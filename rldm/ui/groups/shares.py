@@ -25,19 +25,25 @@ def show() -> None:
     ways = [*figures.groupings]
     with st.container(horizontal=True):
         by = st.selectbox(
-            "By", [*ways[1:], EVERYONE], key=state.key("by"), width=240, persist_state="session"
+            "By",
+            [*ways[1:], EVERYONE],
+            key=state.key(f"by {ways}"),
+            width=240,
+            persist_state="session",
         )
         part = 0 if by == EVERYONE else _part(figures)
     if by == EVERYONE:
         widgets.part("shares", part_bars(figures, list(range(len(figures.parts)))), "", False)
         notes = [said.suppressed_sentence(figures.shares(by))]
     else:
-        shares = figures.shares(by)
-        gaps = said.gap_sentences(figures, shares)
-        widgets.part("headlines", gaps[:LISTED_GAPS] or [say("summary.no_gaps")])
+        shares = figures.pooled(by)
+        gaps = said.gap_sentences(figures, shares, part)
+        widgets.part(
+            "headlines", gaps[:LISTED_GAPS] or [said.no_gap_sentence([shares])] * (not part)
+        )
         bars = widgets.paged(group_bars(shares, part), ON_A_PAGE, state.key(f"groups {by}"))
         widgets.part("shares", bars, by, True)
-        notes = [say("groups.gap_meaning"), said.suppressed_sentence(shares)]
+        notes = [say("groups.gap_meaning"), said.suppressed_sentence(figures.shares(by))]
     st.caption(widgets.plain(" ".join([said.meaning(figures), *notes])))
     if len(figures.view.occasions) > 1:
         _over_time(figures, by, part)

@@ -10,6 +10,7 @@ from rldm.model.course import Course
 from rldm.model.recognition import possible_twins
 from rldm.readers.course.changes import in_full
 from rldm.sentences.course import quiz_name
+from rldm.server import hosting
 from rldm.ui import pickers, widgets
 from rldm.ui.session import edits, state
 
@@ -23,7 +24,7 @@ def show(view: TeacherView, learner: int) -> None:
         "Correct a mark": (_mark, True),
         "Merge with another learner": (_merge, len(course.roster) > 1),
         "Split in two": (_split, len(sat) > 1),
-        "Delete this learner": (_delete, len(course.roster) > 1),
+        "Delete this learner": (_delete, len(course.roster) > 1 and not state.is_published()),
     }
     with st.container(horizontal=True):
         for label, (tool, applies) in tools.items():
@@ -118,5 +119,6 @@ def _delete(course: Course, who: str, _: list[int]) -> None:
     )
     if st.button("Delete for good", f"once delete {state.key(who)}", type="primary"):
         state.update_and_forget(learners.deleted(course, who))
+        hosting.recorder()("deleted", f"a learner of {state.work().name}")
         edits.announce(f"{in_full(course, who)} is deleted for good.")
         st.rerun()

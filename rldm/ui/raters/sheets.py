@@ -1,5 +1,6 @@
 """Bringing raters' sheets in, one at a time or together."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from difflib import get_close_matches
@@ -80,6 +81,10 @@ def _named(sheets: Sheets, from_names: list[str], others: Collection[str]) -> Sh
     return named
 
 
+def _numbers(name: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", name)))
+
+
 def _queried(sheets: Sheets, part: int, known: Collection[str]) -> dict[str, str | None]:
     """What each item's or concept's name stands for; None until the user has said."""
     spelt, kind = {folded(name): name for name in known}, ("item", "concept")[part]
@@ -93,12 +98,14 @@ def _queried(sheets: Sheets, part: int, known: Collection[str]) -> dict[str, str
                 continue
             close = get_close_matches(name, before, 1, 0.8) if part else []
             meant = meant_by(name, before) or next(iter(close), None)
+            # 5.G.3 resembles 5.G.2, and is surely another standard.
+            is_likely = meant and _numbers(meant) == _numbers(name)
             strangers += not meant
             if meant or (known and strangers <= MOST_QUERIES):
                 options = [*dict.fromkeys(filter(None, [meant, NEW, *before]))]
                 label = widgets.plain(f'Which {kind} is "{name}"?')
                 key = state.key(f"means {kind} {name}")
-                chosen = st.selectbox(label, options, 0 if meant else None, key=key, width=340)
+                chosen = st.selectbox(label, options, 0 if is_likely else None, key=key, width=340)
                 names[name] = name if chosen == NEW else chosen
             if names[name] == name:
                 spelt[folded(name)] = name

@@ -25,12 +25,16 @@ def download(
     )
 
 
+def place() -> str:
+    return "your school's server" if hosting.school() else "this computer"
+
+
 def status(course: Course) -> None:
     if hosting.library() is None:
         st.caption("Not kept on this server. Download it to keep it.")
         download(course, key="sidebar download")
     elif not state.work().unsaved:
-        st.caption("Saved on this computer.")
+        st.caption(f"Saved on {place()}.")
 
 
 def keep_in_step() -> None:
@@ -48,7 +52,8 @@ def keep_in_step() -> None:
                 st.info("The course that was open here has been deleted.")
             elif saved != work.revision:
                 state.open_saved(work.name)
-                st.toast("This course was changed in another tab. You now see those changes.")
+                where = "by staff, or in another tab" if state.is_published() else "in another tab"
+                st.toast(f"This course was changed {where}. You now see those changes.")
     except RldmError as error:
         if work.course is None:
             widgets.problem(error)

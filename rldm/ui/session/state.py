@@ -20,6 +20,7 @@ from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.server import hosting
 from rldm.storage.library import new_name
+from rldm.storage.publishing import PUBLISHED, only_notes_differ
 from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import jobs
@@ -54,6 +55,11 @@ def work() -> Work:
 
 def current() -> Course | None:
     return work().course
+
+
+def is_published() -> bool:
+    """Whether staff gave the open course, and will replace it."""
+    return work().name.startswith(PUBLISHED) and hosting.school() is not None
 
 
 def key(name: str) -> str:
@@ -99,12 +105,21 @@ def open_saved(name: str) -> None:
         kept, revision = library.open(name)
         if name != work().name:
             _keep_if_only_copy()
+        if name != work().name:
+            hosting.recorder()("opened", name)
         start_afresh(kept, name=name, revision=revision)
 
 
 def update(course: Course) -> None:
     """Replace the open course, in a step that can be undone."""
-    keep(kept.changed(course) if (kept := work().kept) else Kept(replace(course, focus=None)))
+    if is_published() and (old := current()) and not only_notes_differ(old, course):
+        st.toast(
+            "Staff publish that course, so this change is in a copy of your own.", duration="long"
+        )
+        return open_new(course.retitled(f"{course.title} (my copy)"))
+    return keep(
+        kept.changed(course) if (kept := work().kept) else Kept(replace(course, focus=None))
+    )
 
 
 def keep(kept: Kept) -> None:

@@ -8,7 +8,9 @@ from rldm.model.changes.joining import with_course
 from rldm.model.course import Course
 from rldm.server import hosting
 from rldm.storage.library import Entry, Library
+from rldm.storage.publishing import PUBLISHED
 from rldm.ui import widgets
+from rldm.ui.school import publishing
 from rldm.ui.session import opening, saving, state
 from rldm.words import counted, day, listed
 
@@ -41,10 +43,14 @@ def show() -> None:
         lines = Counter((each.about.title, _details(each)) for each in entries if each.about)
         for entry in entries if everything else entries[:RECENT]:
             _entry(library, entry, lines)
-    st.caption(
-        "Your work is saved as you go, on this computer only, in "
-        f"{widgets.plain(str(library.folder))}"
-    )
+    if hosting.school():
+        publishing.listing()
+        st.caption(
+            "Your work is saved as you go, on your school's server. Other users cannot open it."
+        )
+    else:
+        folder = widgets.plain(str(library.folder))
+        st.caption(f"Your work is saved as you go, on this computer only, in {folder}")
 
 
 def _heading(title: str) -> str:
@@ -69,6 +75,7 @@ def _details(entry: Entry) -> str:
     about = entry.about
     assert about is not None
     parts = [
+        "from staff" * entry.name.startswith(PUBLISHED),
         "" if state.names_hidden() else listed(about.classes, 4),
         counted(about.learners, "learner") * bool(about.learners),
         counted(about.quizzes, "quiz") if about.quizzes > 1 else counted(about.items, "item"),
@@ -99,11 +106,12 @@ def _entry(library: Library, entry: Entry, lines: Counter[tuple[str, str]]) -> N
                     _join(library, name)
         with st.popover("Delete", key=f"delete {name}"):
             st.write(
-                "This removes the course, its learners and your comments from this computer, for "
-                "good."
+                f"This removes the course, its learners and your comments from {saving.place()}, "
+                "for good."
             )
             if st.button("Delete for good", key=f"do delete {name}", type="primary"):
                 library.delete(name)
+                hosting.recorder()("deleted", name)
                 if state.work().name == name:
                     state.start_afresh()
                 st.rerun()
@@ -116,6 +124,7 @@ def _join(library: Library, name: str) -> None:
         and course.quizzes
         and st.button("Add its quizzes to the open course", f"join {name}")
     ):
+        hosting.recorder()("opened", name)
         state.update(with_course(course, library.open(name)[0].course))
         st.rerun()
 

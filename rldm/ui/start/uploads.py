@@ -20,6 +20,7 @@ from rldm.readers.reading import Reading, read
 from rldm.reports import blank_forms
 from rldm.storage.format import from_source, is_saved_course
 from rldm.ui import pickers, widgets
+from rldm.ui.school import banks
 from rldm.ui.session import opening, state
 from rldm.ui.start import confirming, preview, reading_choices
 
@@ -96,11 +97,12 @@ def _files(course: Course) -> tuple[list[Source], Source | None]:
             else "It says which level each question needs on each concept. Without one, you "
             "get scores and answers at once, and can tag afterwards."
         )
+        shared = None if bank else banks.chosen(round_)
         if course is EMPTY:
             with st.container(horizontal=True):
                 widgets.download("Bank template", "item bank.csv", blank_forms.bank_template)
                 widgets.download("Results template", "results.csv", blank_forms.results_template)
-    return results, Source(bank.name, bank.getvalue()) if bank else None
+    return results, Source(bank.name, bank.getvalue()) if bank else shared
 
 
 def _open_saved(course: Course, file: Source) -> None:

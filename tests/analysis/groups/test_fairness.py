@@ -8,7 +8,9 @@ from scipy.stats import chi2_contingency, false_discovery_control
 import rldm
 from benchmarks.groups import BIASED, District, files, flags, sat
 from rldm.analysis.groups.fairness import find_fairness
-from rldm.analysis.groups.mantel_haenszel import Counts, adjusted, mantel_haenszel
+from rldm.analysis.groups.mantel_haenszel import Counts, mantel_haenszel
+from rldm.analysis.groups.many_tests import benjamini_hochberg
+from rldm.analysis.teaching.course_view import CourseView
 from rldm.sentences.groups import fairness_sentences, flags_of
 from tests.support import SHARED, needs_shared
 
@@ -24,7 +26,9 @@ def test_one_stratum_is_the_plain_two_by_two_table():
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_the_correction_is_scipys(p):
-    assert adjusted(np.array([np.nan, *p]))[1:] == pytest.approx(false_discovery_control(p))
+    assert benjamini_hochberg(np.array([np.nan, *p]))[1:] == pytest.approx(
+        false_discovery_control(p)
+    )
 
 
 @needs_shared
@@ -58,7 +62,7 @@ def test_a_biased_item_is_flagged_and_a_weaker_group_is_no_bias(forms):
 
 def test_a_picture_has_the_flags_own_figures():
     answers = sat(District(loss=0.6), [3, 0]).answers
-    found = find_fairness(rldm.questions(answers, group="subgroup").course)
+    found = find_fairness(CourseView(rldm.questions(answers, group="subgroup").course))
     compared, at = flags_of(found, "subgroup")[0]
     means = [each.mean() for each in found.matching.picture(compared, at)]
     assert means == pytest.approx(
@@ -72,6 +76,6 @@ def test_a_picture_has_the_flags_own_figures():
 def test_small_groups_are_never_called_fair(learners, said):
     district = District(learners)
     course = rldm.questions(files(district, sat(district, [1]).answers), group="subgroup").course
-    lines = " ".join(fairness_sentences(find_fairness(course), "subgroup"))
+    lines = " ".join(fairness_sentences(find_fairness(CourseView(course)), "subgroup"))
     assert said in lines
     assert "no large difference" not in lines

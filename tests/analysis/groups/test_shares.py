@@ -49,3 +49,12 @@ def test_a_gap_that_opens_over_a_course_is_seen_to():
     first, _, now = (each.gap.value[0, 0] for each in figures.over_time("School", [0, 1, 2]))
     assert now == pytest.approx(figures.shares("School").gap.value[0, 0])
     assert now < first - 0.1
+
+
+def test_no_figure_rests_on_a_few_who_answered_a_concept():
+    items, answers, *_ = sat(District(120, focal=0.5), [2])
+    answers.loc[answers.index[61:], items.index[items["Concept 00"] > 0]] = np.nan
+    result = rldm.diagnose(items, answers, group="subgroup")
+    table = result.gaps.query("by == 'subgroup'").set_index(["part", "group"])
+    assert table.loc["Concept 00", ["reached", "gap"]].isna().all(axis=None)
+    assert table.loc["Concept 01", ["reached", "gap"]].notna().all(axis=None)

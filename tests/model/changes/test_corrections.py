@@ -32,7 +32,7 @@ def test_a_corrected_file_does_exactly_what_is_said_and_loses_nothing():
         "New to the course: Eve Ash.",
     ]
     assert marks(course) == {"1": "11", "2": "00", "3": "11", "4": "01", "5": "11"}
-    assert course.roster.cohorts == ("7A", "7B", "7B", "7A", "7A")
+    assert course.roster.cohorts == ("7A", "7B", "7B", "7A", "")
     assert course.comments == {"2": "The other Sam", "3": "Late"}
 
 

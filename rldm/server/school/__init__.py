@@ -1,0 +1,1 @@
+"""A school server: its settings, sign-in, gate and record."""

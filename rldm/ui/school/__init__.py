@@ -1,0 +1,1 @@
+"""What a school server adds to the pages."""
