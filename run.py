@@ -3,6 +3,8 @@
 python run.py           the dashboard; further arguments go to `rldm app`
 python run.py test      the tests; further arguments go to pytest
 python run.py lint      ruff and mypy
+python run.py windows   on Linux, build the zip for Windows
+python run.py wine      test that zip under Wine; further arguments go to pytest
 """
 
 import hashlib
@@ -38,7 +40,7 @@ def run(*module: str) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script meets whatever Python is there
         sys.exit("rldm needs Python 3.11 or newer. Get it from python.org.")
-    task = arguments[0] if arguments[:1] in (["test"], ["lint"]) else "app"
+    task = arguments[0] if arguments[:1] in (["test"], ["lint"], ["windows"], ["wine"]) else "app"
     set_up("" if task == "app" else "[dev]")
     if task == "test":
         run("pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
@@ -46,6 +48,10 @@ def main(arguments: list[str]) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
+    elif task == "windows":
+        run("windows.build")
+    elif task == "wine":
+        run("windows.wine", *arguments[1:])
     else:
         run("rldm", "app", *arguments)
 

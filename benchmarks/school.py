@@ -130,12 +130,10 @@ def _oidc(issuer: str) -> dict[str, Any]:
 @contextmanager
 def providing(folder: Path) -> Iterator[Provider]:
     port, pages = free_port(), Path("/usr/share/glewlwyd")
-    shutil.copytree(
-        pages / "webapp",
-        folder / "webapp",
-        ignore=shutil.ignore_patterns("config.json"),
-        ignore_dangling_symlinks=True,
-    )
+    for file in (pages / "webapp").rglob("*"):
+        if file.is_file() and "config.json" not in file.parts:  # Debian's is a broken folder
+            (copy := folder / file.relative_to(pages)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
     shutil.copy(pages / "templates/config.json", folder / "webapp")
     with closing(sqlite3.connect(folder / "provider.db")) as database, database:
         database.executescript(SCHEMA.read_text())

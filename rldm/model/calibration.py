@@ -14,6 +14,7 @@ from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.motion import Motion
 from rldm.engine.records import Rates
 from rldm.errors import RldmError
+from rldm.memory import remembered
 from rldm.model.bank import Item, ItemBank
 from rldm.model.keys import differ
 from rldm.model.parameters_json import FURTHEST, parsed, written
@@ -104,6 +105,7 @@ class Calibration:
     def digest(self) -> str:
         return digest(self.to_json())
 
+    @remembered
     def to_json(self) -> str:
         content: dict[str, Any] = {
             "format": FORMAT,
@@ -138,7 +140,7 @@ def _parsed(content: dict[str, Any]) -> Calibration:
     if content["format"] == 1:  # which did not say how the answers were marked
         content |= {"keys": {}, "pass_mark": None}
     method, items = method_named(content["method"]), content["items"].values()
-    concepts = tuple(dict.fromkeys(concept for item in items for concept in item["levels"]))
+    concepts = tuple(sorted({concept for item in items for concept in item["levels"]}))
     required = np.array([[item["levels"].get(each, 0) for each in concepts] for item in items])
     scale = scale_named(content["scale"])
     bank = ItemBank(tuple(map(Item, content["items"])), concepts, required, scale)

@@ -16,6 +16,7 @@ from rldm.engine.methods import Method, method_named
 from rldm.engine.models.needs import Needs
 from rldm.engine.models.schedule import Schedule
 from rldm.engine.records import Problem, Rates
+from rldm.engine.restoring import Arrays, from_arrays
 from rldm.errors import RldmError
 from rldm.model.askings import Askings, score_course
 from rldm.model.assumed import completed
@@ -258,9 +259,10 @@ def occasion_names(askings: Askings) -> tuple[str, ...]:
     return tuple(str(each.date or at) for at, each in enumerate(askings.occasions))
 
 
-def diagnose(course: Course, progress: Progress = silent) -> Diagnosis:
+def diagnose(course: Course, progress: Progress = silent, kept: Arrays | None = None) -> Diagnosis:
+    """`kept` is an earlier fit of this same course."""
     scored, askings = score_course(course)
-    return diagnose_scored(scored, course, progress, askings=askings)
+    return diagnose_scored(scored, course, progress, askings=askings, kept=kept)
 
 
 def diagnose_scored(
@@ -269,6 +271,7 @@ def diagnose_scored(
     progress: Progress = silent,
     method: Method | None = None,
     askings: Askings | None = None,
+    kept: Arrays | None = None,
 ) -> Diagnosis:
     """Fit `scored` answers under the course's settings, or under another `method`.
 
@@ -304,14 +307,18 @@ def diagnose_scored(
     )
     if method.model == "ladder" and (askings.repeats or len(askings.occasions) > 1):
         problem = _over_time(problem, askings.graded(True), items)
-    found = fit(
-        problem,
-        method,
-        seed=course.seed,
-        known=known,
-        motion=motion,
-        learn_population=course.learn_class,
-        progress=progress,
+    found = (
+        from_arrays(kept, problem, known)
+        if kept
+        else fit(
+            problem,
+            method,
+            seed=course.seed,
+            known=known,
+            motion=motion,
+            learn_population=course.learn_class,
+            progress=progress,
+        )
     )
     return Diagnosis(
         method,

@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,11 +14,13 @@ from filelock import FileLock
 
 from rldm import folders
 from rldm.errors import RldmError
+from rldm.model.course import Course
 from rldm.output import patiently, write_durably
 from rldm.storage import format
 from rldm.storage.undo import Kept
 
 PATIENCE = 20  # seconds to wait for another tab's save
+FIT = ".fit"  # a course's `fit_key`, and then what `fits` keeps
 
 
 class ConflictError(RldmError):
@@ -49,10 +51,10 @@ class Library:
     def of_user(cls) -> "Library":
         return cls(folders.home())
 
-    def _path(self, name: str) -> Path:
+    def _path(self, name: str, suffix: str = format.SUFFIX) -> Path:
         if not re.fullmatch(r"[^/\\:\0]+", name):
             raise RldmError("There is no such saved course.")
-        return self.folder / f"{name}{format.SUFFIX}"
+        return self.folder / f"{name}{suffix}"
 
     @contextmanager
     def locked(self, doing: str) -> Iterator[None]:
@@ -60,9 +62,7 @@ class Library:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / "saving.lock", timeout=PATIENCE, mode=0o600):
-                self._draft.unlink(
-                    missing_ok=True
-                )  # a crash may have left one, with learners in it
+                self._draft.unlink(missing_ok=True)  # a crash may have left one
                 yield
         except OSError as error:
             raise RldmError(
@@ -118,12 +118,27 @@ class Library:
                 raise ConflictError(
                     f"This course was {'deleted' if found is None else 'changed'} in another tab."
                 )
+            if not self.fit_of(name, kept.course, most=1):  # it may be about someone deleted
+                patiently(self._path(name, FIT).unlink)(missing_ok=True)
             self.put(self._path(name).name, content)
         return revision
 
     def delete(self, name: str) -> None:
         with self.locked("delete"):
-            patiently(self._path(name).unlink)(missing_ok=True)
+            for suffix in FIT, format.SUFFIX:
+                patiently(self._path(name, suffix).unlink)(missing_ok=True)
+
+    def fit_of(self, name: str, course: Course, most: int = -1) -> bytes:
+        """Empty, unless the one that is kept is of this course as it stands."""
+        with suppress(OSError), self._path(name, FIT).open("rb") as file:
+            if file.read(len(course.fit_key)) == course.fit_key.encode():
+                return file.read(most)
+        return b""
+
+    def keep_fit(self, name: str, revision: str, course: Course, content: bytes) -> None:
+        with self.locked("keep a fit"):
+            if self.revision(name) == revision:
+                self.put(self._path(name, FIT).name, course.fit_key.encode() + content)
 
 
 def _sync_folder(folder: Path) -> None:

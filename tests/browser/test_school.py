@@ -89,7 +89,7 @@ def test_staff_publish_and_each_teacher_has_their_own_class(sign_in, address):
         teacher.page.reload()
         teacher.sees("from staff")
         teacher.sees("Or one that your school shares")
-        teacher.page.get_by_role("button", name="Open", exact=True).click()
+        teacher.page.get_by_role("button", name="Open", exact=True).first.click()
         expect(teacher.page.locator(".rl-grid")).to_be_visible()
         names.append(set(teacher.page.locator(".rl-grid tbody th").all_inner_texts()))
     assert names[0].isdisjoint(names[1])

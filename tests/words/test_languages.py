@@ -1,6 +1,7 @@
 import datetime
 import re
 from gettext import NullTranslations
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
 from rldm.words import book, say
 from rldm.words.languages import Language, code_of, language, speaking
-from tests.support import ROOT, bank, pdf_pages, simulated, text, view_of
+from tests.support import bank, pdf_pages, simulated, text, view_of
 
 CODES = ["es", "fr", "de", "pt", "zh", "ar"]
 RESULTS = "name,Q1,Q2,Q3\nAna Elm,1,0,1\nBo Fern,0,0,1\nCy Oak,1,2,1"
@@ -61,7 +62,7 @@ def english():
 
 @pytest.mark.parametrize("code", CODES)
 def test_a_catalogue_has_every_sentence_of_a_learners_report(code, english):
-    with (ROOT / f"rldm/words/locales/{code}.po").open("rb") as file:
+    with (files("rldm.words") / f"locales/{code}.po").open("rb") as file:
         catalogue = pofile.read_po(file)
     assert english - {each.id[0] if each.pluralizable else each.id for each in catalogue} == set()
 

@@ -78,7 +78,9 @@ class Search:
         for _ in range(MOST_REVIVALS):
             found = maximise(self._on(exact), start, Control(tolerance, MOST_STEPS))
             if best and found.objective < best.objective + 5 * TOLERANCE:
-                return max(found, best, key=lambda each: each.objective)
+                # A finer search can stall on rounding, where a coarser one has converged.
+                higher = max(found, best, key=lambda each: each.objective)
+                return higher._replace(converged=found.converged or best.converged)
             rates, prior = self.model.unpack(found.coordinates)
             assert prior.shares is not None
             revived = population.revived(prior.shares, exact.growth(rates, prior.shares))

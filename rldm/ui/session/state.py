@@ -19,6 +19,7 @@ from rldm.memory import Memory
 from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.server import hosting
+from rldm.storage.fits import diagnose_saved
 from rldm.storage.library import new_name
 from rldm.storage.publishing import PUBLISHED, only_notes_differ
 from rldm.storage.undo import Kept
@@ -105,7 +106,6 @@ def open_saved(name: str) -> None:
         kept, revision = library.open(name)
         if name != work().name:
             _keep_if_only_copy()
-        if name != work().name:
             hosting.recorder()("opened", name)
         start_afresh(kept, name=name, revision=revision)
 
@@ -197,8 +197,11 @@ def focused() -> Course:
 
 def diagnosis_of(course: Course) -> Diagnosis:
     """Kept for as long as the `fit_key` stays the same. A look back does not cost the whole's."""
+    now, library = work(), hosting.library()
     compute = partial(jobs.run, diagnose, course)
-    return work().memory.recall((diagnose, course.focus is None), (course.fit_key,), compute)
+    if library and now.revision and not now.unsaved and course is now.course:
+        compute = partial(jobs.run, diagnose_saved, library, now.name, now.revision, course)
+    return now.memory.recall((diagnose, course.focus is None), (course.fit_key,), compute)
 
 
 def fitted() -> Course:

@@ -1,0 +1,1 @@
+"""The zip for Windows without Python: building it on Linux, and checking it under Wine."""
