@@ -11,7 +11,7 @@ from rldm.reports import web
 from rldm.server import hosting
 from rldm.ui import address, widgets
 from rldm.ui.school import account
-from rldm.ui.session import edits, focus, saving, state
+from rldm.ui.session import edits, focus, jobs, saving, state
 
 DATED_PAGES = "Class", "Learner", "Questions", "Reports", "Groups", "Evidence"
 # The second half of a double click would land on whatever the first has put there.
@@ -52,6 +52,7 @@ def page(name: str, title: str, icon: str, default: bool = False) -> st.Page:
     )
 
 
+@jobs.one_page_at_a_time()
 def run(pages: dict[str, list[st.Page]]) -> None:
     icon = str(folders.ASSETS / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=230)

@@ -3,8 +3,8 @@
 import inspect
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import BoundedSemaphore
+from contextlib import contextmanager, suppress
+from threading import BoundedSemaphore, RLock
 from typing import TypeVar
 
 import streamlit as st
@@ -19,6 +19,23 @@ REDRAW = 0.15
 HEAVY = 1.5  # seconds, after which a job needs a turn to go on
 TURN = 5.0  # seconds, after which it lets those who wait go first
 TURNS = BoundedSemaphore(1)  # a fit uses every core
+PAGE_WAIT = 2.0  # seconds, after which a page goes ahead without its turn
+_PAGES = RLock()
+
+
+@contextmanager
+def one_page_at_a_time() -> Iterator[None]:
+    """Side by side, pages take far longer: after each NumPy call, one waits for the interpreter."""
+    _PAGES.acquire(timeout=PAGE_WAIT)
+    try:
+        yield
+    finally:
+        _let_other_pages_run()
+
+
+def _let_other_pages_run() -> None:
+    with suppress(RuntimeError):  # this thread does not have the turn
+        _PAGES.release()
 
 
 @contextmanager
@@ -35,6 +52,8 @@ def working() -> Iterator[Progress]:
     def report(done: float, doing: str) -> None:
         nonlocal turn_from
         now = time.monotonic()
+        if now > started + PATIENCE:
+            _let_other_pages_run()
         if turn_from is not None and now > turn_from + TURN:
             TURNS.release()
             turn_from = None
