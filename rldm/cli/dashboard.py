@@ -61,7 +61,12 @@ def remove_person(
     if (person := as_address(address)) is None:
         raise RldmError(f'"{address}" is not an e-mail address.')
     school.prepare()
-    console.tell(f"Removed {person}, with {counted(school.remove(person), 'course')}.")
+    if courses := school.remove(person):
+        console.tell(f"Removed {person}, with {counted(courses, 'course')}.")
+    else:
+        console.tell(
+            f"{person} is signed out, and had no courses. Check the address if they should have."
+        )
     if school.settings.admits(person):
         console.warn(
             [

@@ -288,6 +288,10 @@ def diagnose_scored(
         bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
     left_out = course.left_out.union(calibration.dropped if calibration else ())
     counted = _counted(answers, np.isin(bank.ids, list(left_out)), course, method, calibration)
+    # A part of a frozen course is scored on all its items and dates, also on those that it missed.
+    is_part = bool(calibration and calibration.past)
+    if is_part and course.calibration:
+        counted |= np.isin(bank.ids, [*{*course.calibration.bank.ids} - left_out])
     # The engine sees items and concepts in order of name, so the files' order changes nothing.
     items = np.array(sorted(np.flatnonzero(counted), key=bank.ids.__getitem__))
     used = np.flatnonzero(bank.required[items].any(axis=0))
@@ -306,7 +310,7 @@ def diagnose_scored(
         required, answers.take(items, axis=1), bank.chance[items], bank.scale.top, graded
     )
     if method.model == "ladder" and (askings.repeats or len(askings.occasions) > 1):
-        problem = _over_time(problem, askings.graded(True), items)
+        problem = _over_time(problem, askings.graded(True), items, is_part)
     found = (
         from_arrays(kept, problem, known)
         if kept
@@ -365,13 +369,14 @@ def _counted(
     return np.asarray(counted)
 
 
-def _over_time(problem: Problem, askings: Askings, items: Ints) -> Problem:
+def _over_time(problem: Problem, askings: Askings, items: Ints, with_unanswered: bool) -> Problem:
     """With a column for each asking of these `items`."""
     place = np.full(askings.item.max() + 1, -1)
     place[items] = np.arange(len(items))
     item = place[askings.item]
     order = np.lexsort((item, askings.quiz))
-    order = order[((item >= 0) & (askings.answers != EMPTY).any(axis=0))[order]]
+    is_kept = (askings.answers != EMPTY).any(axis=0) | with_unanswered
+    order = order[((item >= 0) & is_kept)[order]]
     schedule = Schedule(
         Needs(problem.required),
         item[order],

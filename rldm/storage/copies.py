@@ -96,12 +96,24 @@ def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
     """These learners alone, in the view's quizzes, with their levels frozen as they are."""
     frozen, ids = _frozen(view), [view.roster.ids[row] for row in rows]
     quizzes = (  # a title starts as a file's name, which may be another class's
-        replace(quiz, title=say("report.hidden_quiz", number=number))
+        replace(
+            _sat_by(quiz, view.roster.only(rows)), title=say("report.hidden_quiz", number=number)
+        )
         for number, quiz in enumerate(frozen.quizzes, 1)
     )
     alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
     alone = only_learners(alone, ids).with_groups(())
     return with_codes(alone) if view.hide_names else alone
+
+
+def _sat_by(quiz: Quiz, roster: Roster) -> Quiz:
+    """If none of them sat it, with them as absent: the levels depend on every date of the fit."""
+    own = quiz.responses
+    if quiz.follow_up or not own.roster.row.keys().isdisjoint(roster.ids):
+        return quiz
+    marks = np.full((len(roster), len(own.questions)), np.nan)
+    absent = Responses(roster, own.questions, marks, own.full, marks > 0, {}, own.scoring)
+    return replace(quiz, responses=absent, corrections={})
 
 
 def _frozen(view: TeacherView) -> Course:

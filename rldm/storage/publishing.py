@@ -6,96 +6,84 @@ A teacher's notes are whatever differs between their copy and what was last publ
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.errors import RldmError
 from rldm.model.course import Course
-from rldm.model.quiz import Judgement
+from rldm.model.identity import name_key
 from rldm.model.text import digest
 from rldm.progress import Progress, silent
 from rldm.storage.copies import for_cohort
 from rldm.storage.library import ConflictError, Library
+from rldm.storage.notes import Notes, Subject, differences, is_in, moved, notes_of, with_notes
 from rldm.storage.undo import Kept
-from rldm.storage.values import as_json, date_from
+from rldm.storage.values import as_json
 
 PUBLISHED = "published-"  # before a publication's name, as that of a teacher's copy
-Notes = dict[str, Any]  # by a kind and what it is about, in JSON; None takes a published one back
 
 
-class Publication(NamedTuple):
+@dataclass(frozen=True)
+class Publication:
     name: str
-    title: str
-    by: str
-    teachers: dict[str, list[str]]  # by class
-    given: dict[str, Notes]  # by teacher: those that came with their copy
-    away: dict[str, Notes]  # by teacher: their own, on learners who are now another's
+    source: str = ""  # the `publication_name` of the course that it was last made from
+    title: str = ""
+    by: str = ""
+    teachers: dict[str, list[str]] = field(default_factory=dict)  # by class
+    items: dict[str, list[str]] = field(default_factory=dict)  # by concept, to follow a rename
+    deleted: list[str] = field(default_factory=list)  # learners, since it was last made
+    given: dict[str, Notes] = field(default_factory=dict)  # by teacher: what came with their copy
+    away: dict[str, Notes] = field(default_factory=dict)  # their own, on learners not now theirs
+
+    def to_json(self) -> bytes:
+        given, away = (
+            {who: [*own.items()] for who, own in each.items()} for each in (self.given, self.away)
+        )
+        return as_json(vars(self) | {"given": given, "away": away})
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Publication":
+        saved = json.loads(content)
+        for part in saved["given"], saved["away"]:
+            part |= {who: {Subject(*key): value for key, value in own} for who, own in part.items()}
+        return cls(**saved)
 
 
 def publication_name(person: str, course_name: str) -> str:
     return digest(person, course_name)[:12]
 
 
-def only_notes_differ(old: Course, new: Course) -> bool:
-    """Whether the next publication would keep the whole of this change."""
-
-    def rest(course: Course) -> tuple[object, ...]:
-        whole = replace(course, focus=None)
-        bank = whole.bank
-        listing = [(quiz.title, quiz.left_out) for quiz in whole.quizzes]
-        return (
-            whole.fit_key,
-            whole.roster,
-            listing,
-            bank.items,
-            bank.about,
-            whole.ratings,
-            whole.dismissed,
-        )
-
-    return rest(old) == rest(new)
-
-
-def _notes(course: Course) -> Notes:
-    notes: dict[tuple[str, ...], Any] = {("title", ""): course.title}
-    notes |= {("handouts", "", name): own for name, own in vars(course.handouts).items()}
-    notes |= {("target", "", concept): level for concept, level in course.targets.items()}
-    notes |= {("language", who): code for who, code in course.languages.items()}
-    notes |= {("comment", who): text for who, text in course.comments.items()}
-    notes |= {("level", *cell): list(own) for cell, own in course.judgements.items()}
-    return json.loads(as_json({json.dumps(key): value for key, value in notes.items()}))
-
-
-def _with_notes(course: Course, notes: Notes) -> Course:
-    for key, value in notes.items():
-        match json.loads(key):
-            case "title", _:
-                course = course.retitled(value)
-            case "handouts", _, name:
-                course = replace(course, handouts=replace(course.handouts, **{name: value}))
-            case "target", _, concept if value:
-                course = replace(course, targets={**course.targets, concept: value})
-            case "language", who:
-                languages = {**course.languages, who: value}.items()
-                course = replace(course, languages={id_: own for id_, own in languages if own})
-            case "comment", who:
-                course = course.commented(who, value or "")
-            case "level", who, concept:
-                level = value and Judgement(value[0], value[1], date_from(value[2]))
-                course = course.judged(who, concept, level)
-    return course
-
-
-def _about(notes: Notes, learner: Callable[[str], str | None]) -> Notes:
-    """Those for which `learner` gives an id, under that id. It gets "" for those about nobody."""
-    keys = ((*json.loads(key), value) for key, value in notes.items())
+def _items_by_concept(course: Course) -> dict[str, list[str]]:
+    bank = course.bank
     return {
-        json.dumps([kind, id_, *more]): value
-        for kind, who, *more, value in keys
-        if (id_ := learner(who)) is not None
+        concept: [bank.ids[row] for row in levels.nonzero()[0]]
+        for concept, levels in zip(bank.concepts, bank.required.T, strict=True)
     }
+
+
+def _successors(before: Publication, course: Course) -> Callable[[Subject], Subject]:
+    """What a note is about in `course`, after learners or concepts were merged or renamed."""
+    roster, items = course.roster, _items_by_concept(course)
+    ids = {alias: who for who, own in course.known_as.items() for alias, _ in own}
+    concepts = {}
+    for gone in before.items.keys() - items.keys():
+        shared = {name: len({*own} & {*before.items[gone]}) for name, own in items.items()}
+        if 2 * shared[heir := max(shared, key=shared.__getitem__)] > len(before.items[gone]):
+            concepts[gone] = heir
+
+    def successor(subject: Subject) -> Subject:
+        who = subject.learner if is_in(subject, course) else None
+        if subject.learner not in roster.row:
+            who = ids.get(subject.learner)
+        if who:
+            subject = subject._replace(learner=who, name=name_key(roster.names[roster.row[who]]))
+        if subject.kind in ("level", "target"):
+            return subject._replace(what=concepts.get(subject.what, subject.what))
+        return subject
+
+    return successor
 
 
 @dataclass(frozen=True)
@@ -113,11 +101,11 @@ class Publisher:
         found = {}
         for path in sorted(self._shelf.folder.glob("*.json")):
             with suppress(FileNotFoundError):  # withdrawn meanwhile
-                found[path.stem] = Publication(**json.loads(path.read_bytes()))
+                found[path.stem] = Publication.from_json(path.read_bytes())
         return found
 
     def _write(self, publication: Publication) -> None:
-        self._shelf.put(f"{publication.name}.json", as_json(publication._asdict()))
+        self._shelf.put(f"{publication.name}.json", publication.to_json())
 
     def publish(
         self,
@@ -125,59 +113,80 @@ class Publisher:
         by: str,
         view: TeacherView,
         teachers: Mapping[str, Sequence[str]],
+        source: str = "",
         progress: Progress = silent,
-    ) -> None:
-        """`teachers` are by class. Someone who no longer has one loses their copy."""
+    ) -> list[str]:
+        """`teachers` are by class. Returns those with answers to see; the rest lose their copy."""
         course, rows = view.course, dict[str, list[int]]()
         for cohort, people in teachers.items():
             for person in dict.fromkeys(people):
                 rows.setdefault(person, []).extend(view.cohorts[cohort].tolist())
         copies: dict[str, Course] = {}
-        for person, own in rows.items():  # first, so that a failure changes nothing
-            progress(len(copies) / len(rows), "Making each teacher's copy")
-            copies[person] = for_cohort(view, own)
-        ids = {alias: who for who, own in course.known_as.items() for alias, _ in own}
-        ids |= {who: who for who in ("", *course.roster.ids)}
+        for at, (person, own) in enumerate(
+            rows.items()
+        ):  # first, so that a failure changes nothing
+            progress(at / len(rows), "Making each teacher's copy")
+            if view.diagnosis.present[own].any():
+                copies[person] = for_cohort(view, own)
         with self._shelf.locked("publish"):
-            before = self.publications().get(name) or Publication(name, "", by, {}, {}, {})
-            now = before._replace(
-                title=course.title, by=by, teachers={k: [*v] for k, v in teachers.items()}
-            )
-            for person in {**before.given, **before.away, **copies}:
-                self._hand_over(now, person, copies.get(person), ids.get)
-            self._write(now)
+            before = self.publications().get(name) or Publication(name)
+            everyone = [*{**before.given, **before.away, **copies}]
+            for person in everyone:
+                self._copy_of(person, name)
+            listing = {cohort: [*people] for cohort, people in teachers.items()}
+            now = replace(before, source=source, title=course.title, by=by, teachers=listing)
+            successor = _successors(before, course)
+            for person in everyone:
+                self._hand_over(now, person, copies.get(person), successor)
+            self._write(replace(now, items=_items_by_concept(course), deleted=[]))
+        return sorted(copies)
+
+    def _copy_of(self, person: str, name: str) -> tuple[Kept | None, str | None]:
+        library = self.library_of(person)
+        try:
+            exists = library.revision(PUBLISHED + name)
+            return library.open(PUBLISHED + name) if exists else (None, None)
+        except RldmError as error:
+            raise RldmError(
+                f"The copy that {person} has cannot be read, so nothing was published. Restore it "
+                "from a backup, or ask them to delete it."
+            ) from error
 
     def _hand_over(
         self,
         publication: Publication,
         person: str,
         copy: Course | None,
-        id_of: Callable[[str], str | None],
+        successor: Callable[[Subject], Subject],
     ) -> None:
         library, name = self.library_of(person), PUBLISHED + publication.name
-        given, away = publication.given.pop(person, {}), publication.away.pop(person, {})
-        theirs = {"", *copy.roster.ids} if copy else set()
+        given, away = publication.given.get(person, {}), publication.away.get(person, {})
         while True:
-            kept, revision = library.open(name) if library.revision(name) else (None, None)
-            now = _notes(kept.course) if kept else given
-            own = {key: now.get(key) for key in given | now if now.get(key) != given.get(key)}
-            own = _about(away | own, id_of)
-            if rest := _about(own, lambda who: None if who in theirs else who):
-                # Written before their copy goes, so that no moment is without them.
-                self._write(
-                    publication._replace(
-                        given=publication.given | {person: given},
-                        away=publication.away | {person: own},
-                    )
-                )
-                publication.away[person] = rest
-            if copy is None:
-                return library.delete(name) if kept else None
-            publication.given[person] = _notes(copy)
+            kept, revision = self._copy_of(person, publication.name)
+            own = away | differences(given, notes_of(kept.course) if kept else given)
+            own = {key: own[key] for key in own if key.learner not in publication.deleted}
+            own = moved(own, successor)
+            rest = {key: own[key] for key in own if not (copy and is_in(key, copy))}
+            if rest:  # written before their copy goes, so that no moment is without them
+                self._write(replace(publication, away=publication.away | {person: own}))
             with suppress(ConflictError):  # they saved something meanwhile
-                present = _about(own, lambda who: who if who in theirs else None)
-                library.save(name, Kept(_with_notes(copy, present)), revision)
-                return self._write(publication)
+                if copy:
+                    present = {key: own[key] for key in own if key not in rest}
+                    library.save(name, Kept(with_notes(copy, present)), revision)
+                elif kept:
+                    library.delete(name)
+                break
+        for part, notes in (publication.given, copy and notes_of(copy)), (publication.away, rest):
+            part.pop(person, None)
+            part |= {person: notes} if notes else {}
+        self._write(publication)
+
+    def note_deletion(self, source: str, learner: str) -> None:
+        """So that the next publication erases the teachers' notes on them."""
+        with self._shelf.locked("delete a learner"):
+            for own in self.publications().values():
+                if source in (own.name, own.source):
+                    self._write(replace(own, deleted=[*own.deleted, learner]))
 
     def withdraw(self, name: str) -> None:
         """With every teacher's copy, and what they wrote in it."""
@@ -194,4 +203,4 @@ class Publisher:
                 teachers = {
                     name: [*filter(person.__ne__, each)] for name, each in own.teachers.items()
                 }
-                self._write(own._replace(teachers=teachers))
+                self._write(replace(own, teachers=teachers))

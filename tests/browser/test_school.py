@@ -94,6 +94,7 @@ def test_staff_publish_and_each_teacher_has_their_own_class(sign_in, address):
         names.append(set(teacher.page.locator(".rl-grid tbody th").all_inner_texts()))
     assert names[0].isdisjoint(names[1])
     ann.go("Learner")
+    publish(lead, {})  # while her page is open
     ann.type("A comment for the report", "Mine to keep")
     publish(lead, {})
     ann.go("Reports")

@@ -28,12 +28,14 @@ CHUNK_COLUMNS = 1024  # learners × draws
 CHUNK_CELLS = 45_000  # the same × needs
 FEWEST_COLUMNS = 384
 FEWEST_LEARNERS = 8
+MOST_JOINT_CELLS = 100_000  # columns × joint needs, each of which holds several grids
 
 
 def chunks(learners: int, needs: Needs, draws: int) -> list[slice]:
     """Runs of learners whose arrays stay in the processor's cache."""
     # Every chunk loops over the concepts, so a large bank's must not get too narrow.
     columns = min(CHUNK_COLUMNS, max(CHUNK_CELLS // len(needs), FEWEST_COLUMNS))
+    columns = min(columns, MOST_JOINT_CELLS // max(len(needs.joint.need), 1))
     return cores.spans(learners, max(FEWEST_LEARNERS, columns // draws))
 
 

@@ -13,6 +13,7 @@ from scipy.linalg import block_diag
 
 from rldm.engine.arrays import Floats
 from rldm.engine.models import ladder_prior as priors
+from rldm.engine.models.block_diagonal import BlockDiagonal
 from rldm.engine.models.ladder import LEAST_WIDTH, MOST_LOADING, Ladder, Scores
 from rldm.engine.models.needs import Needs, membership, sum_by
 from rldm.engine.models.parameterisation import Calibrated
@@ -48,8 +49,8 @@ class CohortShift:
         gradient = -self._precision @ deviation
         return float(deviation @ gradient / 2), gradient
 
-    def precision(self, x: Floats) -> Floats:
-        return self._precision
+    def precision(self, x: Floats) -> BlockDiagonal:
+        return BlockDiagonal([self._precision])
 
     def ladder(self, x: Floats) -> Ladder:
         *shift, log_spread, log_slope = x

@@ -16,11 +16,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 from scipy.special import expit, logit, ndtri
 
 from rldm.engine.arrays import Floats, Ints
+from rldm.engine.models.block_diagonal import BlockDiagonal
 from rldm.engine.models.ladder import LEAST_WIDTH, MOST_LOADING, Ladder, Scores
 from rldm.engine.models.needs import Needs, membership, sum_by
 
@@ -151,19 +151,15 @@ class LadderPrior:
         )
 
     @cached_property
-    def _normal_precision(self) -> Floats:
-        """Of all but the offsets."""
+    def _normal_precision(self) -> BlockDiagonal:
+        """With zeros for the offsets, which are not normal."""
         items = len(self.chance)
         floors = np.zeros((items, items))
         for prior, own in (FLOOR, np.isnan(self.chance)), (CHANCE_FLOOR, self.chance > 0):
             floors[np.ix_(own, own)] = prior.precision(own.sum())
-        return block_diag(
-            self._threshold_precision,
-            np.zeros((len(self.needs), len(self.needs))),
-            floors,
-            SLIP.precision(items),
-            np.diag([each.sd**-2 for each in (LOG_WIDTH, LOG_RATIO, LOG_SLOPE)]),
-        )
+        rest = np.array([each.sd**-2 for each in (LOG_WIDTH, LOG_RATIO, LOG_SLOPE)])
+        offsets, slips = np.zeros(len(self.needs)), SLIP.precision(items)
+        return BlockDiagonal([self._threshold_precision, offsets, floors, slips, rest])
 
     def log_density(self, x: Floats) -> tuple[float, Floats]:
         """The mean over (coordinates, draws) of the log prior, and of its gradient.
@@ -171,7 +167,7 @@ class LadderPrior:
         The normal part is taken at the draws' mean, which changes it by a constant.
         """
         at, deviation = self.split(x), x.mean(axis=1) - self.start
-        gradient = -self._normal_precision @ deviation
+        gradient = -self._normal_precision.times(deviation)
         log_density = deviation @ gradient / 2
         ratio = np.exp(at.log_ratio)
         z = at.offset / ratio
@@ -181,17 +177,17 @@ class LadderPrior:
         by.log_ratio[:] += (psi * z - 1).sum(axis=0).mean()
         return float(log_density), gradient
 
-    def precision(self, x: Floats) -> Floats:
+    def precision(self, x: Floats) -> BlockDiagonal:
         """The log prior's curvature, averaged over draws and kept positive."""
-        at, diagonal = self.split(x), np.zeros(len(x))
+        at = self.split(x)
         ratio = np.exp(at.log_ratio)
         z = at.offset / ratio
         weight = offset_weight(z) / ratio**2
         curvature = weight * (OFFSET_FREEDOM - z**2) / (OFFSET_FREEDOM + z**2)
-        extra = self.split(diagonal)
-        extra.offset[:] = np.maximum(curvature.mean(axis=1), weight.mean(axis=1) / 4)
-        extra.log_ratio[:] = 2 * len(z) * OFFSET_FREEDOM / (OFFSET_FREEDOM + 3)
-        return self._normal_precision + np.diag(diagonal)
+        thresholds, _, floors, slips, rest = self._normal_precision.blocks
+        offsets = np.maximum(curvature.mean(axis=1), weight.mean(axis=1) / 4)
+        of_ratio = np.array([0, 2 * len(z) * OFFSET_FREEDOM / (OFFSET_FREEDOM + 3), 0])
+        return BlockDiagonal([thresholds, offsets, floors, slips, rest + of_ratio])
 
     def ladder(self, x: Floats) -> Ladder:
         """The parameters at (coordinates, draws)."""

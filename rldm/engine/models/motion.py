@@ -19,6 +19,7 @@ from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 
 from rldm.engine.arrays import Bools, Floats
+from rldm.engine.models.block_diagonal import BlockDiagonal
 from rldm.engine.models.ladder import Ladder, Scores
 from rldm.engine.models.ladder_prior import Normal
 from rldm.engine.models.needs import Needs, membership, sum_by
@@ -124,8 +125,8 @@ class Moving:
         own = -self._precision @ deviation
         return log_density + float(deviation @ own / 2), np.append(gradient, own)
 
-    def precision(self, x: Floats) -> Floats:
-        return block_diag(self.base.precision(self._split(x).base), self._precision)
+    def precision(self, x: Floats) -> BlockDiagonal:
+        return BlockDiagonal([*self.base.precision(self._split(x).base).blocks, self._precision])
 
     def as_of_last(self, x: Floats, summarised: bool) -> tuple[Ladder, Motion]:
         """The items' ladder, for the class as it stood when each concept was last asked."""

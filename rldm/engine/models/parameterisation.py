@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from rldm.engine.arrays import Floats
+from rldm.engine.models.block_diagonal import BlockDiagonal
 from rldm.engine.models.ladder import Ladder, Scores
 from rldm.engine.models.needs import Needs
 
@@ -21,7 +22,7 @@ class Parameterisation(Protocol):
 
     def log_density(self, x: Floats) -> tuple[float, Floats]: ...
 
-    def precision(self, x: Floats) -> Floats: ...
+    def precision(self, x: Floats) -> BlockDiagonal: ...
 
     def ladder(self, x: Floats) -> Ladder: ...
 
@@ -47,8 +48,8 @@ class Calibrated:
     def log_density(self, x: Floats) -> tuple[float, Floats]:
         return 0.0, self.start
 
-    def precision(self, x: Floats) -> Floats:
-        return np.empty((0, 0))
+    def precision(self, x: Floats) -> BlockDiagonal:
+        return BlockDiagonal([])
 
     def ladder(self, x: Floats) -> Ladder:
         """Each draw of what is learnt goes with one of the calibration's, in turn."""

@@ -81,7 +81,7 @@ class Curvature:
 
     def precondition(self, root: Floats) -> None:
         """Carry what was learnt over to steps of root @ root.T @ gradient."""
-        self._step_changes = self._y @ root @ root.T
+        self._step_changes = (self._y.astype(root.dtype) @ root @ root.T).astype(float)
 
     def reset(self) -> None:
         self._inverse[:] = 0

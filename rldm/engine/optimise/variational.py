@@ -12,7 +12,7 @@ learners simulated under those draws.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas, cholesky, lapack
@@ -23,6 +23,7 @@ from rldm.engine.arrays import Floats
 from rldm.engine.inference.grid import Beliefs, chunks
 from rldm.engine.inference.points import PointBeliefs, Points, suits
 from rldm.engine.inference.weights import Evidence
+from rldm.engine.models.block_diagonal import BlockDiagonal
 from rldm.engine.models.ladder import Ladder, Scores
 from rldm.engine.models.needs import Needs
 from rldm.engine.models.parameterisation import Parameterisation
@@ -70,7 +71,12 @@ class Approximation(NamedTuple):
 
     def draws(self, count: int, seed: int) -> Floats:
         """(coordinates, count)."""
-        return self.mean[:, None] + self.root @ standard_draws(len(self.mean), count, seed)
+        return self.mean[:, None] + _times(self.root, standard_draws(len(self.mean), count, seed))
+
+
+def _times(root: Floats, other: Floats) -> Floats:
+    """In the root's own precision, so that it is not copied."""
+    return (root @ other.astype(root.dtype, copy=False)).astype(float, copy=False)
 
 
 def standard_draws(size: int, count: int, seed: int) -> Floats:
@@ -130,14 +136,14 @@ class _Stage:
 
     def objective(self, root: Floats) -> Callable[[Floats], Point]:
         """E_q[log p(answers, x)] as a function of q's mean, with the natural gradient as step."""
-        spread, prior_spread = root @ self._for_likelihood, root @ self._for_prior
+        spread, prior_spread = _times(root, self._for_likelihood), _times(root, self._for_prior)
 
         def evaluate(mean: Floats) -> Point:
             loglik, score = self._likelihood(mean[:, None] + spread)
             log_prior, gradient = self.prior.log_density(mean[:, None] + prior_spread)
             gradient += score
             self.evaluations += 1
-            return Point(mean, loglik + log_prior, gradient, root @ (gradient @ root))
+            return Point(mean, loglik + log_prior, gradient, _times(root, _times(root.T, gradient)))
 
         return evaluate
 
@@ -158,23 +164,24 @@ class _Stage:
         total = Scores(*(np.sum(each, axis=0) for each in zip(*scores, strict=True)))
         return sum(logliks), self.prior.chain(x, ladder, total).mean(axis=(1, 2))
 
-    def covariance_root(self, mean: Floats, root: Floats) -> tuple[Floats, Floats]:
-        """The next root of the covariance, and the information behind it."""
-        information = self._information(mean[:, None] + root @ self._for_information)
+    def covariance_root(self, mean: Floats, root: Floats) -> tuple[Floats, BlockDiagonal]:
+        """The next root of the covariance, and the prior's precision behind it."""
+        information = self._information(mean[:, None] + _times(root, self._for_information))
         is_long = len(mean) > MANY_COORDINATES
         # Few learners leave the precision well conditioned, so that single precision serves.
         kind = np.float32 if is_long and self.patterns.learners <= MOST_SMALL else np.float64
         # The prior's curvature itself depends on the covariance, so the two are found in turn.
-        for _ in range(1 if is_long and root.any() else 2):
-            prior = self.prior.precision(mean[:, None] + root @ self._for_prior)
-            precision = np.add(prior, information, dtype=kind)
-            upper = cholesky(precision.T, overwrite_a=True, check_finite=False)
+        for is_last in [True] if is_long and root.any() else [False, True]:
+            prior = self.prior.precision(mean[:, None] + _times(root, self._for_prior))
+            precision: Any = information.astype(kind, copy=not is_last)
+            prior.add_to(precision)
+            upper = cholesky(precision, overwrite_a=True, check_finite=False)
             invert = lapack.strtri if kind is np.float32 else lapack.dtrtri
-            root = np.asarray(invert(upper, overwrite_c=True)[0], dtype=np.float64)
-        return root, information
+            root = invert(upper, overwrite_c=True)[0]
+        return root, prior
 
     def _information(self, x: Floats) -> Floats:
-        """From simulated learners who answer the items that the real ones did.
+        """Its upper triangle, from simulated learners who answer the items that the real ones did.
 
         A long test would need more of them than it has learners. It gets the same scores again
         with a random sign for each item, which fills in each item's own block at little cost.
@@ -202,8 +209,13 @@ class _Stage:
                 [self.prior.chain(x, ladder, each).reshape(len(x), -1) for each in copies]
             )
 
-        found = np.hstack(list(cores.each(scores, chunks(count, ladder.needs, draws))))
-        return (found @ found.T) * np.float32(learners / found.shape[1])
+        total, each_weighs = (
+            np.zeros((len(x), len(x)), np.float32, "F"),
+            learners / (count * draws * (1 + again)),
+        )
+        for found in cores.each(scores, chunks(count, ladder.needs, draws)):
+            total = blas.ssyrk(each_weighs, found.T, 1, total, trans=1, overwrite_c=True)
+        return total
 
 
 def approximate(
@@ -217,7 +229,7 @@ def approximate(
     last = SMALL if patterns.learners <= MOST_SMALL else LARGE
     plan = [(first, OPENING), *((each, SUBSAMPLE) for each in later[:-1]), (patterns, last)]
     mean, steps = prior.start, 0
-    root: Floats = np.zeros((len(mean), len(mean)))
+    root: Floats = np.zeros((len(mean), len(mean)), np.float32)
     for number, (sample, effort) in enumerate(plan):
         stage, curvature = _Stage(prior, sample, effort, seed), Curvature(len(mean))
         tolerance = effort.tolerance * max(1, len(mean) / 100) * max(1, len(sample) / 3000)
@@ -225,12 +237,12 @@ def approximate(
         for rounds in range(1, effort.most_rounds + 1):
             done = (number + rounds / (rounds + 2)) / len(plan)
             progress(done, "Learning how the questions behave")
-            root, information = stage.covariance_root(mean, root)
+            root, prior_precision = stage.covariance_root(mean, root)
             curvature.precondition(root)
             found = maximise(stage.objective(root), mean, control, curvature)
             mean, settled = found.coordinates, bool(found.gain < SETTLED * tolerance)
             if settled and rounds >= effort.fewest_rounds:
                 break
         steps += stage.evaluations
-    effective = float((blas.strmm(1, root, information, side=1) * root).sum())
+    effective = len(mean) - prior_precision.trace_with(root)
     return Approximation(mean, root, effective, steps, settled)

@@ -148,7 +148,9 @@ def merged(course: Course, kept: str, other: str) -> Course:
     said = dict.fromkeys(filter(None, map(course.comments.get, (kept, other))))
     own = {cell: each for cell, each in course.judgements.items() if cell[0] == kept}
     new = new.noted(relabelled(course.judgements, ids) | own, {kept: "\n\n".join(said)})
-    return new if two.lacks_id and two.called == one.called else remembering(new, {two: kept})
+    # A namesake's number says nothing in the next file, so it is kept under a name that none has.
+    is_numbered = two.lacks_id and two.called == one.called
+    return remembering(new, {two._replace(name="merged away") if is_numbered else two: kept})
 
 
 def _as_one(quiz: Quiz, ids: Mapping[str, str], kept: Learner, other: Learner) -> Quiz:

@@ -41,7 +41,12 @@ def _page(status: int, title: str, text: str, action: str = "Try again") -> Resp
 
 
 def _provider_is_down(error: Exception) -> Response:
-    _log.warning("The sign-in provider cannot be used: %s", type(error).__name__)
+    reason = (
+        error.response.status_code
+        if isinstance(error, httpx2.HTTPStatusError)
+        else type(error).__name__
+    )
+    _log.warning("The sign-in provider cannot be used (%s). Check metadata_url.", reason)
     text = (
         "The school's sign-in service is not answering, so nobody can sign in just now. Your "
         "work is safe. If this lasts, tell whoever runs rldm."

@@ -12,6 +12,7 @@ from rldm.readers.course.changes import in_full
 from rldm.sentences.course import quiz_name
 from rldm.server import hosting
 from rldm.ui import pickers, widgets
+from rldm.ui.school import publishing
 from rldm.ui.session import edits, state
 
 
@@ -118,7 +119,8 @@ def _delete(course: Course, who: str, _: list[int]) -> None:
         "every quiz, for good. No earlier change can be undone afterwards."
     )
     if st.button("Delete for good", f"once delete {state.key(who)}", type="primary"):
-        state.update_and_forget(learners.deleted(course, who))
         hosting.recorder()("deleted", f"a learner of {state.work().name}")
+        publishing.note_deletion(who)
+        state.update_and_forget(learners.deleted(course, who))
         edits.announce(f"{in_full(course, who)} is deleted for good.")
         st.rerun()

@@ -50,7 +50,6 @@ def _text(
     key = digest(state.work().name, state.work().focus, label, about, saved)
 
     def record() -> None:
-        state.catch_up_if(lambda newer: read(newer) == saved)
         state.update(edit(state.focused(), st.session_state[key]))
 
     if (widget(label, saved, key=key, on_change=record, **more) or "").strip() != saved.strip():

@@ -10,7 +10,7 @@ from rldm.model.text import quoted
 from rldm.server import hosting
 from rldm.server.school.settings import as_address
 from rldm.server.school.site import School
-from rldm.storage.publishing import publication_name
+from rldm.storage.publishing import Publication, publication_name
 from rldm.ui import widgets
 from rldm.ui.session import edits, jobs, state
 from rldm.words import counted
@@ -23,8 +23,11 @@ def form(view: TeacherView) -> None:
     if view.hide_names:
         st.caption("Turn off *Hide names* to publish.")
         return
-    name = publication_name(hosting.person(), state.work().name)
-    before = school.publisher.publications().get(name)
+    if view.course.focus:
+        st.caption("Set *As of* to the latest date to publish.")
+        return
+    source = publication_name(hosting.person(), state.work().name)
+    before = _to_replace(school, source)
     st.caption(
         "Each teacher finds their own classes at sign-in, with the levels of this fit. What they "
         "write stays when you publish again. Put a comma between two teachers of one class."
@@ -35,23 +38,48 @@ def form(view: TeacherView) -> None:
                 cohort: st.text_input(
                     widgets.plain(cohort),
                     ", ".join(before.teachers.get(cohort, [])) if before else "",
-                    key=state.key(f"teachers of {cohort}"),
+                    key=state.key(f"teachers of {cohort} in {before and before.name}"),
                     placeholder="Its teacher's address",
                     width=300,
                 )
                 for cohort in view.cohorts
             }
-        is_pressed = st.form_submit_button("Publish again" if before else "Publish", type="primary")
+        is_pressed = st.form_submit_button(
+            "Publish again" if before else "Publish", key="once publish", type="primary"
+        )
     if is_pressed:
         teachers = {cohort: _addresses(school, text) for cohort, text in typed.items()}
-        if not (people := {person for own in teachers.values() for person in own}):
+        if not any(teachers.values()):
             raise RldmError("Give the address of at least one class's teacher.")
-        jobs.run(school.publisher.publish, name, hosting.person(), view, teachers)
-        hosting.recorder()(
-            "published", f"{state.work().name} as {name}, to {', '.join(sorted(people))}"
-        )
+        name, record, own = before.name if before else source, hosting.recorder(), state.work().name
+        with jobs.working() as progress:  # nothing may interrupt between these two
+            people = school.publisher.publish(
+                name, hosting.person(), view, teachers, source, progress
+            )
+            record("published", f"{own} as {name}, to {', '.join(people)}")
         edits.announce(f"Published to {counted(len(people), 'teacher')}.")
         st.rerun()
+
+
+def _to_replace(school: School, source: str) -> Publication | None:
+    """This course's own; or one that the user chooses, as when a colleague has left."""
+    every = school.publisher.publications()
+    if own := [each for each in every.values() if source in (each.name, each.source)]:
+        return own[0]
+    if not every:
+        return None
+    labels = {name: f"{each.title or 'Untitled'}, by {each.by}" for name, each in every.items()}
+    name = st.selectbox(
+        "In place of", labels, None, labels.__getitem__, placeholder="Nothing: it is new", width=400
+    )
+    return every[name] if name else None
+
+
+def note_deletion(learner: str) -> None:
+    if school := hosting.staffs_school():
+        school.publisher.note_deletion(
+            publication_name(hosting.person(), state.work().name), learner
+        )
 
 
 def _addresses(school: School, text: str) -> list[str]:

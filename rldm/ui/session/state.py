@@ -21,7 +21,8 @@ from rldm.model.diagnosis import Diagnosis, diagnose
 from rldm.server import hosting
 from rldm.storage.fits import diagnose_saved
 from rldm.storage.library import new_name
-from rldm.storage.publishing import PUBLISHED, only_notes_differ
+from rldm.storage.notes import carried_over, only_notes_differ
+from rldm.storage.publishing import PUBLISHED
 from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import jobs
@@ -117,9 +118,8 @@ def update(course: Course) -> None:
             "Staff publish that course, so this change is in a copy of your own.", duration="long"
         )
         return open_new(course.retitled(f"{course.title} (my copy)"))
-    return keep(
-        kept.changed(course) if (kept := work().kept) else Kept(replace(course, focus=None))
-    )
+    kept = work().kept
+    return keep(_caught_up(kept, course) if kept else Kept(replace(course, focus=None)))
 
 
 def keep(kept: Kept) -> None:
@@ -133,18 +133,16 @@ def keep(kept: Kept) -> None:
             now.unsaved = error.with_traceback(None)
 
 
-def catch_up_if(is_untouched: Callable[[Course], bool]) -> None:
-    """Take in another tab's changes before an edit, if they left its subject alone."""
+def _caught_up(kept: Kept, course: Course) -> Kept:
+    """A note goes on top of what staff or another tab have saved meanwhile, if none is lost."""
     now, library = work(), hosting.library()
-    if library and not now.unsaved and library.revision(now.name) not in (None, now.revision):
-        with suppress(RldmError):  # saving will say what is wrong
-            kept, revision = library.open(now.name)
-            if (
-                now.course
-                and kept.course.fit_key == now.course.fit_key
-                and is_untouched(kept.course)
-            ):
-                now.kept, now.revision = kept, revision
+    with suppress(RldmError):  # saving will say what is wrong
+        if library and not now.unsaved and library.revision(now.name) not in (None, now.revision):
+            newer, revision = library.open(now.name)
+            if both := carried_over(kept.course, course, newer.course, is_published()):
+                kept, course, now.revision = newer, both, revision
+                redraw()
+    return kept.changed(course)
 
 
 def update_and_forget(course: Course) -> None:
