@@ -1,5 +1,7 @@
 """The `rldm` command."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -35,6 +37,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe cannot carry every name
             stream.reconfigure(errors="replace")
+    if arguments is None and sys.argv[1:2] != ["app"]:
+        # Searching the libraries' objects for cycles takes a fifth of a short command's time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         cli(arguments, prog_name="rldm")
     except RldmError as error:

@@ -21,6 +21,8 @@ def plain_width(text: str) -> str:
 
 def folded(text: str) -> str:
     """Without letter case, typographic variants or uneven spaces."""
+    if text.isalnum() and text.isascii():
+        return text.lower()
     return " ".join(plain_width(text).casefold().split())
 
 

@@ -2,9 +2,11 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import islice
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +19,13 @@ from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book, listed, say
 
+Data = dict[str, Any]
 TEMPLATES = Path(__file__).parent / "templates"
-BATCH = 100  # learners in one run of Typst, which bounds memory and lets progress be shown
+# What one run of Typst gets, which bounds its memory and lets progress be shown.
+BATCH = 40  # learners' reports
+GRID_CELLS = 2500
+WORKERS = 2
+REMEMBERED_RUNS = 10  # Typst keeps the work of that many, for the whole process
 
 
 @cache
@@ -34,44 +41,81 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def compiled(
-    template: str, page_size: PageSize, standards: Sequence[Any] = (), **data: Any
-) -> bytes:
+def _run(template: str, page_size: PageSize, data: Data, **options: Any) -> bytes:
     given = _plain(data) | {
         "paper": "us-letter" if page_size == "letter" else "a4",
         "fonts": charts.FONTS,
         "words": book("sentences")["report"],
     }
     compiler = typst.Compiler(TEMPLATES / f"{template}.typ", TEMPLATES, font_paths=_fonts())
-    document = compiler.compile(sys_inputs={"data": json.dumps(given)}, pdf_standards=[*standards])
+    try:
+        document = compiler.compile(sys_inputs={"data": json.dumps(given)}, **options)
+    finally:
+        for _ in range(REMEMBERED_RUNS + 1):
+            typst.Compiler(b"", font_paths=_fonts()).compile(format="svg")
     assert isinstance(document, bytes)
     return document
 
 
-def learners_pdf(reports: Iterator[LearnerReport], page_size: PageSize = "a4") -> bytes:
-    """Each learner starts on a new page."""
-    radar = cache(lambda spokes: charts.radar(spokes) if spokes else "")
-    documents = []
-    while pages := [
-        each._asdict() | {"spokes": radar(each.spokes), "tracks": list(map(drawn, each.tracks))}
-        for each in islice(reports, BATCH)
-    ]:
-        documents.append(compiled("learners", page_size, reports=pages))
-    return documents[0] if len(documents) == 1 else _joined(documents)
+def compiled(template: str, page_size: PageSize, **data: Any) -> bytes:
+    return _run(template, page_size, data)
 
 
-def _joined(documents: list[bytes]) -> bytes:
+def _side_by_side(run: Callable[[Data], bytes], parts: Iterable[Data]) -> Iterator[bytes]:
+    """In order, and without making more parts than the workers can take."""
+    with ThreadPoolExecutor(WORKERS) as pool:
+        running: deque[Future[bytes]] = deque()
+        for part in parts:
+            running.append(pool.submit(run, part))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)
+
+
+def _joined(template: str, page_size: PageSize, parts: Iterator[Data]) -> bytes:
+    if len(first := list(islice(parts, 2))) == 1:
+        return _run(template, page_size, first[0])
     from pypdf import PdfWriter  # slow to load, and one class does not need it
 
     writer, joined = PdfWriter(), io.BytesIO()
-    for document in documents:
+    run = partial(_run, template, page_size, pdf_tags=False)  # joining would drop them
+    for document in _side_by_side(run, chain(first, parts)):
         writer.append(io.BytesIO(document), import_outline=False)
+        writer.reset_translation()
     writer.write(joined)
     return joined.getvalue()
 
 
+def _batches(reports: Iterator[LearnerReport], size: int) -> Iterator[Data]:
+    radar = lru_cache(lambda spokes: charts.radar(spokes) if spokes else "")
+    while pages := [
+        each._asdict() | {"spokes": radar(each.spokes), "tracks": list(map(drawn, each.tracks))}
+        for each in islice(reports, size)
+    ]:
+        yield {"reports": pages}
+
+
+def learners_pdf(reports: Iterator[LearnerReport], page_size: PageSize = "a4") -> bytes:
+    """Each learner starts on a new page."""
+    return _joined("learners", page_size, _batches(reports, BATCH))
+
+
+def learner_pdfs(reports: Iterator[LearnerReport], page_size: PageSize = "a4") -> Iterator[bytes]:
+    return _side_by_side(partial(_run, "learners", page_size), _batches(reports, 1))
+
+
 def cohort_pdf(report: CohortReport, rates_chart: str, page_size: PageSize = "a4") -> bytes:
-    return compiled("class", page_size, report=report, rates=rates_chart)
+    rows, size = report.grid.rows, GRID_CELLS // len(report.grid.concepts)
+    parts = (
+        {
+            "report": report._replace(grid=report.grid._replace(rows=rows[at : at + size])),
+            "rates": rates_chart,
+            "is_first": at == 0,
+            "is_last": at + size >= len(rows),
+        }
+        for at in range(0, max(len(rows), 1), size)
+    )
+    return _joined("class", page_size, parts)
 
 
 def font_warnings(texts: Iterable[str]) -> list[str]:
@@ -80,7 +124,7 @@ def font_warnings(texts: Iterable[str]) -> list[str]:
 
     def missing(characters: list[str]) -> set[str]:
         try:
-            compiled("glyphs", "a4", ["a-2b"], characters=characters)
+            _run("glyphs", "a4", {"characters": characters}, pdf_standards=["a-2b"])
         except typst.TypstError:
             half = len(characters) // 2
             return (

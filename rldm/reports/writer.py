@@ -103,12 +103,9 @@ class ReportWriter:
         return pdf.learners_pdf(self._reports(rows, progress), self.handouts.paper)
 
     def each_pdf(self, rows: Ints, progress: Progress = silent) -> Files:
-        rows = self.reported(rows)
-        files = {}
-        for at, name in enumerate(file_names(self.view.labels[row] for row in rows)):
-            progress(at / len(rows), "Writing learners' reports")
-            files[f"{name}.pdf"] = self.learners_pdf(rows[at : at + 1])
-        return files
+        names = file_names(self.view.labels[row] for row in self.reported(rows))
+        documents = pdf.learner_pdfs(self._reports(rows, progress), self.handouts.paper)
+        return {f"{name}.pdf": own for name, own in zip(names, documents, strict=True)}
 
     def learners_html(self, rows: Ints, progress: Progress = silent) -> bytes:
         return web.document(self._reports(rows, progress), shown_title(self.view))

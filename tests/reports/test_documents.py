@@ -17,6 +17,7 @@ from rldm.reports.files import file_names
 from rldm.reports.learner import ladder
 from rldm.reports.writer import ReportWriter
 from rldm.samples import SAMPLES
+from rldm.words import say
 from tests.support import pdf_pages, simulated, view_of
 
 AWKWARD = ["=1+1", "<b>x</b>", "![](x)", '#read("x")', "../x", "Zoë Ångström", "Σοφία", "Дарья"]
@@ -125,3 +126,14 @@ def test_a_pack_holds_no_other_cohort():
             view.labels[row] for row in rows
         }
         assert not any(f"· {other}" in page for other in view.cohorts if other != cohort)
+
+
+def test_a_long_grid_is_set_in_parts_and_loses_nobody(sample, monkeypatch):
+    monkeypatch.setattr(pdf, "GRID_CELLS", 40)
+    text = " ".join(pdf_pages(ReportWriter(sample).cohort_pdf(sample.by_name)))
+    grid, rest = text.split(say("report.spread"))
+    assert all(name in grid for name in sample.labels)
+    assert (grid.count(say("report.class_title")), rest.count(say("report.questions_key"))) == (
+        1,
+        1,
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rldm.engine import cores
-from rldm.engine.arrays import Floats
+from rldm.engine.arrays import Bools, Floats
 from rldm.engine.inference.profile_classes import Block
 from rldm.engine.models.dina import log_rates
 from rldm.engine.patterns import Patterns
@@ -21,13 +21,14 @@ TIE = 1e-5  # classes this close to the best log-likelihood tie for the paper's 
 # Floors that keep single-precision products clear of subnormal numbers, which are slow.
 LEAST_LOG_LIKELIHOOD = -45.0
 LEAST_PRIOR = 1e-16
+QUANTUM = 2.0**-14  # sums of its multiples are exact in single precision, up to 1,024
 
 
 class _Terms(NamedTuple):
     """One block's parameters, in the precision of the pass."""
 
     meets: Floats  # (classes, needs)
-    evidence: Floats  # (needs, 2 × block items): log odds for the need, from each answer
+    evidence: Floats  # (needs, rows of `_Answers`): log odds for the need, from each
     prior: Floats  # (classes, nodes)
 
 
@@ -35,12 +36,33 @@ class _Sums(NamedTuple):
     """One block's part of an E-step, over some patterns."""
 
     loglik: Floats  # (), over a guesser's
-    answers: Floats  # (needs, 2 × block items) by those who meet each need
+    answers: Floats  # (needs, rows of `_Answers`) by those who meet each need
     slopes: Floats  # (classes,) of the log-likelihood in each class's prior
 
     def add(self, more: "_Sums") -> None:
         for total, part in zip(self, more, strict=True):
             total += part
+
+
+class _Answers(NamedTuple):
+    """A block's flags of right, then of wrong answers, as `flags @ rows`.
+
+    An item that everyone answered needs one row, which halves the cost of the products.
+    """
+
+    rows: Floats  # (rows, patterns): right answers, empty ones where there are any, and ones
+    flags: Floats  # (2 × block items, rows)
+
+    @classmethod
+    def of(cls, right: Bools, wrong: Bools) -> "_Answers":
+        empty, each = ~(right | wrong), np.eye(len(right), dtype=np.float32)
+        has_gaps, ones = empty.any(axis=1), np.ones_like(each[:, :1])
+        rows = np.vstack([right, empty[has_gaps], np.ones_like(right[:1])], dtype=np.float32)
+        gaps = each[:, has_gaps]
+        return cls(
+            rows,
+            np.vstack([np.hstack([each, 0 * gaps, 0 * ones]), np.hstack([-each, -gaps, ones])]),
+        )
 
 
 def _chain(left: Floats, middle: Floats, right: Floats) -> Floats:
@@ -53,9 +75,9 @@ def _likelihood(terms: _Terms, answers: Floats) -> tuple[Floats, Floats]:
     """(classes, patterns) likelihoods relative to each pattern's best, and the log of that."""
     scores = _chain(terms.meets, terms.evidence, answers)
     best = scores.max(axis=0)
-    if scores.dtype == np.float32:
-        np.maximum(scores, best + LEAST_LOG_LIKELIHOOD, out=scores)
     scores -= best
+    if scores.dtype == np.float32:
+        np.maximum(scores, LEAST_LOG_LIKELIHOOD, out=scores)
     return np.exp(scores, out=scores), best
 
 
@@ -90,7 +112,7 @@ class Exact:
             for block in blocks
         ]
         self._answers = [
-            np.vstack([patterns.right[block.items], patterns.wrong[block.items]], dtype=np.float32)
+            _Answers.of(patterns.right[block.items], patterns.wrong[block.items])
             for block in blocks
         ]
         self._weight = patterns.weight.astype(np.float32)
@@ -101,10 +123,12 @@ class Exact:
 
     def _terms(self, odds: Floats, meets: list[Floats], priors: list[Floats]) -> list[_Terms]:
         terms = []
-        for block, slots, met, prior in zip(self.blocks, self._slots, meets, priors, strict=True):
+        parts = self.blocks, self._slots, self._answers, meets, priors
+        for block, slots, answers, met, prior in zip(*parts, strict=True):
             evidence = np.zeros((met.shape[1], slots.size), dtype=met.dtype)
             evidence.put(slots, odds.take(block.items, axis=1))
-            terms.append(_Terms(met, evidence, np.maximum(prior, LEAST_PRIOR, dtype=met.dtype)))
+            prior = np.maximum(prior, LEAST_PRIOR, dtype=met.dtype)
+            terms.append(_Terms(met, evidence @ answers.flags, prior))
         return terms
 
     def _chunks(self, cells_a_pattern: int) -> list[slice]:
@@ -132,9 +156,13 @@ class Exact:
     def _sweep(
         self, rates: Rates, meets: list[Floats], priors: list[Floats]
     ) -> tuple[float, Tally, list[_Sums]]:
-        """The log-likelihood, the masters' answers, and each block's sums."""
+        """The log-likelihood, the masters' answers, and each block's sums.
+
+        Rounding errors that all learners share would hide the last gains from the optimiser. So the
+        odds are rounded beforehand, and the log-likelihood is corrected for that to first order.
+        """
         guesser, odds = log_rates(rates)
-        terms = self._terms(odds, meets, priors)
+        terms = self._terms(rounded := np.rint(odds / QUANTUM) * QUANTUM, meets, priors)
 
         def task(chunks: list[slice]) -> list[_Sums]:
             return _added(self._count(terms, chunk) for chunk in chunks)
@@ -142,22 +170,25 @@ class Exact:
         chunks = self._chunks(sum(map(len, meets)))
         tasks = [chunks[span] for span in cores.spans(len(chunks), CHUNKS_A_TASK)]
         totals, masters = _added(cores.each(task, tasks)), np.empty_like(odds)
-        for block, slots, sums in zip(self.blocks, self._slots, totals, strict=True):
-            masters[:, block.items] = sums.answers.take(slots)
+        parts = self.blocks, self._slots, self._answers, totals
+        for block, slots, answers, sums in zip(*parts, strict=True):
+            masters[:, block.items] = (sums.answers @ answers.flags.T).take(slots).clip(0)
         loglik = sum(sums.loglik for sums in totals) + np.vdot(guesser, self.patterns.totals)
-        return float(loglik), Tally(*masters), totals
+        return float(loglik + np.vdot(odds - rounded, masters)), Tally(*masters), totals
 
     def _count(self, terms: list[_Terms], chunk: slice) -> list[_Sums]:
         found = []
         for block, answers in zip(terms, self._answers, strict=True):
-            given = answers[:, chunk]
+            given = answers.rows[:, chunk]
             likelihood, best = _likelihood(block, given)
             (evidence,) = block.prior.T @ likelihood
-            loglik = np.asarray((best + np.log(evidence)) @ self.patterns.weight[chunk])
+            loglik = np.asarray(
+                (best + np.log(evidence, dtype=float)) @ self.patterns.weight[chunk]
+            )
             factor = 1 / evidence * self._weight[chunk]
             slopes = likelihood @ factor
-            likelihood *= factor  # the posterior is this × the prior, and is never formed
-            by_need = _chain((block.meets * block.prior).T, likelihood, given.T)
+            # The posterior is prior × likelihood × factor, and is never formed.
+            by_need = _chain((block.meets * block.prior).T, likelihood, (given * factor).T)
             found.append(_Sums(loglik, by_need, slopes))
         return found
 
@@ -190,16 +221,16 @@ class Exact:
         mastery = np.empty((len(rates.guess), count), dtype=np.float32)
 
         def score(chunk: slice) -> None:
-            answers = [each[:, chunk].astype(float) for each in self._answers]
+            answers = [each.rows[:, chunk].astype(float) for each in self._answers]
             likelihoods, bests = zip(*map(_likelihood, terms, answers), strict=True)
             if best_only:
                 likelihoods = tuple((each >= np.exp(-TIE)).astype(float) for each in likelihoods)
             total, factors = _weigh(terms, likelihoods, prior.nodes)
             loglik[chunk] = sum(bests, total)
-            for block, term, joint, given, likelihood, factor in zip(
-                self.blocks, terms, joints, answers, likelihoods, factors, strict=True
+            for block, term, joint, own, likelihood, factor in zip(
+                self.blocks, terms, joints, self._answers, likelihoods, factors, strict=True
             ):
-                loglik[chunk] += guesser[:, block.items].ravel() @ given
+                loglik[chunk] += guesser[:, block.items].ravel() @ own.flags @ own.rows[:, chunk]
                 by_node = joint.reshape(len(joint), -1).T @ likelihood
                 by_node = by_node.reshape(len(block.bands), nodes, -1)
                 bands[block.bands, chunk] = np.einsum("bqn,qn->bn", by_node, factor)

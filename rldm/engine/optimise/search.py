@@ -16,6 +16,7 @@ MOST_STEPS = 3_000
 TOLERANCE = 1e-3  # of the objective
 TOLERANCE_A_LEARNER = 1e-6  # still far below the sampling error of a large fit
 ROUGH = 30  # times the tolerance, where only a start for the next stage is wanted
+FLAT = 10  # times the tolerance, for thousands of shares, whose last gains move no learner
 SAMPLED_TOLERANCE = 0.008  # on the mean change of the rates and band shares
 MOST_SAMPLED_STEPS = 1_800
 SLOW_STEPS = 60
@@ -31,6 +32,10 @@ def starting_rates(patterns: Patterns) -> Rates:
     right, wrong = patterns.totals
     share = (right + 0.5) / (right + wrong + 1)
     return Rates(guess=share / 2, master=(1 + share) / 2)
+
+
+def _tolerance(learners: float) -> float:
+    return max(TOLERANCE, TOLERANCE_A_LEARNER * learners)
 
 
 class Search:
@@ -56,8 +61,9 @@ class Search:
         for number, stage in enumerate(runs, start=1):
             learners = stage.patterns.weight.sum()
             curvature.rescale(learners / before)
-            tolerance = max(TOLERANCE, TOLERANCE_A_LEARNER * learners)
-            control = Control(tolerance * (1 if number == len(runs) else ROUGH), MOST_STEPS)
+            control = Control(
+                _tolerance(learners) * (1 if number == len(runs) else ROUGH), MOST_STEPS
+            )
             found = maximise(self._on(stage), start, control, curvature)
             start, before = found.coordinates, learners
         return found
@@ -74,10 +80,11 @@ class Search:
     def with_revivals(self, population: FreeShares, exact: Exact, start: Floats) -> Optimum:
         """EM never refills an empty class, so it has not converged while one deserves a share."""
         large = population.classes * len(exact.patterns) > LARGE
-        best, tolerance = None, TOLERANCE * (ROUGH if large else 1)
+        usual = _tolerance(population.learners * (FLAT if large else 1))
+        best, tolerance = None, usual * (ROUGH / FLAT if large else 1)
         for _ in range(MOST_REVIVALS):
             found = maximise(self._on(exact), start, Control(tolerance, MOST_STEPS))
-            if best and found.objective < best.objective + 5 * TOLERANCE:
+            if best and found.objective < best.objective + 5 * usual:
                 # A finer search can stall on rounding, where a coarser one has converged.
                 higher = max(found, best, key=lambda each: each.objective)
                 return higher._replace(converged=found.converged or best.converged)
@@ -87,7 +94,7 @@ class Search:
             if revived is None and (best or (found.steps < SLOW_STEPS and not large)):
                 return found
             # Where classes return, or the ascent was slow, the top is flat and needs more care.
-            best, tolerance = found, TOLERANCE / (50 if revived is None else 5)
+            best, tolerance = found, usual / (50 if revived is None else 5)
             start = found.coordinates.copy()
             if revived is not None:
                 start[self.model.split :] = revived

@@ -19,6 +19,8 @@ NOT_A_LEVEL = -1
 
 def level_of(text: str, scale: Scale) -> int:
     """The level that `text` names on `scale`, or NOT_A_LEVEL."""
+    if len(text) == 1 and "0" <= text <= str(len(scale.levels)):
+        return int(text)
     word = folded(text)
     if word in _UNUSED:
         return 0

@@ -65,8 +65,6 @@ def _encoding(name: str, content: bytes) -> str:
 
 
 def _separator(text: str) -> str:
-    from clevercsv import Detector  # slow to load, and not needed for workbooks or DataFrames
-
     if stated := re.match(rf'"?sep=([{SEPARATORS}])"?\s', text, re.IGNORECASE):
         return stated[1]
     lines = text[:SAMPLE_CHARACTERS].strip().splitlines()[:SAMPLE_LINES]
@@ -75,6 +73,10 @@ def _separator(text: str) -> str:
     sample = "\n".join(lines)
     if set(SEPARATORS).isdisjoint(sample) and len(lines[0].split()) > 2:
         return " "
+    if set(SEPARATORS[1:]).isdisjoint(sample):
+        return ","
+    from clevercsv import Detector  # slow to load, and most files leave no choice
+
     dialect = Detector().detect(sample, delimiters=SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 

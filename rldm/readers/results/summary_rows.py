@@ -1,8 +1,9 @@
 """Rows that sum the learners up, known by arithmetic, whatever their labels say."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +22,24 @@ EXTREME = "the highest, lowest or middle marks of the other rows, not a learner"
 NOTE = "a note, not a learner"
 
 
-class _Table(NamedTuple):
+@dataclass(frozen=True)
+class _Table:
     grid: Grid
     columns: Sequence[int]  # of marks or answers
 
+    @cached_property
+    def _codes(self) -> Ints:
+        return self.grid.codes[:, self.columns]
+
+    @cached_property
+    def _values(self) -> Floats:
+        return numbers_in(self.grid, self._codes)
+
     def codes(self, rows: Ints | int) -> Ints:
-        return self.grid.codes[rows][..., self.columns]
+        return self._codes[rows]
 
     def values(self, rows: Ints | int) -> Floats:
-        return numbers_in(self.grid, self.codes(rows))
+        return self._values[rows]
 
 
 def summary_rows(
@@ -151,6 +161,8 @@ def _statistic_fit(table: _Table, row: int, groups: Sequence[Ints]) -> float:
     if not groups or filled.sum() < max(2, len(own) / 2):
         return 0
     nearby = groups[0][-NEARBY:]
+    if filled.all() and set(own) <= {0, 1} and (table.values(nearby) == 1).any():
+        return 0  # most rows end here
     others, own = table.values(nearby)[:, filled], own[filled]
     if np.isnan(others).all() and (table.codes(nearby)[:, filled] > 0).mean() > 0.5:
         return 1  # figures under columns of letters
@@ -175,6 +187,9 @@ def _is_extreme(table: _Table, row: int, groups: Sequence[Ints], or_middle: bool
     if np.isnan(own).any():
         return False
     for rows in groups:
+        nearby = table.values(rows[-NEARBY:])
+        if not or_middle and (nearby > own).any() and (nearby < own).any():
+            continue
         values = np.sort(table.values(rows[-10 * NEARBY :]), axis=0)
         last = np.maximum(np.count_nonzero(~np.isnan(values), axis=0) - 1, 0)
         places = np.array([last // 2, (last + 1) // 2, last])

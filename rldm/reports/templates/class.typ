@@ -1,14 +1,17 @@
 #import "common.typ": *
 #let report = data.report
 #show: sheet.with(report.subtitle)
-#set page(footer: context text(size: 8.5pt, fill: soft, report.basis + h(1fr) + counter(page).display()))
+// A long grid comes in parts, which do not know their pages' numbers.
+#let number = if data.is_first and data.is_last { context counter(page).display() }
+#set page(footer: text(size: 8.5pt, fill: soft, report.basis + h(1fr) + number))
 
-#masthead(report.title, report.subtitle)
-#list(..report.headlines)
-#for caution in report.cautions { panel(words.caution, caution) }
-
-== #words.grid
-#text(size: 8.5pt, fill: soft, words.grid_key + " " + report.grid.key)
+#if data.is_first {
+  masthead(report.title, report.subtitle)
+  list(..report.headlines)
+  for caution in report.cautions { panel(words.caution, caution) }
+  heading(level: 2, words.grid)
+  text(size: 8.5pt, fill: soft, words.grid_key + " " + report.grid.key)
+}
 #let count = report.grid.concepts.len()
 #let across = calc.ceil(count / calc.ceil(count / 6))
 #for columns in range(count).chunks(across) {
@@ -32,6 +35,8 @@
     )).flatten(),
   )
 }
+
+#show: rest => if data.is_last { rest }
 
 == #words.spread
 #for bar in report.spread {

@@ -97,8 +97,8 @@ def _goes_on(upper: Header, lower: Header) -> bool:
 
 def _completed(header: Header) -> Header:
     """Where a heading is empty, a heading about learners in the row above serves."""
-    above = next((each for each in header.grid.headers() if each.row == header.row - 1), None)
-    if above is None:
+    above = next((each for each in header.grid.headers() if each.row >= header.row - 1), header)
+    if above.row != header.row - 1:
         return header
     gaps = [
         at
