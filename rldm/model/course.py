@@ -1,6 +1,7 @@
 """A course: one roster, one bank and dated quizzes. One test is a course of one quiz."""
 
 import datetime
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -52,15 +53,17 @@ class Course:
 
     @cached_property
     def roster(self) -> Roster:
-        """Everyone in any quiz, with the first name and the latest class that they were given."""
+        """Everyone in any quiz, with their commonest name and their latest class."""
         rosters = [quiz.responses.roster for quiz in self.quizzes]
         if len(rosters) == 1:
             return rosters[0]
-        names: dict[str, str] = {}
         cohorts: dict[str, str] = {}
         for roster in rosters:
-            for id_, name, cohort in zip(roster.ids, roster.names, roster.cohorts, strict=True):
-                names[id_], cohorts[id_] = names.get(id_) or name, cohort or cohorts.get(id_, "")
+            for id_, cohort in zip(roster.ids, roster.cohorts, strict=True):
+                cohorts[id_] = cohort or cohorts.get(id_, "")
+        names = dict.fromkeys(cohorts, "")
+        given = Counter(each for own in rosters for each in zip(own.ids, own.names, strict=True))
+        names |= {id_: name for (id_, name), _ in given.most_common()[::-1] if name}
         everyone = Roster(tuple(names), tuple(names.values()), tuple(cohorts.values()))
         return everyone.grouped_by(*rosters)
 

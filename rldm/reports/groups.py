@@ -123,7 +123,8 @@ def summary(figures: GroupFigures, fairness: Fairness) -> Summary:
             f"A summary takes {FEWEST} learners or more, so that it shows no one's result."
         )
     kept = [by for by in figures.groupings if by not in (EVERYONE, CLASS)]
-    places = ([by for by in kept if bare(by) in SCHOOLS] or [*figures.groupings][1:])[:1]
+    # Never the classes unasked: to a board, that would rank their teachers.
+    places = ([by for by in kept if bare(by) in SCHOOLS] or kept)[:1]
     has_domains = not figures.parts[figures.main_parts[0]].is_concept
     title = say("summary.domains" if has_domains else "summary.concepts")
     charts = [_chart(title, part_bars(figures, figures.main_parts))]

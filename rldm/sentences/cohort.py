@@ -13,6 +13,7 @@ from rldm.sentences.learner import described, target_name
 from rldm.words import counted, listed, say
 
 FEW_NAMES = 4
+TOO_MANY_TO_NAME = 30
 
 
 def headlines(view: TeacherView, rows: Ints) -> list[str]:
@@ -21,8 +22,9 @@ def headlines(view: TeacherView, rows: Ints) -> list[str]:
 
 def _headline(view: TeacherView, headline: Headline) -> str:
     kind, concept, share, start, learners, concepts, level = headline
+    form = "_binary" * (kind in ("check", "strong") and view.scale.is_binary)
     sentence = say(
-        f"headline.{kind}" + "_binary" * (kind in ("check", "strong") and view.scale.is_binary),
+        f"headline.{kind}{'_many' if len(learners) > TOO_MANY_TO_NAME else form}",
         concept=described(view, view.concepts[concept]),
         target=target_name(view.scale, level or view.targets[concept]),
         share=share.value,

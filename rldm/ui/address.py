@@ -4,6 +4,8 @@ Its values are set in callbacks, and written once at the start of a run: each wr
 browser's history. It never holds a name, as that history outlasts the session.
 """
 
+from urllib.parse import parse_qsl, urlencode
+
 import streamlit as st
 
 from rldm.model.text import digest
@@ -19,6 +21,18 @@ def follow() -> None:
     st.session_state["address moved"] = bool(shown) and shown != st.session_state.get("written")
     if has_moved():
         st.session_state["address"] = shown
+
+
+def echo(course: str | None) -> None:
+    """A link to another page drops the address. After a restart, only a widget brings it back."""
+    is_lost = "address" not in st.session_state
+    course = get("test") if course is None and not is_lost else course
+    lasting = urlencode({"test": course, "hide": "true" * bool(st.session_state.get("hide"))})
+    if not is_lost and st.session_state.get("echo") != lasting:
+        st.session_state["echo"] = lasting
+    sent = st.text_input("Address", key="echo")
+    if is_lost:
+        st.session_state["address"] = dict(parse_qsl(sent))
 
 
 def has_moved() -> bool:

@@ -149,11 +149,6 @@ def _tables(writer: ReportWriter, rows: Ints, progress: Progress = silent) -> by
     return zipped(writer.files(rows, "csv", progress=progress))
 
 
-def _all_files(writer: ReportWriter, rows: Ints, cohort: str, progress: Progress = silent) -> bytes:
-    files = writer.files(rows, "pdf", cohort, progress=progress) | writer.files(rows, "xlsx")
-    return zipped(files | {"class.html": writer.cohort_html(rows, cohort)})
-
-
 def _packs(writer: ReportWriter, _: Ints, progress: Progress = silent) -> bytes:
     return zipped(writer.packs(progress=progress))
 
@@ -166,29 +161,32 @@ def learner_reports(writer: ReportWriter, rows: Ints) -> None:
         "practise. It names no classmate."
     )
     if len(reported):
-        pdf, html = ReportWriter.learners_pdf, ReportWriter.learners_html
+        pdf = ReportWriter.learners_pdf
         _offer("All learners in one PDF", "learners.pdf", pdf, writer, rows, primary=True)
         _offer("A PDF for each (zip)", "learners.zip", _each_pdf, writer, rows)
-        _offer("All learners as a web page", "learners.html", html, writer, rows)
 
 
 def cohort_reports(writer: ReportWriter, rows: Ints) -> None:
     name = pickers.cohort_name(writer.view)
     st.header("For you")
     st.caption("The grid, a plan for tomorrow, who to check again, and how the questions behaved.")
-    pdf, html = ReportWriter.cohort_pdf, ReportWriter.cohort_html
+    pdf = ReportWriter.cohort_pdf
     _offer("Class report (PDF)", "class.pdf", pdf, writer, rows, name, primary=True)
-    _offer("Class report as a web page", "class.html", html, writer, rows, name)
     _offer("Excel workbook", "class.xlsx", _workbook, writer, rows)
-    _offer("CSV files (zip)", "class tables.zip", _tables, writer, rows)
 
 
 def everything(writer: ReportWriter, rows: Ints) -> None:
     view = writer.view
     name = pickers.cohort_name(view)
-    _offer("All the reports (zip)", "reports.zip", _all_files, writer, rows, name)
-    with st.expander("The course itself, to open in rldm elsewhere"), st.container(horizontal=True):
-        saving.download(view.course)
+    with st.expander("Other formats"), st.container(horizontal=True):
+        if len(writer.reported(rows)):
+            html = ReportWriter.learners_html
+            _offer("All learners as a web page", "learners.html", html, writer, rows)
+        _offer(
+            "Class report as a web page", "class.html", ReportWriter.cohort_html, writer, rows, name
+        )
+        _offer("CSV files (zip)", "class tables.zip", _tables, writer, rows)
+        saving.download(view.course, "The course, to open in rldm")
         saving.download(view.course, "With codes in place of names", codes=True)
     if len(view.cohorts) > 1:
         st.header("A pack for each class")

@@ -38,6 +38,16 @@ for (const kind of ["input", "blur", "beforeunload", "popstate"]) {
   window.addEventListener(kind, window.sendText, true);
 }
 """
+# Streamlit keeps the scroll position when a button leads to another page.
+_TO_THE_TOP = """
+window.toTheTop ??= new MutationObserver(() => {
+  if (window.lastPath !== location.pathname) {
+    window.lastPath = location.pathname;
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  }
+});
+window.toTheTop.observe(document.body, { childList: true, subtree: true });
+"""
 _log = logging.getLogger(__name__)
 
 
@@ -61,9 +71,11 @@ def run(pages: dict[str, list[st.Page]]) -> None:
     st.html(f"<style>{theme}{web.style_sheet()}</style>")
     watch = account.WATCH if hosting.school() else ""
     with st.container(key="script"):
-        st.html(f"<script>{_ONE_CLICK}{_SEND_TEXT}{watch}</script>", unsafe_allow_javascript=True)
-    chosen = st.navigation(pages, expanded=True)
-    address.follow()
+        scripts = _ONE_CLICK + _SEND_TEXT + _TO_THE_TOP + watch
+        st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
+        address.follow()
+        address.echo(state.work().name if state.current() else None)
+    chosen = st.navigation(pages, expanded=len(next(iter(pages.values()))))
     # Only the switch shows names again: Back must not.
     st.session_state.setdefault("hide", bool(address.get("hide")))
     address.put("hide", "true" * state.names_hidden())

@@ -1,5 +1,7 @@
 """The Try it page: one invented learner on a short quiz."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -20,11 +22,16 @@ RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 
 def settings() -> Calibration:
+    slider: dict[str, Any] = {"format": "%d%%", "width": 240, "persist_state": "session"}
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, format="%d%%", width=240)
-        guess = st.slider("Guess: does not, but gets it right", 1, 50, 15, format="%d%%", width=240)
+        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, key="try slip", **slider)
+        guess = st.slider(
+            "Guess: does not, but gets it right", 1, 50, 15, key="try guess", **slider
+        )
         width = widgets.step_width()
-    without_apply = st.toggle("Remove the Apply questions")
+    without_apply = st.toggle(
+        "Remove the Apply questions", key="try without", persist_state="session"
+    )
     bank = short_quiz()
     bank = bank.only(bank.required.max(axis=1) != APPLY) if without_apply else bank
     return assumed(bank, slip / 100, guess / 100, width)

@@ -74,7 +74,10 @@ def step_width() -> float:
     """A choice between the paper's steps and those of a usual test."""
     widths = {"Soft, as on real tests": USUAL_WIDTH, "Sharp, as in the paper": 0.0}
     first = next(iter(widths))
-    return widths[st.segmented_control("Steps", list(widths), default=first, required=True)]
+    chosen = st.segmented_control(
+        "Steps", list(widths), default=first, required=True, key="steps", persist_state="session"
+    )
+    return widths[chosen]
 
 
 def problem(error: Exception) -> None:

@@ -39,7 +39,10 @@ class Visitor:
         self.wait()
 
     def go(self, name, tab=None):
-        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+        pages = self.page.get_by_test_id("stSidebarNav")
+        if not pages.get_by_role("link", name=name).count():
+            pages.get_by_role("button", name="more").click()
+        pages.get_by_role("link", name=name).click()
         expect(self.page.get_by_role("heading", level=1)).to_have_text(
             "What has each learner shown?" if name == "Start" else name
         )
@@ -71,6 +74,10 @@ class Visitor:
     def pill(self, group, name):
         self.page.locator(f'[aria-label="{group}"]').get_by_text(name, exact=True).click()
         self.wait()
+
+    def mend(self, tool):
+        self.page.get_by_text("Correct, merge, split or delete").click()
+        self.pill("What to do", tool)
 
     def twice(self, name):
         """A double click, whose second half lands on whatever the first has put there."""

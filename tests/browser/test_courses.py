@@ -2,6 +2,7 @@ import datetime
 
 from playwright.sync_api import expect
 
+from benchmarks.dashboard import serving
 from rldm.words import day
 from tests.support import BANK
 
@@ -45,7 +46,7 @@ def test_marks_are_corrected_by_a_file_and_by_hand(server, visit):
     teacher.click("and show the class")
     teacher.go("Learner")
     expect(teacher.page.locator(".rl-right")).to_have_count(2)
-    teacher.click("Correct a mark")
+    teacher.mend("Correct a mark")
     teacher.page.get_by_role("spinbutton", name="Mark, out of 1").fill("0")
     teacher.click("Correct it")
     expect(teacher.page.locator(".rl-wrong")).to_have_count(1)
@@ -68,3 +69,21 @@ def test_every_page_follows_the_date_and_a_sample_reopens_as_itself(server, visi
     teacher.sees("from 5 quizzes")
     teacher.go("Start")
     expect(teacher.page.get_by_role("button", name="Delete")).to_have_count(1)
+
+
+def test_next_weeks_file_in_a_fresh_tab_is_offered_its_course(server, visit):
+    start_a_course(visit(server.port))
+    teacher = visit(server.port)
+    teacher.upload(0, "Year 7 sums week 2.csv", week("14", "Which is larger?,What is a half of 8?"))
+    teacher.twice("Add the quiz there")
+    teacher.sees("A new quiz, dated 14 September 2026.")
+
+
+def test_a_course_stays_open_on_a_click_after_a_restart(visit, tmp_path):
+    with serving(tmp_path) as first:
+        (teacher := visit(first.port)).open_sample()
+        assert teacher.page.get_by_test_id("stSidebarNav").get_by_role("link").count() == 5
+    with serving(tmp_path, port=first.port):
+        expect(teacher.page.locator('[data-test-connection-state="CONNECTED"]')).to_be_visible()
+        teacher.go("Learner")
+        teacher.sees("What to work on next")

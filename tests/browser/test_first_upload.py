@@ -57,7 +57,7 @@ def test_ten_questions_are_tagged_in_fifteen_clicks(server, visit):
     clicks.insert(5, ("Concept of Q6", "Forces"))
     for group, name in ("Concept of Q1", "Density"), *clicks:
         teacher.pill(group, name)
-    teacher.sees("0 questions without a concept, 0 without a level")
+    expect(teacher.page.get_by_text("All at once")).to_have_count(0)
     teacher.click("Show the class")
     expect(teacher.page.locator(".rl-grid td", has_text="/5")).to_have_count(40)
 

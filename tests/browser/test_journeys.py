@@ -26,11 +26,12 @@ def test_from_an_upload_through_every_view_to_a_report(server, visit):
     expect(teacher.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
     assert "![](http://127.0.0.2:9/x.png)" in pdf_pages(teacher.download("Report (PDF)"))[0]
     teacher.go("Questions", "Slip and guess")
+    teacher.page.get_by_text("As a table").click()
     teacher.sees("Which digit is in the hundreds place")
     teacher.go("Evidence")
     teacher.sees("Told apart well")
     teacher.go("Reports")
-    assert len(zipfile.ZipFile(io.BytesIO(teacher.download("All the reports"))).namelist()) == 4
+    assert len(zipfile.ZipFile(io.BytesIO(teacher.download("A PDF for each"))).namelist()) == 27
 
 
 def test_questions_are_tagged_in_the_bank_editor(server, visit):
@@ -133,7 +134,8 @@ def test_a_pass_mark_can_be_set_and_taken_off_again(server, visit):
     teacher.upload(1, "bank.csv", b"item,points,Essays\nQ1,5,3\nQ2,5,3")
     teacher.click("Show the class")
     teacher.go("Questions", "Slip and guess")
-    teacher.page.get_by_text("How the answers were marked").click()
+    for folded in "As a table", "How the answers were marked":
+        teacher.page.get_by_text(folded).click()
     box = teacher.page.get_by_role("spinbutton", name="Pass mark")
     for typed, correct in ("60", "67%"), ("", "53%"):
         box.fill(typed)

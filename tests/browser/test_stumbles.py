@@ -33,7 +33,7 @@ def chosen(teacher):
 def test_a_double_click_deletes_one_learner(teacher, running):
     teacher.go("Learner")
     name = chosen(teacher).input_value()
-    teacher.click("Delete this learner")
+    teacher.mend("Delete this learner")
     teacher.sees(f"This removes {name}")
     teacher.twice("Delete for good")
     teacher.sees("is deleted for good")
@@ -52,8 +52,8 @@ def test_back_keeps_names_hidden(teacher):
         teacher.wait()
         assert name not in teacher.text()
     teacher.go("Reports")
-    teacher.page.get_by_text("The course itself").click()
-    teacher.sees("Download this course (it holds names)")
+    teacher.page.get_by_text("Other formats").click()
+    teacher.sees("to open in rldm (it holds names)")
 
 
 def test_a_comment_still_being_typed_is_in_the_report(teacher):
@@ -114,6 +114,7 @@ def test_a_large_web_report_follows_an_edited_comment(server, visit, running):
         teacher.go("Learner")
         teacher.type(COMMENT, comment)
         teacher.go("Reports")
+        teacher.page.get_by_text("Other formats").click()
         teacher.click("All learners as a web page")
         page = teacher.download("Ready: All learners as a web page")
         assert len(page) > 2**20

@@ -50,7 +50,7 @@ def test_work_done_with_one_zip_opens_in_the_next(visit, monkeypatch):
         for page in "Questions", "Item bank", "Raters", "Groups", "Evidence", "Try it", "Reports":
             teacher.go(page)
             assert teacher.page.get_by_test_id("stException").count() == 0
-        assert teacher.download("All the reports (zip)").startswith(b"PK")
+        assert teacher.download("Excel workbook").startswith(b"PK")
     assert not list(folder.rglob("*.rldm"))
     with dashboard(shutil.copytree(folder, folder.with_name("newer"))) as port:
         (teacher := visit(port)).sees("Contrôle 1")

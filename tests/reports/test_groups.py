@@ -87,3 +87,11 @@ def test_the_summary_of_a_course_counts_each_sitting_and_gives_the_change():
     assert "asked twice, the same 80 learners went from" in said
     assert "Y (30)" in said
     assert "The other groups together (13)" in said
+
+
+def test_a_summary_ranks_no_class_or_teacher_unasked():
+    items, answers, *_ = sat(District(120, 12), [4])
+    answers = answers.drop(columns="subgroup").assign(Teacher=["Mr Zq", "Ms Xy"] * 60)
+    view = rldm.diagnose(items, answers).view
+    assert len(view.cohorts) == 2
+    assert "Zq" not in " ".join(pdf_pages(ReportWriter(view).summary_pdf()))

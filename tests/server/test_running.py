@@ -14,6 +14,7 @@ import gc, pathlib, threading, time
 
 def watch():
     while True:
+        gc.collect()  # the list below can hold garbage through the server's own collection
         count = sum(isinstance(each, Quiz) for each in gc.get_objects())
         pathlib.Path(__file__).with_name("count").write_text(str(count))
         time.sleep(0.5)

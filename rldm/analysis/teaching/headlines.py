@@ -7,11 +7,12 @@ import numpy as np
 
 from rldm.analysis.teaching.check_again import stale_concepts
 from rldm.analysis.teaching.claims import SURE, Verdict
-from rldm.analysis.teaching.next_steps import Group, groups
+from rldm.analysis.teaching.next_steps import SMALLEST_GROUP, Group, groups
 from rldm.analysis.teaching.share import Share
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 
+MOST = 2 / 3  # at the target, past which one or two learners behind call for no reteaching
 APART = 0.1  # of two shares, for one concept to be called the stronger
 
 
@@ -58,10 +59,12 @@ def _targets(view: TeacherView, rows: Ints) -> list[Headline]:
     """The neediest concept; and the strongest, if all were tested at one level, at that level."""
     shares, worst = view.share_reached(rows), neediest_concept(view, rows)
     share = Share(shares[worst], _error(view, rows, worst))
-    start = _group_to_teach(view, rows, worst) if share.value < SURE else None
+    behind = np.count_nonzero(view.verdict[rows, worst] == Verdict.NOT_YET)
+    needs_teaching = share.value < (SURE if behind >= SMALLEST_GROUP else MOST)
+    start = _group_to_teach(view, rows, worst) if needs_teaching else None
     if len(concepts := np.flatnonzero(~np.isnan(shares)).tolist()) == 1:
         return [Headline("only", worst, share, start)]
-    found = [Headline("reteach" if share.value < SURE else "no_reteach", worst, share, start)]
+    found = [Headline("reteach" if needs_teaching else "no_reteach", worst, share, start)]
     if common := set.intersection(*(set(view.tested(at)) for at in concepts)):
         level = min(sorted(common), key=lambda each: abs(each - view.targets[worst]))
         alike = view.share_reached(rows, level)

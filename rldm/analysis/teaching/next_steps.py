@@ -48,6 +48,8 @@ def groups(view: TeacherView, rows: Ints, concept: int) -> list[Group]:
     for kind, among in parts.items():
         if among.any():
             level = target if kind == "check" else int(np.bincount(steps[among]).argmax())
+            if kind == "go_on":  # they work alone, so few may be sent past their own next step
+                level = min(level, int(np.sort(steps[among])[among.sum() // 4]))
             items = np.flatnonzero(view.diagnosis.required[:, concept] == level)
             wrong = (view.diagnosis.answers[np.ix_(rows[among], items)] == 0).sum(axis=0)
             missed = [(int(items[at]), int(wrong[at])) for at in np.argsort(-wrong) if wrong[at]]

@@ -16,7 +16,8 @@ MOST_STEPS = 3_000
 TOLERANCE = 1e-3  # of the objective
 TOLERANCE_A_LEARNER = 1e-6  # still far below the sampling error of a large fit
 ROUGH = 30  # times the tolerance, where only a start for the next stage is wanted
-FLAT = 10  # times the tolerance, for thousands of shares, whose last gains move no learner
+FLAT = 10  # times the tolerance, with MANY_SHARES alive: the last gains then move no learner
+MANY_SHARES = 300
 SAMPLED_TOLERANCE = 0.008  # on the mean change of the rates and band shares
 MOST_SAMPLED_STEPS = 1_800
 SLOW_STEPS = 60
@@ -80,8 +81,8 @@ class Search:
     def with_revivals(self, population: FreeShares, exact: Exact, start: Floats) -> Optimum:
         """EM never refills an empty class, so it has not converged while one deserves a share."""
         large = population.classes * len(exact.patterns) > LARGE
-        usual = _tolerance(population.learners * (FLAT if large else 1))
-        best, tolerance = None, usual * (ROUGH / FLAT if large else 1)
+        usual = _tolerance(population.learners)
+        best, tolerance = None, usual * (ROUGH if large else 1)
         for _ in range(MOST_REVIVALS):
             found = maximise(self._on(exact), start, Control(tolerance, MOST_STEPS))
             if best and found.objective < best.objective + 5 * usual:
@@ -90,6 +91,8 @@ class Search:
                 return higher._replace(converged=found.converged or best.converged)
             rates, prior = self.model.unpack(found.coordinates)
             assert prior.shares is not None
+            if not best and (prior.shares > 0).sum() > MANY_SHARES:
+                usual *= FLAT
             revived = population.revived(prior.shares, exact.growth(rates, prior.shares))
             if revived is None and (best or (found.steps < SLOW_STEPS and not large)):
                 return found

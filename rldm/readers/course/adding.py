@@ -162,6 +162,8 @@ def _addition(
         new = new.with_quizzes([*new.quizzes[:at], own, *new.quizzes[at + 1 :]])
     require_groups(new.roster, manner.choices.group, reading.groups_offered)
     lines = changes.described(course, new, quiz, at, bool(open_))
+    if at is None and date and not (drop.date or reading.date):
+        lines.append("The file gives no date, so that is today's.")
     if (listing := manner.choices.class_list) is not None:
         new, notes = with_languages(new, as_source(listing, "The class list"))
         lines += notes

@@ -19,6 +19,10 @@ from rldm.readers.results.table import ResultsTable
 _ZONE = re.compile(r"\s+(?:(?:GMT|UTC)?[+-][\d:]+|(?![AP]M)[A-Z]{2,4})$")
 _HAS_DATE = re.compile(r"\b\d{4}\b.*\d|\d.*\b\d{4}\b|\b\d\d?([/.-])\d\d?\1\d\d\b")
 _IN_A_NAME = re.compile(r"(?<!\d)(20\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)")
+_IN_A_TITLE = re.compile(
+    r"\b(?:20\d\d-\d\d-\d\d|\d\d?(?:[/.]\d\d?[/.]|\w{0,2} [A-Z][a-z]{2,8} )20\d\d"
+    r"|[A-Z][a-z]{2,8} \d\d?, 20\d\d)\b"
+)
 _DAY_ZERO = datetime.date(1899, 12, 30)
 SAMPLED_ROWS = 15
 APART = pd.Timedelta(days=4)  # of two rounds
@@ -93,9 +97,15 @@ def _days(table: ResultsTable, rows: Ints) -> list["pd.Series[Any]"]:
 
 
 def sitting_dates(table: ResultsTable, file: str) -> list[datetime.date]:
-    """The middle sitting's date, or else that in the file's name. Two, if it reads two ways."""
+    """The middle sitting's date, or else that in a title or the file's name. Two, if in doubt."""
     if days := _days(table, table.rows[:: -(-len(table.rows) // SAMPLED_ROWS)]):
         return sorted({own.iloc[(len(own) - 1) // 2] for own in days})
+    grid, top = table.header.grid, table.header.row
+    above = " | ".join(text for row in range(top) for text in grid.row(row) if text)
+    if len(titled := set(_IN_A_TITLE.findall(above))) == 1:
+        days = [each.dt.date for each in _readings([*titled])]
+        if past := sorted({each[0] for each in days if each[0] <= datetime.date.today()}):
+            return past
     named = _IN_A_NAME.search(file)
     return [each.dt.date[0] for each in _readings(["-".join(named.groups())])] if named else []
 

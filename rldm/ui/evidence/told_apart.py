@@ -17,7 +17,7 @@ def show() -> None:
     if has_width(view.diagnosis):
         widgets.part("headlines", steps(view.diagnosis))
     st.write("For each concept, whether the answers tell each level from the next.")
-    with st.expander("What the columns mean"):
+    if in_full := st.toggle("Show the paper's figures"):
         st.markdown(
             "- **Gate**: Strong with at least two items at each of the two levels.\n"
             "- **Verdict**: rests on the chance of having reached the upper level, which its "
@@ -48,5 +48,6 @@ def show() -> None:
             "Log odds": rows["median_log_odds"],
             "Near tie": rows["near_tie"],
         }
-        widgets.table(pd.DataFrame(shown), f"Separability of {concept}", formats)
+        table = pd.DataFrame(shown, columns=None if in_full else ["Levels", "Verdict", "Items"])
+        widgets.table(table, f"Separability of {concept}", formats)
     widgets.download_table("These tables (CSV)", "separability.csv", found)

@@ -42,7 +42,7 @@ def show() -> None:
 
 
 def _title() -> None:
-    with st.popover("Its title"):
+    with st.popover("Title"):
         title = state.require_course().title
         key = state.key(f"title {title}")
         st.text_input(

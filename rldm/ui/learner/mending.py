@@ -27,13 +27,11 @@ def show(view: TeacherView, learner: int) -> None:
         "Split in two": (_split, len(sat) > 1),
         "Delete this learner": (_delete, len(course.roster) > 1 and not state.is_published()),
     }
-    with st.container(horizontal=True):
-        for label, (tool, applies) in tools.items():
-            if applies:
-                box = st.popover(label, key=state.drawn_key(f"{label} {who}"), on_change="rerun")
-                if box.open:
-                    with box:
-                        tool(course, who, sat)
+    with st.expander("Correct, merge, split or delete", key=state.key(f"mending {who}")):
+        offered = [label for label, (_, applies) in tools.items() if applies]
+        key = state.drawn_key(f"mend {who}")
+        if chosen := st.pills("What to do", offered, key=key, label_visibility="collapsed"):
+            tools[chosen][0](course, who, sat)
 
 
 def _mark(course: Course, who: str, sat: list[int]) -> None:

@@ -64,10 +64,10 @@ def _rates(view: TeacherView) -> None:
         }
     )
     shown = shown.drop(columns=[name for name in ("Question", "Flags") if not any(shown[name])])
-    widgets.table(
-        shown, "Questions", dict.fromkeys(["Correct", "Slip", "Guess"], ".0%") | {"Answered": ","}
-    )
-    widgets.download_table("This table (CSV)", "questions.csv", table)
+    formats = dict.fromkeys(["Correct", "Slip", "Guess"], ".0%") | {"Answered": ","}
+    with st.expander("As a table"):
+        widgets.table(shown, "Questions", formats)
+        widgets.download_table("This table (CSV)", "questions.csv", table)
 
 
 def _why_uncounted(view: TeacherView) -> list[str]:

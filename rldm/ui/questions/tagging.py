@@ -96,6 +96,8 @@ def _the_rest(bank: ItemBank, questions: list[str]) -> None:
     no_level = [
         each for each in questions if bank.scale.is_binary or each not in bank.tagged_questions
     ]
+    if not (no_concept or no_level):
+        return
     with st.container(border=True, gap="xsmall"):
         st.markdown(
             f"**All at once:** {counted(len(no_concept), 'question')} without a concept, "

@@ -84,6 +84,23 @@ def start_afresh(kept: Kept | None = None, **saved_as: Any) -> None:
     for stale in [name for name in st.session_state if str(name).startswith(key(""))]:
         del st.session_state[stale]
     st.session_state["work"] = Work(kept, work().number + 1, **saved_as)
+    clear_uploads()
+
+
+def upload_round() -> int:
+    """For the keys of Start's upload boxes."""
+    return st.session_state.get("uploads", 0)
+
+
+def clear_uploads() -> None:
+    st.session_state["uploads"] = upload_round() + 1
+
+
+def open_for_uploads(name: str) -> None:
+    """As `open_saved`, with the files that wait on Start left in their boxes."""
+    round_ = upload_round()
+    open_saved(name)
+    st.session_state["uploads"] = round_
 
 
 def set_aside() -> list[Course]:

@@ -9,6 +9,7 @@ from rldm.errors import ChoiceNeededError, RldmError
 from rldm.model.responses import Responses
 from rldm.model.scoring import Scored, settled
 from rldm.readers.reading import Reading
+from rldm.readers.results.addresses import is_key
 from rldm.reports.tables import answers_table
 from rldm.ui import widgets
 from rldm.ui.session import state
@@ -35,8 +36,10 @@ def show(reading: Reading, changes: Sequence[str] = (), whole_bank: bool = True)
         if (matching := file.matching()) and reading.bank.concepts:
             new = sum(by == "new" for *_, by in matching)
             matched = sum(bool(item) for _, item, _ in matching) - new
-            label = f"{matched} of {counted(len(matching), 'question')} matched"
-            label = f"{counted(new, 'new question')}, and {matched} from the bank" if new else label
+            asked = sum(bool(own.match) or own.heading not in file.groups for own in file.columns)
+            label = f"{matched} of {counted(asked, 'question')} matched"
+            if new:
+                label = counted(new, "new question") + f", and {matched} known" * bool(matched)
             with st.expander(label + name):
                 widgets.table(
                     pd.DataFrame(matching, columns=["In the file", "Item", "Matched by"]),
@@ -57,7 +60,12 @@ def problem(error: RldmError | None) -> None:
         st.info("Some answers are close to their keys. You tick the right ones next.")
     elif error and state.names_hidden():
         state.show_problem(error)
-    elif isinstance(error, ChoiceNeededError) and error.choice in ("date", "quiz", "questions"):
+    elif isinstance(error, ChoiceNeededError) and error.choice in (
+        "date",
+        "quiz",
+        "questions",
+        "cells",
+    ):
         st.info(widgets.plain(str(error)))
     elif error and getattr(error, "choice", "") != "same_learner":  # each is asked below
         widgets.problem(error)
@@ -74,9 +82,10 @@ def scored(reading: Reading, as_table: bool) -> RldmError | None:
     except RldmError as error:
         return error
     if not state.names_hidden():
-        widgets.notes(found.notes)
+        widgets.notes(found.remarks)
     if as_table:
-        _first_rows(reading.responses, found)
+        with st.expander("The first rows, scored"):
+            _first_rows(reading.responses, found)
     return None
 
 
@@ -85,11 +94,11 @@ def _first_rows(responses: Responses, found: Scored) -> None:
     table = answers_table(responses.roster.only(rows), found.only(rows), graded=True)
     if state.names_hidden():
         table = table.drop(columns=["learner", "name"], errors="ignore")
+    elif all(map(is_key, table["learner"])):
+        table = table.drop(columns="learner")
     between = (
         "" if found.credit is None else " A mark in between counts as its share of full marks."
     )
-    st.caption(
-        f"The first rows, scored: 1 is right, 0 is wrong, and a dash is not answered.{between}"
-    )
+    st.caption(f"1 is right, 0 is wrong, and a dash is not answered.{between}")
     shares = dict.fromkeys(found.bank.ids, ".2g")
     widgets.table(table.iloc[:, :PREVIEW_COLUMNS], "The first rows, scored", shares)

@@ -1,11 +1,16 @@
 """The Start page's list of saved work, and what can be done with a course as a whole."""
 
 from collections import Counter
+from contextlib import suppress
+from itertools import islice
 
 import streamlit as st
 
+from rldm.errors import RldmError
 from rldm.model.changes.joining import with_course
 from rldm.model.course import Course
+from rldm.model.identity import name_key
+from rldm.model.responses import Roster
 from rldm.server import hosting
 from rldm.storage.library import Entry, Library
 from rldm.storage.publishing import PUBLISHED
@@ -15,6 +20,7 @@ from rldm.ui.session import opening, saving, state
 from rldm.words import counted, day, listed
 
 RECENT = 5
+SEARCHED = 12  # courses, for the learners of a new file
 
 
 def show() -> None:
@@ -51,6 +57,44 @@ def show() -> None:
     else:
         folder = widgets.plain(str(library.folder))
         st.caption(f"Your work is saved as you go, on this computer only, in {folder}")
+
+
+def offer_their_course(roster: Roster) -> None:
+    """Where files that would start a course are of learners who have one."""
+    library = hosting.library()
+    if library and (entry := state.remember(_course_of, library, roster.ids, roster.names)):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            title = _heading(entry.about.title if entry.about else "")
+            st.markdown(f"These learners already have a course: {title}", width="content")
+            st.button(
+                "Add the quiz there",
+                type="primary",
+                on_click=state.open_for_uploads,
+                args=[entry.name],
+            )
+
+
+def _course_of(library: Library, ids: tuple[str, ...], names: tuple[str, ...]) -> Entry | None:
+    who = set(zip(ids, map(name_key, names), strict=True))
+    own = (
+        each for each in library.entries() if not each.name.startswith((PUBLISHED, opening.SAMPLE))
+    )
+    for entry in islice(own, SEARCHED):
+        with suppress(RldmError):
+            if entry.about and 0 < entry.about.learners <= 10 * len(ids):
+                roster = library.open(entry.name)[0].course.roster
+                if 2 * len(
+                    who & {*zip(roster.ids, map(name_key, roster.names), strict=True)}
+                ) > len(who):
+                    return entry
+    return None
+
+
+def has_own() -> bool:
+    library = hosting.library()
+    return bool(
+        library and any(not own.name.startswith(opening.SAMPLE) for own in library.entries())
+    )
 
 
 def _heading(title: str) -> str:

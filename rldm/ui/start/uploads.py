@@ -22,7 +22,7 @@ from rldm.storage.format import from_source, is_saved_course
 from rldm.ui import pickers, widgets
 from rldm.ui.school import banks
 from rldm.ui.session import opening, state
-from rldm.ui.start import confirming, preview, reading_choices
+from rldm.ui.start import confirming, preview, reading_choices, saved_work
 
 ADD, NEW = "Add a quiz", "Start a new course"
 EMPTY = Course(ItemBank.empty())
@@ -70,11 +70,11 @@ def _purpose() -> Course:
 
 
 def _files(course: Course) -> tuple[list[Source], Source | None]:
-    round_ = st.session_state.get("uploads", 0)
+    round_ = state.upload_round()
     left, right = st.columns(2, gap="large")
     with left:
         uploaded = st.file_uploader(
-            "**Results**", accept_multiple_files=True, key=state.key(f"results {round_}")
+            "**Results**", accept_multiple_files=True, key=f"results {round_}"
         )
         st.caption(
             "This week's export, or several weeks'. Corrected files, late sitters and marking "
@@ -84,13 +84,11 @@ def _files(course: Course) -> tuple[list[Source], Source | None]:
             "classes or weeks can come at once."
         )
         with st.expander("Or paste cells from a spreadsheet"):
-            pasted = st.text_area(
-                "The cells, with their headings", key=state.key(f"pasted {round_}")
-            )
+            pasted = st.text_area("The cells, with their headings", key=f"pasted {round_}")
     results = [Source(file.name, file.getvalue()) for file in uploaded]
     results += [Source("Pasted cells", pasted.encode("utf-8-sig"))] if pasted.strip() else []
     with right:
-        bank = st.file_uploader("**Item bank**, if you have one", key=state.key(f"bank {round_}"))
+        bank = st.file_uploader("**Item bank**, if you have one", key=f"bank {round_}")
         st.caption(
             "Only for questions that the course does not have yet. Without one, you tag them next."
             if len(course.bank)
@@ -116,7 +114,7 @@ def _open_saved(course: Course, file: Source) -> None:
 
 
 def _preview(course: Course, files: str, results: list[Source], bank: Source | None) -> None:
-    usual = usual_scoring(course)
+    usual, top = usual_scoring(course), st.container()
     reading: Reading | None = None
     changed: Course | None = None
     error: RldmError | None = None
@@ -144,6 +142,9 @@ def _preview(course: Course, files: str, results: list[Source], bank: Source | N
         confirming.start_again(files)
     needed = error if isinstance(error, ChoiceNeededError) else None
     reading_choices.show(files, usual, reading, needed, has_results=bool(results))
+    if changed and course is EMPTY and not opening.is_own_course():
+        with top:
+            saved_work.offer_their_course(changed.roster)
     if changed:
         _confirm(course, changed, error)
 
@@ -207,7 +208,7 @@ def _confirm(course: Course, changed: Course, error: RldmError | None) -> None:
 
 
 def _apply(course: Course, changed: Course) -> None:
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    state.clear_uploads()
     st.session_state.pop(state.key("wishes"), None)
     state.forget(plan)
     if course is EMPTY:

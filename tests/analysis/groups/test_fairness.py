@@ -71,7 +71,7 @@ def test_a_picture_has_the_flags_own_figures():
 
 
 @pytest.mark.parametrize(
-    ("learners", "said"), [(60, "too small to tell"), (150, "too few answered to tell")]
+    ("learners", "said"), [(60, "too small to tell"), (150, "larger groups to tell")]
 )
 def test_small_groups_are_never_called_fair(learners, said):
     district = District(learners)

@@ -53,3 +53,10 @@ def test_priorities_are_few_and_each_has_its_own_missed_question(view):
         assert len(found) <= 3
         assert len(set(missed)) == len(missed)
         assert not view.diagnosis.evidence.answers[row, missed].any()
+
+
+def test_few_who_work_alone_are_sent_past_their_next_step(view):
+    for concept in range(5):
+        for group in groups(view, view.by_name, concept):
+            passed = next_levels(view, group.learners, concept) < group.level
+            assert group.kind != "go_on" or passed.mean() <= 0.25

@@ -38,3 +38,14 @@ def test_a_split_gives_back_the_quiz_and_the_id(twins):
     assert marks(course, 1) == marks(twins, 1)
     with pytest.raises(rldm.RldmError, match="not all"):
         split(twins, "101", [0, 1], "Someone")
+
+
+def test_a_name_that_was_mistyped_once_gives_way():
+    course, names = BANK, []
+    for day, name in enumerate(["ben", "Ben Oak", "Ben Oak"]):
+        rows = f"id,name,Q1\n5001,{name},1\n5002,Ana Elm,0"
+        course = added(
+            course, rows, 1 + 7 * day, quiz="new", questions="same", doubtful_learners="same"
+        )[0]
+        names.append(course.roster.names[0])
+    assert names == ["ben", "ben", "Ben Oak"]

@@ -6,7 +6,7 @@ import pytest
 
 import rldm
 from rldm.analysis.teaching.claims import Verdict
-from tests.support import SHARED, bank, needs_shared
+from tests.support import SHARED, bank, needs_shared, text
 
 pytestmark = needs_shared
 FOLDER = SHARED / "exports" / "misread"
@@ -180,3 +180,13 @@ def test_ratings_as_people_write_them():
     assert agreed.raters == unnamed.raters == ("Ann", "Bob")
     assert rldm.agreement(agreed)["alpha"] == pytest.approx(0.98, abs=0.005)
     assert unnamed.levels.tolist() == [[1, 2], [3, 3], [4, 2]]
+
+
+@pytest.mark.parametrize("form", ["{} /{}", "{} ({})", "{} [{}]", "{} ({} marks)"])
+def test_a_mark_book_that_names_its_questions_in_words_keeps_their_marks(form):
+    parts = ("Describe", 4), ("Explain causes", 6), ("Judge the source", 8), ("Total", 18)
+    headings = ",".join(form.format(*each) for each in parts)
+    rows = "Elm,Ana,2,4,6,12\nFern,Bo,3,4,6,13\nOak,Cy,1,3,4,8\nYew,Di,4,1,5,10"
+    reading = rldm.check(None, text(f"Essay: 30 Nov 2025\nSurname,First name,{headings}\n{rows}"))
+    assert reading.responses.marks[0].tolist() == [2, 4, 6]
+    assert (reading.responses.full.tolist(), str(reading.date)) == ([4, 6, 8], "2025-11-30")

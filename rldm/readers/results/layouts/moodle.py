@@ -31,11 +31,12 @@ FEWEST_BEFORE = 4  # columns before a grade without decimals; a mark book has fe
 
 
 def _grade(header: Header) -> tuple[int, float | None] | None:
-    """The grade's column, and what that is out of."""
-    for column, match in header.matching(r"\D+?" + _OUT_OF):
-        if not match[1].isdecimal() or column >= FEWEST_BEFORE:
-            return column, number(match[1])
-    return None
+    """The grade's column, and what that is out of. A mark book has several such headings."""
+    if len(found := [*header.matching(r"\D+?" + _OUT_OF)]) != 1:
+        return None
+    ((column, match),) = found
+    is_grade = not match[1].isdecimal() or column >= FEWEST_BEFORE
+    return (column, number(match[1])) if is_grade else None
 
 
 def _attempts(table: ResultsTable, grade: int, out_of: float | None) -> ResultsTable:

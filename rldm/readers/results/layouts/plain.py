@@ -29,10 +29,11 @@ from rldm.words import listed
 _OUT_OF = re.compile(
     r"(?:(.*\S)\s*[(\[]\s*(?:/|out of|max\.?)\s*([\d.,]+)\s*[)\]]"
     r"|(.*\S)\s*[(\[]\s*([\d.,]+)\s*(?:marks?|points?|pts?)\s*[)\]]"
-    r"|(\w*\d+[a-z]?)\s+/\s*([\d.,]+)|([^\W\d]+\d+[a-z]?)/([\d.,]+)"
+    r"|(\w*\d+[a-z]?|[^\d/?]*[^\W\d])\s+/\s*([\d.,]+)|([^\W\d]+\d+[a-z]?)/([\d.,]+)"
     r"|([^\W\d]* ?\d+[a-z]?)\s*[(\[]([\d.,]+)[)\]])",
     re.IGNORECASE | re.DOTALL,
 )
+_BRACKETED = re.compile(r"(.*\S)\s*[(\[]([\d.,]+)[)\]]")
 _ABOUT_LEARNERS = *headings.WHO, *headings.COUNTERS, *headings.ITEMS
 LEADING = 4  # columns, among which a name may stand where no bank says what is a question
 Knows = Callable[[Question], str | None]
@@ -137,6 +138,10 @@ def recognise(
     if len(columns) > len(sure):  # the key and full marks reach those columns too
         wider = labelled_rows(header, np.append(above, header.body), columns)
         special = special._replace(keys=wider.keys or special.keys, full_marks=wider.full_marks)
+    bracketed = [_BRACKETED.fullmatch(header.headings[at]) for at in columns]
+    if len(columns) > 1 and all(bracketed):  # on one heading alone, "(2)" may only number it
+        for at, found in zip(columns, filter(None, bracketed), strict=True):
+            every[at] = every[at]._replace(name=found[1], text=found[1], full=number(found[2]))
     stated = {at: number(text.lstrip("/")) for at, text in special.full_marks.items()}
     table = ResultsTable(
         "A table with a key row" if special.keys else "A table of learners by questions",
