@@ -14,7 +14,7 @@ from rldm.analysis.answers.chosen import unsettled
 from rldm.answers_result import Questions
 from rldm.engine.methods import method_named
 from rldm.errors import RldmError
-from rldm.model import diagnosis
+from rldm.model import diagnosing
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.changes.cells import taken_as
@@ -243,7 +243,7 @@ def diagnose(
     progress(0, "Reading the files")
     course, reading, remarks = load(items, responses, method, seed, **options)
     with naming_the_argument():
-        found = diagnosis.diagnose(course, progress)
+        found = diagnosing.diagnose(course, progress)
     own = next((path for path in files_read([items]) if path.suffix.lower() == saved.SUFFIX), None)
     return Result(course, found, reading, inputs_of(items, responses, options), own, remarks)
 

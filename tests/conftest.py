@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.school import HAS_PROVIDER, providing
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.samples import SAMPLES
 
 settings.register_profile(

@@ -9,7 +9,7 @@ from rldm.engine.arrays import Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.fitted import Estimation
 from rldm.engine.inference import marginals
-from rldm.engine.ladder_fit import INTERVAL_DRAWS, LadderFit, ladder_prior, scoring_draws
+from rldm.engine.ladder_fit import INTERVAL_DRAWS, Estimated, LadderFit, ladder_prior, scoring_draws
 from rldm.engine.models.cohort_shift import CohortShift
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.motion import Motion, Moving, unfolded
@@ -17,7 +17,6 @@ from rldm.engine.models.parameterisation import Calibrated, Parameterisation
 from rldm.engine.models.schedule import Schedule
 from rldm.engine.optimise.variational import approximate
 from rldm.engine.patterns import Patterns, find_patterns
-from rldm.engine.plan import GridPlan
 from rldm.engine.records import Problem
 from rldm.progress import Progress, part_of
 
@@ -99,18 +98,7 @@ def fit_course(
     progress(0.9, "Scoring learners")
     last = np.array([len(schedule.weeks) - 1])
     (scored,) = _score(unfolded(ladder, motion, schedule), motion, schedule, patterns, bands, last)
-    return CourseFit(
-        bands,
-        GridPlan(len(patterns), len(schedule.needs), len(ladder)),
-        ladder,
-        estimation,
-        patterns,
-        pattern_of,
-        scored.loglik,
-        scored.bands,
-        scored,
-        known,
-        interval_draws,
-        schedule,
-        motion,
+    estimated = Estimated(ladder, estimation, interval_draws)
+    return CourseFit.of(
+        problem, (patterns, pattern_of), estimated, scored, known, schedule=schedule, motion=motion
     )

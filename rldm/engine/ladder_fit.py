@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit, stdtrit
@@ -33,12 +34,35 @@ INTERVAL_DRAWS = 64
 EXAMPLES = 48
 
 
+class Estimated(NamedTuple):
+    ladder: Ladder
+    estimation: Estimation
+    interval_draws: Ladder | None
+
+
 @dataclass(frozen=True, eq=False)
 class LadderFit(Fit):
     parameters: Ladder
     scored: marginals.Marginals
     calibrated: Ladder | None  # as given, before any shift for this class
     interval_draws: Ladder | None  # with their own thresholds, where the items were estimated
+
+    @classmethod
+    def of(
+        cls,
+        problem: Problem,
+        patterns: tuple[Patterns, Ints],
+        estimated: Estimated,
+        scored: marginals.Marginals,
+        known: Ladder | None,
+        **more: Any,
+    ) -> Self:
+        """`patterns` are as `find_patterns` gives them."""
+        ladder, estimation, interval_draws = estimated
+        plan = GridPlan(len(patterns[0]), len((problem.schedule or ladder).needs), len(ladder))
+        bands = Bands.cut_by(problem.required, problem.top)
+        parts = bands, plan, ladder, estimation, *patterns, scored.loglik, scored.bands
+        return cls(*parts, scored, known, interval_draws, **more)
 
     @cached_property
     def as_asked(self) -> Ladder:
@@ -107,19 +131,8 @@ def fit_ladder(
         if known is None:
             interval_draws = prior.ladder(found.draws(INTERVAL_DRAWS, seed))
     scored = marginals.score(ladder, patterns, bands, part_of(progress, 0.8, 1))
-    return LadderFit(
-        bands,
-        GridPlan(len(patterns), len(ladder.needs), len(ladder)),
-        ladder,
-        estimation,
-        patterns,
-        pattern_of,
-        scored.loglik,
-        scored.bands,
-        scored,
-        known,
-        interval_draws,
-    )
+    estimated = Estimated(ladder, estimation, interval_draws)
+    return LadderFit.of(problem, (patterns, pattern_of), estimated, scored, known)
 
 
 def scoring_draws(prior: Parameterisation, patterns: Patterns) -> int:

@@ -7,16 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rldm.engine.bands import Bands
 from rldm.engine.course_fit import CourseFit
 from rldm.engine.fitted import Estimation, Parameters
 from rldm.engine.inference.marginals import Marginals
-from rldm.engine.ladder_fit import LadderFit
+from rldm.engine.ladder_fit import Estimated, LadderFit
 from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.motion import Motion
 from rldm.engine.models.needs import Needs
 from rldm.engine.patterns import find_patterns
-from rldm.engine.plan import GridPlan
 from rldm.engine.records import Dina, Problem
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -47,22 +45,13 @@ def from_arrays(arrays: Arrays, problem: Problem, known: Parameters | None) -> L
         return {key.split(".")[1]: arrays[key] for key in arrays if key.startswith(f"{name}.")}
 
     assert not isinstance(known, Dina)
-    needs, schedule = Needs(problem.required), problem.schedule
-    ladder, scored = Ladder(needs, **part("parameters")), Marginals(**part("scored"))
-    patterns, pattern_of = find_patterns(problem.answers, problem.credit)
-    common = (
-        Bands.cut_by(problem.required, problem.top),
-        GridPlan(len(patterns), len(schedule.needs if schedule else needs), len(ladder)),
-        ladder,
+    needs, patterns = Needs(problem.required), find_patterns(problem.answers, problem.credit)
+    estimated = Estimated(
+        Ladder(needs, **part("parameters")),
         Estimation(**{name: value.item() for name, value in part("estimation").items()}),
-        patterns,
-        pattern_of,
-        scored.loglik,
-        scored.bands,
-        scored,
-        known,
         Ladder(needs, **drawn) if (drawn := part("intervals")) else None,
     )
-    if schedule is None:
-        return LadderFit(*common)
-    return CourseFit(*common, schedule, Motion(**part("motion")))
+    common = problem, patterns, estimated, Marginals(**part("scored")), known
+    if problem.schedule is None:
+        return LadderFit.of(*common)
+    return CourseFit.of(*common, schedule=problem.schedule, motion=Motion(**part("motion")))

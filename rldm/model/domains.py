@@ -11,7 +11,8 @@ from rldm.engine.models.ladder import Ladder
 from rldm.engine.models.motion import Motion
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration, Past
-from rldm.model.diagnosis import Diagnosis, diagnose_scored
+from rldm.model.diagnosing import diagnose_scored
+from rldm.model.diagnosis import Diagnosis
 
 
 def _as_domains(bank: ItemBank, described: ItemBank) -> tuple[ItemBank, list[list[int]]]:

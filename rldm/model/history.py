@@ -7,7 +7,8 @@ import numpy as np
 from rldm.engine.course_fit import CourseFit
 from rldm.errors import RldmError
 from rldm.memory import remembered
-from rldm.model.diagnosis import Diagnosis, diagnose, diagnose_scored
+from rldm.model.diagnosing import diagnose, diagnose_scored
+from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, silent
 
 

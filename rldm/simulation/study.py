@@ -12,7 +12,8 @@ from rldm.engine.bands import LEVELS, TOP_LEVEL
 from rldm.errors import RldmError
 from rldm.model.bank import Item, ItemBank
 from rldm.model.course import Course
-from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.model.diagnosing import diagnose
+from rldm.model.diagnosis import Diagnosis
 from rldm.model.responses import Responses, Roster, require_size
 from rldm.progress import Progress, part_of, silent
 from rldm.simulation import worlds

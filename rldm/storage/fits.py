@@ -13,7 +13,8 @@ from rldm.engine.ladder_fit import LadderFit
 from rldm.engine.restoring import Arrays, as_arrays
 from rldm.errors import RldmError
 from rldm.model.course import Course
-from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.model.diagnosing import diagnose
+from rldm.model.diagnosis import Diagnosis
 from rldm.model.text import digest
 from rldm.progress import Progress, silent
 from rldm.storage.library import Library

@@ -11,7 +11,7 @@ from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.responses import Responses, Roster
 from rldm.samples import short_quiz
 from rldm.sentences.learner import level_sentence

@@ -6,7 +6,7 @@ import pytest
 import rldm
 from benchmarks.courses import as_files, diagnosed
 from rldm.model.changes.quizzes import with_follow_up
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.responses import Responses
 from rldm.samples import SAMPLES
 from rldm.simulation.courses import Term, draw_course

@@ -8,7 +8,7 @@ from rldm.analysis.teaching.by_domain import by_domain
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.bank import About
 from rldm.model.changes.concepts import with_concept_renamed, with_concepts_merged
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
 from rldm.reports.learner import learner_report
 from rldm.reports.table_files import bank_csv

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
 from rldm.reports import pdf
 from rldm.reports.files import file_names

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.readers.files.source import as_source
 from rldm.reports.table_files import workbook_bytes
 from rldm.reports.worksheets import marking_sheet

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from rldm.model import diagnosis
+from rldm.model import diagnosing
 from rldm.model.changes.learners import deleted
 from rldm.result import Result
 from rldm.samples import SAMPLES
@@ -25,10 +25,10 @@ def tables(found):
 def test_a_kept_fit_gives_every_table_as_the_fit_did(tmp_path, monkeypatch, name, calibrated):
     course = SAMPLES[name].open()
     if calibrated:
-        course = replace(course, calibration=diagnosis.diagnose(course).calibration())
+        course = replace(course, calibration=diagnosing.diagnose(course).calibration())
     library, revision, first = saved(tmp_path, course)
     revision = library.save("one", Kept(course.commented(course.roster.ids[0], "Hi")), revision)
-    monkeypatch.delattr(diagnosis, "fit")
+    monkeypatch.delattr(diagnosing, "fit")
     again = fits.diagnose_saved(library, "one", revision, library.open("one")[0].course)
     assert tables(again) == tables(first)
 

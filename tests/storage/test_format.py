@@ -19,7 +19,7 @@ from rldm.model.changes.joining import with_earlier
 from rldm.model.changes.learners import deleted
 from rldm.model.changes.quizzes import with_changed
 from rldm.model.course import Course
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.handouts import Handouts
 from rldm.model.quiz import Judgement
 from rldm.model.ratings import Decision

@@ -10,7 +10,7 @@ from rldm.model.changes.concepts import with_concept_renamed
 from rldm.model.changes.corrections import with_mark
 from rldm.model.changes.learners import deleted, merged
 from rldm.model.changes.tagging import only_learners
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
 from rldm.samples import SAMPLES
 from rldm.storage.notes import carried_over, only_notes_differ

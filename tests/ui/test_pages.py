@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 import rldm
 from rldm.model.changes.quizzes import with_changed
 from rldm.model.course import Course
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.samples import SAMPLES
 from rldm.server import hosting
 from rldm.storage.format import from_bytes

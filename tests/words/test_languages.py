@@ -10,7 +10,7 @@ from babel.messages import pofile
 import rldm
 from rldm import folders
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
 from rldm.reports.learner import learner_report
 from rldm.reports.writer import ReportWriter

@@ -13,7 +13,7 @@ from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.fitted import Fit
 from rldm.errors import RldmError
 from rldm.model.course import Course
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Quiz
 from rldm.model.responses import Responses, Roster
 

@@ -14,7 +14,8 @@ from rldm.engine.methods import METHODS, Method
 from rldm.errors import RldmError, TooLargeError
 from rldm.model.askings import score_course
 from rldm.model.course import Course
-from rldm.model.diagnosis import Diagnosis, diagnose_scored
+from rldm.model.diagnosing import diagnose_scored
+from rldm.model.diagnosis import Diagnosis
 from rldm.model.scoring import Scored
 from rldm.progress import Progress, part_of, silent
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from rldm.errors import RldmError
 from rldm.model.course import Course
-from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.model.diagnosing import diagnose
+from rldm.model.diagnosis import Diagnosis
 from rldm.progress import Progress, silent
 
 

@@ -17,7 +17,8 @@ from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.errors import ChoiceNeededError, RldmError
 from rldm.memory import Memory
 from rldm.model.course import Course
-from rldm.model.diagnosis import Diagnosis, diagnose
+from rldm.model.diagnosing import diagnose
+from rldm.model.diagnosis import Diagnosis
 from rldm.server import hosting
 from rldm.storage.fits import diagnose_saved
 from rldm.storage.library import new_name

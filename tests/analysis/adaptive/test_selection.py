@@ -9,7 +9,7 @@ from rldm.analysis.adaptive.follow_up import follow_up
 from rldm.analysis.teaching.claims import Verdict
 from rldm.model.assumed import assumed
 from rldm.model.changes.quizzes import with_follow_up
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.reports.worksheets import marking_sheet
 from rldm.result import Result
 from rldm.samples import SAMPLES

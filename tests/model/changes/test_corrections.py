@@ -7,7 +7,7 @@ import rldm
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.model.changes.corrections import with_mark
 from rldm.model.changes.quizzes import with_follow_up
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.reports.learner import answers_behind
 from tests.support import BANK, added, marks, text
 

@@ -5,7 +5,7 @@ import pytest
 
 import rldm
 from rldm.model.changes import concepts, editing
-from rldm.model.diagnosis import diagnose
+from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
 from rldm.model.scale import SCALES
 from rldm.model.scoring import score
