@@ -1,7 +1,9 @@
 """What several test files build their inputs from."""
 
+import asyncio
 import datetime
 import io
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -105,3 +107,9 @@ def added(course, results, date=None, items=None, quiz=None, same_learner=None, 
 
 def pdf_pages(content):
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+
+
+def awaited(coroutine):
+    """On a thread of its own, as Playwright may have an event loop running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()

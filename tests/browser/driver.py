@@ -7,10 +7,13 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 
+def new_profile(browser, **settings):
+    return browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | settings)
+
+
 class Visitor:
-    def __init__(self, browser, address, sign_in=None, **settings):
-        context = browser.new_context(**{"viewport": {"width": 1366, "height": 1000}} | settings)
-        self.page, self.outside_requests = context.new_page(), []
+    def __init__(self, profile, address, sign_in=None):
+        self.page, self.outside_requests = profile.new_page(), []
         self.page.on("request", self._note)
         self.page.goto(address)
         if sign_in:
@@ -22,6 +25,12 @@ class Visitor:
     def _note(self, request):
         if urlsplit(request.url).hostname not in ("localhost", "127.0.0.1", None):
             self.outside_requests.append(request.url)
+
+    def leave(self):
+        if not self.page.is_closed():
+            self.page.evaluate("try { localStorage.clear() } catch {}")
+        self.page.close()
+        assert self.outside_requests == []
 
     def wait(self):
         self.page.wait_for_timeout(200)

@@ -26,7 +26,7 @@ def test_from_an_upload_through_every_view_to_a_report(server, visit):
     expect(teacher.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
     assert "![](http://127.0.0.2:9/x.png)" in pdf_pages(teacher.download("Report (PDF)"))[0]
     teacher.go("Questions", "Slip and guess")
-    teacher.page.get_by_text("As a table").click()
+    teacher.page.get_by_text("As a table", exact=True).click()
     teacher.sees("Which digit is in the hundreds place")
     teacher.go("Evidence")
     teacher.sees("Told apart well")

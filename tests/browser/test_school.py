@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.dashboard import free_port, listening, serving
 from benchmarks.school import PASSWORD, STAFF
-from tests.browser.driver import Visitor
+from tests.browser.driver import Visitor, new_profile
 from tests.support import ROOT, SAMPLE, pdf_pages
 
 ANN, BEN = "ann@school.example", "ben@school.example"
@@ -55,13 +55,14 @@ def sign_in(browser, provider, address):
             page.keyboard.press("Enter")
             page.get_by_role("button", name="Continue").click()
 
-        people.append(Visitor(browser, address, at_the_provider, ignore_https_errors=True))
+        people.append(
+            Visitor(new_profile(browser, ignore_https_errors=True), address, at_the_provider)
+        )
         return people[-1]
 
     yield sign_in
     for each in people:
-        each.page.context.close()
-        assert each.outside_requests == []
+        each.leave()
 
 
 def publish(lead, teachers):

@@ -96,7 +96,7 @@ def test_evidence_says_what_a_calibration_left_out_and_fits_a_tablet(server, vis
     calibration = rldm.diagnose(items, answers, "paper").calibration
     rldm.diagnose(items, answers, calibration=calibration).save(running[1] / "own.rldm")
     staff = visit(server.port, "questions?test=own&tab=slip-and-guess")
-    staff.page.get_by_text("As a table").click()
+    staff.page.get_by_text("As a table", exact=True).click()
     staff.sees("left out when calibrating")
     staff.go("Evidence", "Method and calibration")
     staff.click("Stop using it")

@@ -1,10 +1,10 @@
-import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from rldm import limits
 from rldm.server import hosting, internals
+from tests.support import awaited
 
 GUARDS = "stop_address_lookups", "keep_uploads_in_memory", "tie_downloads_to_sessions"
 
@@ -20,7 +20,7 @@ def test_a_shared_server_starts_with_its_limits_and_guards(monkeypatch, caplog):
             with ThreadPoolExecutor() as threads:
                 return threads.submit(limits.in_force).result()
 
-    assert asyncio.run(limits_of_another_thread()) == limits.SHARED != limits.in_force()
+    assert awaited(limits_of_another_thread()) == limits.SHARED != limits.in_force()
     assert called == list(GUARDS)
     try:
         raise KeyError(" ".join(["Ana", "Elm"]))

@@ -1,6 +1,5 @@
 """Each test shows the library's own behaviour first, so that it fails if those insides move."""
 
-import asyncio
 import re
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 from rldm import folders
 from rldm.server import internals
 from rldm.server.launch import Launch
+from tests.support import awaited
 
 
 def test_a_foreign_origin_is_refused_without_looking_anything_up(monkeypatch):
@@ -41,9 +41,9 @@ def test_a_large_upload_never_reaches_the_disk(monkeypatch):
             return file.name is not None
 
     monkeypatch.setattr(MultiPartParser, "spool_max_size", 2**20)
-    assert asyncio.run(is_on_disk())
+    assert awaited(is_on_disk())
     internals.keep_uploads_in_memory()
-    assert not asyncio.run(is_on_disk())
+    assert not awaited(is_on_disk())
 
 
 def test_a_pages_thread_is_told_from_any_other():

@@ -91,7 +91,7 @@ def keep_saving(library, confirmed):
 )
 def test_being_killed_while_saving_loses_no_confirmed_work(library, sample):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__])
+    context.set_forkserver_preload([__name__, "rldm.samples", "rldm.storage.library", "pytest"])
     confirmed, moments = context.RawValue("i", 0), random.Random(0)
     library.save("one", Kept(sample.course.retitled("0")), None)
     for _ in range(100):
