@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 
 import rldm
-from benchmarks.common import duration, table, timed
+from benchmarks.common import timed
 from benchmarks.courses import SEED, as_files
 from benchmarks.dashboard import Client, serving
-from benchmarks.interfaces import Times
+from benchmarks.interfaces import Times, report
 from rldm.simulation.courses import Term, draw_course
 
 SIZES = {
@@ -46,7 +46,9 @@ def measure(term: Term, folder: Path) -> Times:
     with serving(folder) as server:
         Client(server.port).go("")
         client = Client(server.port, "test=test")
-        client.go("class")
+        yield "Page: open and fit", client.go("class")
+        client = Client(server.port, "test=test")
+        yield "Page: reopen", client.go("class")
         for tab in "Plan for tomorrow", "Check again", "Progress":
             yield f"Page: class, {tab}", client.tab(tab)
         yield "Page: learner", client.go("learner")
@@ -63,9 +65,9 @@ def measure(term: Term, folder: Path) -> Times:
 
 
 if __name__ == "__main__":
-    found: dict[str, list[str]] = {}
+    found: dict[str, list[float]] = {}
     for size in SIZES.values():
         with tempfile.TemporaryDirectory() as name:
             for feature, seconds in measure(size, Path(name)):
-                found.setdefault(feature, []).append(duration(seconds))
-    table(["learners × quizzes × concepts", *SIZES], ([name, *own] for name, own in found.items()))
+                found.setdefault(feature, []).append(seconds)
+    report("learners × quizzes × concepts", [*SIZES], found)

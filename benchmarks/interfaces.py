@@ -1,5 +1,6 @@
 """Every feature through each interface that offers it, for a class, a year group and a district."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,8 @@ from rldm.reports.table_files import workbook_bytes
 from rldm.storage.library import Library
 from rldm.storage.undo import Kept
 
-SEED = 20270
+SEED = 20271
+CLICK = 0.3  # seconds, past which a click is listed by itself
 SIZES = {"class": (30, 25, 4), "year group": (300, 40, 8), "district": (20_000, 60, 12)}
 SPARE = 12  # items in the bank that the test did not use
 PRINTED = 1000  # learners at most, in the reports
@@ -33,6 +35,7 @@ TABS = {
     "reports": [],
     "item-bank": ["Coverage", "What can this test tell?"],
     "raters": [],
+    "groups": [],
     "evidence": ["Fit", "Method and calibration"],
     "try-it": [],
     "guide": [],
@@ -83,6 +86,9 @@ def api(folder: Path) -> Times:
 
 
 def commands(folder: Path) -> Times:
+    compileall.compile_dir(Path(rldm.__file__).parent, quiet=1)  # as pip does
+    bare = [sys.executable, "-c", "import pandas, scipy.linalg, scipy.sparse, scipy.special"]
+    yield "importing pandas and SciPy", timed(partial(subprocess.run, bare, check=True), 3)[0]
     for line in (
         "--help",
         "check bank.csv results.csv",
@@ -95,7 +101,7 @@ def commands(folder: Path) -> Times:
     ):
         command = [sys.executable, "-m", "rldm", *line.split()]
         seconds, _ = timed(
-            partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
+            partial(subprocess.run, command, cwd=folder, capture_output=True, check=True), 3
         )
         yield f"`rldm {line.split()[0]}{' --by-class' * line.endswith('class')}`", seconds
 
@@ -107,7 +113,9 @@ def pages(folder: Path) -> Times:
         first.go("")
         yield "Page: Start, from launch", time.perf_counter() - start
         client = Client(server.port, "test=test")
-        yield "Page: reopen and fit a saved test", client.go("class")
+        yield "Page: open and fit", client.go("class")
+        client = Client(server.port, "test=test")
+        yield "Page: reopen", client.go("class")
         for page, tabs in TABS.items():
             yield f"Page: {page}", client.go(page)
             if page == "learner":
@@ -125,13 +133,21 @@ def pages(folder: Path) -> Times:
         assert not client.errors
 
 
+def report(corner: str, sizes: list[str], found: dict[str, list[float]]) -> None:
+    """Quick clicks share a row, as the connection takes most of their time."""
+    quick = [name for name, own in found.items() if name.startswith("Page") and max(own) < CLICK]
+    slowest = np.max([found.pop(name) for name in quick], axis=0).tolist()
+    found[f"Page: the slowest of {len(quick)} other clicks"] = slowest
+    table([corner, *sizes], ([name, *map(duration, own)] for name, own in found.items()))
+
+
 if __name__ == "__main__":
-    found: dict[str, list[str]] = {}
+    found: dict[str, list[float]] = {}
     sizes = sys.argv[1:] or list(SIZES)
     for size in sizes:
         with tempfile.TemporaryDirectory() as name:
             write_inputs(Path(name), *SIZES[size])
             for interface in api, commands, pages:
                 for feature, seconds in interface(Path(name)):
-                    found.setdefault(feature, []).append(duration(seconds))
-    table(["feature", *sizes], ([feature, *times] for feature, times in found.items()))
+                    found.setdefault(feature, []).append(seconds)
+    report("feature", sizes, found)

@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 import rldm
 from benchmarks.classrooms import six_level_test
 from benchmarks.common import data_set, data_sets, duration, frames, table, timed
+from rldm.model.diagnosing import diagnose
 
 PATIENCE = int(os.environ.get("PEER_SECONDS", "300"))
 SEED = 2027
@@ -62,19 +63,20 @@ def _cell(found: tuple[float, float | None] | None) -> str:
 
 def row(name: str, items: pd.DataFrame, responses: pd.DataFrame) -> list[str]:
     seconds, result = timed(lambda: rldm.diagnose(items, responses, "pa-dina"))
+    alone, _ = timed(lambda: diagnose(result.assessment))
     gdina = peer("GDINA", items, responses, PATIENCE)
     # Only the faster peer matters, so the second gets no longer than the first took.
     cdm = peer("CDM", items, responses, min(PATIENCE, max(10, gdina[0])) if gdina else PATIENCE)
     cells = map(_cell, (gdina, cdm))
     if not (found := [each for each in (gdina, cdm) if each]):
-        return [name, duration(seconds), *cells, "", ""]
+        return [name, duration(seconds), *cells, "", "", ""]
     fastest, loglik = min(found, key=lambda each: (each[1] is None, each[0]))
     ahead = "" if loglik is None else f"{result.summary['loglik'] - loglik:+.2f}"
     return [
         name,
         duration(seconds),
         *cells,
-        "over " * (loglik is None) + f"{fastest / seconds:.0f}×",
+        *("over " * (loglik is None) + f"{fastest / own:.0f}×" for own in (seconds, alone)),
         ahead,
     ]
 
@@ -118,6 +120,7 @@ def pa_dina() -> None:
         "GDINA",
         "CDM",
         "faster peer ÷ rldm",
+        "÷ our fit alone",
         "our log-likelihood over its",
     ]
     table(headings, (row(*case) for case in cases))

@@ -10,7 +10,7 @@ import rldm
 from rldm.model.bank import Item
 from rldm.model.changes.editing import with_key
 from rldm.model.key_checks import unused_key
-from rldm.model.marking import Marker
+from rldm.model.marking import Marker, is_right
 from rldm.model.scoring import score
 from tests.support import FIXTURES, bank, scored, text
 
@@ -144,3 +144,11 @@ def test_an_accepted_answer_is_right_though_the_tool_gave_it_nothing():
     )
     items = "item,text,accept,A\nQ1,Capital?,Roma,2"
     assert scored(results, items) == {"Ana": "1", "Bo": "1", "Cy": "1", "Di": "0"}
+
+
+def test_a_typed_answer_that_the_teacher_rejected_is_wrong():
+    item = Item("Q1", key="Paris")
+    assert (is_right(item, "paris"), is_right(item._replace(reject="paris"), "paris")) == (
+        True,
+        False,
+    )

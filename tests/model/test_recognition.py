@@ -1,6 +1,8 @@
 import pytest
 
 from rldm import ChoiceNeededError
+from rldm.model.recognition import recognise
+from rldm.model.responses import Roster
 from tests.support import BANK, added, marks
 
 CLASS = """id,name,class,Q1
@@ -92,3 +94,26 @@ def test_names_alone_after_ids_alone_are_asked_about():
     course = added(BANK, "id,Q1\n101,1\n102,0", 7)[0]
     with pytest.raises(ChoiceNeededError, match="only names and the other only ids"):
         added(course, "name,Q3\nAna Elm,1\nBo Fern,0", 14)
+
+
+@pytest.mark.parametrize(
+    ("known", "new"),
+    [
+        ("id,class,Q1\n1,7A,1\n2,7A,0", [("1", "", "7B")]),
+        (
+            "id,name,Q1\n501,Sam Lee,1\n502,Bo Fern,0",
+            [(f"Sam Lee{n}", "Sam Lee", "") for n in ("", " (2)")],
+        ),
+        (
+            "id,name,Q1\n501,Sam Lee,1\n502,Bo Fern,0",
+            [
+                (name, name, "")
+                for name in ("Sam Lee", "Cy Oak", "Di Yew", "Ed Ash", "Flo Elm", "Gus Bay")
+            ],
+        ),
+    ],
+    ids=["another class's number 1", "two of one name", "a name among strangers"],
+)
+def test_nobody_is_taken_for_a_known_learner_on_a_coincidence(known, new):
+    found = recognise(added(BANK, known)[0], Roster(*zip(*new, strict=True)))
+    assert (found.ids, found.doubts[0].learner.id) == ({}, new[0][0])

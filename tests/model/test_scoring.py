@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 import rldm
+from rldm.engine.arrays import EMPTY
 from rldm.model.bank import Item
 from rldm.model.marking import is_right
+from rldm.model.scoring import mostly_right
 from tests.support import bank, scored, text
 
 HEAD = "learner,Q1,Q2,Q3\n"
@@ -85,3 +88,7 @@ def test_a_mark_rounded_by_the_tool_still_reaches_the_pass_mark():
 def test_the_best_attempt_is_the_best_under_the_key_in_use(key_from):
     results = HEAD + "Key,A,B,C\na,A,B,C\na,B,AC,D"
     assert scored(results, attempt="best", key_from=key_from) == {"a": "111"}
+
+
+def test_half_marks_serve_as_a_right_answer():
+    assert mostly_right(np.array([0.49, 0.5, np.nan])).tolist() == [0, 1, EMPTY]

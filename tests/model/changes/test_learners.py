@@ -49,3 +49,10 @@ def test_a_name_that_was_mistyped_once_gives_way():
         )[0]
         names.append(course.roster.names[0])
     assert names == ["ben", "ben", "Ben Oak"]
+
+
+def test_of_two_merged_learners_levels_the_kept_ones_stands():
+    course = added(BANK, "id,Q1\n501,1\n502,0")[0]
+    for who, level in ("501", 1), ("502", 3):
+        course = course.judged(who, "Fractions", Judgement(level))
+    assert merged(course, "501", "502").judgements == {("501", "Fractions"): Judgement(1)}

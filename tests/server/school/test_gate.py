@@ -111,3 +111,14 @@ def test_signing_out_closes_every_tab_of_that_sign_in(site):
     with pytest.raises(ConnectionClosed):
         other.go("")
     assert (web.get("/").status_code, elsewhere.get("/").status_code) == (401, 200)
+
+
+def test_no_script_can_read_the_cookie(site):
+    assert (
+        "httponly"
+        in site.provider.sign_in(site.web(), ANN).headers.get_list("set-cookie")[0].lower()
+    )
+
+
+def test_a_file_that_no_session_owns_is_nobodys(site):
+    assert site.signed_in(ANN).put("/_stcore/upload_file/ended/file").text == "Not yours."
