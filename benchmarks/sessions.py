@@ -24,7 +24,6 @@ from rldm.storage.undo import Kept
 
 PEOPLE = [f"teacher{number}@{DOMAIN}" for number in range(30)]
 THINKING = 1.0, 3.0  # seconds between one person's clicks
-FORGOTTEN_AFTER = 150  # seconds: Streamlit keeps a session for two minutes after its tab closes
 Connect = Callable[[], Client]
 
 
@@ -75,7 +74,7 @@ def school(folder: Path) -> Iterator[list[object]]:
             bank, answers = frames(six_level_test(28 * len(PEOPLE), 40, 6, 1))
             classes = {f"C{at}": [person] for at, person in enumerate(PEOPLE)}
             year = rldm.diagnose(bank, answers.assign(**{"class": np.repeat([*classes], 28)}))
-            publisher.publish("year", STAFF, year.view, classes)
+            publisher.fit_copies("year", publisher.publish("year", STAFF, year.view, classes))
             yield ["school: a class that staff published", *at_once(server, "Open", teachers)]
             publisher.withdraw("year")
             for seed, person in enumerate(PEOPLE):
@@ -91,9 +90,7 @@ def school(folder: Path) -> Iterator[list[object]]:
 def shared(folder: Path) -> Iterator[list[object]]:
     with serving(folder, "--shared") as server:
         visit(opening := "Open the sample class", connect := partial(Client, server.port), 0)
-        for name in "shared: the sample class", "shared: thirty more, later":
-            yield [name, *at_once(server, opening, [connect] * len(PEOPLE))]
-            time.sleep(FORGOTTEN_AFTER)
+        yield ["shared: the sample class", *at_once(server, opening, [connect] * len(PEOPLE))]
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from rldm.model.identity import name_key
 from rldm.model.text import digest
 from rldm.progress import Progress, silent
 from rldm.storage.copies import for_cohort
+from rldm.storage.fits import diagnose_saved
 from rldm.storage.library import ConflictError, Library
 from rldm.storage.notes import Notes, Subject, differences, is_in, moved, notes_of, with_notes
 from rldm.storage.undo import Kept
@@ -140,6 +141,14 @@ class Publisher:
                 self._hand_over(now, person, copies.get(person), successor)
             self._write(replace(now, items=_items_by_concept(course), deleted=[]))
         return sorted(copies)
+
+    def fit_copies(self, name: str, people: Sequence[str], progress: Progress = silent) -> None:
+        """Ahead of their teachers, who may all open them in the same minute."""
+        for at, person in enumerate(people):
+            progress(at / len(people), "Preparing each teacher's copy")
+            kept, revision = self._copy_of(person, name)
+            if kept and revision:
+                diagnose_saved(self.library_of(person), PUBLISHED + name, revision, kept.course)
 
     def _copy_of(self, person: str, name: str) -> tuple[Kept | None, str | None]:
         library = self.library_of(person)

@@ -88,8 +88,10 @@ def test_notes_on_a_class_that_was_given_away_wait_for_its_return(publisher, yea
 
 
 def test_withdrawing_leaves_nothing(publisher):
+    publisher.fit_copies("year", [ANN, BEN])
+    assert len([*publisher.folder.rglob("*.fit")]) == 2
     publisher.withdraw("year")
-    assert not [*publisher.folder.rglob("*.rldm"), *publisher.folder.rglob("*.json")]
+    assert {path.suffix for path in publisher.folder.rglob("*.*") if path.is_file()} <= {".lock"}
 
 
 def test_what_the_next_publication_would_lose_is_told_from_notes(year):

@@ -52,11 +52,12 @@ def form(view: TeacherView) -> None:
         if not any(teachers.values()):
             raise RldmError("Give the address of at least one class's teacher.")
         name, record, own = before.name if before else source, hosting.recorder(), state.work().name
-        with jobs.working() as progress:  # nothing may interrupt between these two
+        with jobs.working() as progress:  # a page can be interrupted at any call to Streamlit
             people = school.publisher.publish(
                 name, hosting.person(), view, teachers, source, progress
             )
             record("published", f"{own} as {name}, to {', '.join(people)}")
+            school.publisher.fit_copies(name, people, progress)
         edits.announce(f"Published to {counted(len(people), 'teacher')}.")
         st.rerun()
 
