@@ -49,7 +49,15 @@ def _mark(course: Course, who: str, sat: list[int]) -> None:
     st.session_state.setdefault(key, None if np.isnan(now) else round(min(max(now, 0.0), most), 2))
     with st.form("mark", border=False):
         st.number_input(
-            f"Mark, out of {most:g}", 0.0, most, None, 1.0, "%g", key, placeholder="Not answered"
+            f"Mark, out of {most:g}",
+            0.0,
+            most,
+            None,
+            1.0,
+            "%g",
+            key,
+            placeholder="Not answered",
+            width=220,
         )
         st.form_submit_button(
             "Correct it",
