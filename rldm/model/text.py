@@ -26,6 +26,11 @@ def folded(text: str) -> str:
     return " ".join(plain_width(text).casefold().split())
 
 
+def as_label(text: str) -> str:
+    """As `folded`, and without a last full stop: one for each school, group or domain."""
+    return folded(text).removesuffix(".")
+
+
 def bare(text: str) -> str:
     """As `folded`, and without spaces or punctuation: "Student_ID" is "studentid"."""
     if text.isalnum() and text.isascii():

@@ -10,7 +10,7 @@ import pandas as pd
 from rldm import limits
 from rldm.engine.arrays import Bools, Ints
 from rldm.model.responses import Roster
-from rldm.model.text import bare, folded
+from rldm.model.text import as_label, bare
 
 EVERYONE, CLASS, NOT_GIVEN = "Everyone", "Class", "Not given"
 
@@ -19,7 +19,7 @@ _ALIKE = {"y": "yes", "true": "yes", "n": "no", "false": "no", "f": "female", "m
 
 
 def _key(name: str) -> str:
-    return _ALIKE.get(folded(name), folded(name))
+    return _ALIKE.get(as_label(name), as_label(name))
 
 
 class Grouping(NamedTuple):

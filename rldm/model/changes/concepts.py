@@ -8,7 +8,7 @@ from rldm.errors import RldmError
 from rldm.model.bank import DETAILS, About, ItemBank
 from rldm.model.course import Course
 from rldm.model.keys import joined_list, split_list
-from rldm.model.text import bare, folded
+from rldm.model.text import as_label, bare, folded
 
 _RESERVED = {
     "item",
@@ -49,7 +49,7 @@ def with_about(bank: ItemBank, concept: str, domain: str, description: str) -> I
     """A domain that the bank has in another letter case is that one."""
     domain, description = (" ".join(text.split()) for text in (domain, description))
     others = (own.domain for name, own in bank.about.items() if name != concept)
-    domain = next((each for each in others if folded(each) == folded(domain)), domain)
+    domain = next((each for each in others if as_label(each) == as_label(domain)), domain)
     return replace(bank, about={**bank.about, concept: About(domain, description)})
 
 

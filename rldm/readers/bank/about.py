@@ -8,7 +8,7 @@ import numpy as np
 
 from rldm.engine.arrays import Ints
 from rldm.model.bank import About
-from rldm.model.text import bare, folded, quoted
+from rldm.model.text import as_label, bare, quoted
 from rldm.readers.bank.tags import LONG, Tags
 from rldm.readers.files.grid import Header
 
@@ -62,7 +62,7 @@ def described(header: Header, rows: Ints, tags: Tags, in_rows: Mapping[str, int]
     spelling: dict[str, str] = {}
     about = {concept: About(**found[concept]) for concept in tags.concepts}
     about = {
-        concept: own._replace(domain=spelling.setdefault(folded(own.domain), own.domain))
+        concept: own._replace(domain=spelling.setdefault(as_label(own.domain), own.domain))
         for concept, own in about.items()
         if any(own)
     }
@@ -74,5 +74,5 @@ def _by_concept(texts: Sequence[str], tags: Tags) -> dict[str, list[str]]:
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for text, levels in zip(texts, tags.levels, strict=True):
         if text and np.count_nonzero(levels) == 1:
-            found[tags.concepts[levels.argmax()]].setdefault(folded(text), " ".join(text.split()))
+            found[tags.concepts[levels.argmax()]].setdefault(as_label(text), " ".join(text.split()))
     return {concept: [*own.values()] for concept, own in found.items()}

@@ -10,7 +10,7 @@ import numpy as np
 from rldm.engine.arrays import Ints
 from rldm.errors import ChoiceNeededError
 from rldm.model.responses import Roster
-from rldm.model.text import bare, folded, quoted
+from rldm.model.text import as_label, bare, folded, quoted
 from rldm.readers import headings
 from rldm.readers.choices import Choices
 from rldm.readers.files.grid import Header
@@ -64,7 +64,7 @@ def _column(
 def _usual(keys: Sequence[tuple[str, ...]], names: Sequence[str]) -> list[str]:
     """Each learner's name, or their class's commonest in place of a blank or a stray spelling."""
     spelling: dict[str, str] = {}
-    names = [spelling.setdefault(folded(name), name) for name in names]
+    names = [spelling.setdefault(as_label(name), name) for name in names]
     counts, sizes = Counter(zip(keys, names, strict=True)), Counter(keys)
     commonest = {key: name for (key, name), _ in counts.most_common()[::-1] if name}
 

@@ -13,6 +13,7 @@ from rldm.readers.choices import Choices
 from rldm.readers.files.grid import Header
 from rldm.readers.results.addresses import split_addresses
 from rldm.readers.results.groups import read_groups
+from rldm.readers.results.summary_columns import is_total
 from rldm.readers.results.table import ResultsTable
 from rldm.words import listed
 
@@ -108,7 +109,8 @@ def who_sat(table: ResultsTable, choices: Choices) -> Sittings:
         unknown = [
             at
             for at, name in enumerate(header.names)
-            if at not in table.used
+            if not is_total(header.headings[at], name)
+            and at not in table.used
             and name not in headings.NOT_QUESTIONS
             and at not in (cohort, table.version)
             and columns.get(at) != "group"

@@ -190,3 +190,15 @@ def test_a_mark_book_that_names_its_questions_in_words_keeps_their_marks(form):
     reading = rldm.check(None, text(f"Essay: 30 Nov 2025\nSurname,First name,{headings}\n{rows}"))
     assert reading.responses.marks[0].tolist() == [2, 4, 6]
     assert (reading.responses.full.tolist(), str(reading.date)) == ([4, 6, 8], "2025-11-30")
+
+
+def test_a_total_in_the_first_column_is_no_id():
+    rows = "Total /10,Describe /4,Explain /6,Name\n6,2,4,Ana Elm\n7,3,4,Bo Fern\n4,1,3,Cy Oak"
+    assert rldm.check(None, text(rows)).responses.roster.ids == ("Ana Elm", "Bo Fern", "Cy Oak")
+
+
+def test_a_full_stop_makes_no_second_domain_or_school():
+    items = rldm.read_bank(text("item,concept,level,domain\nQ1,A,1,Number\nQ2,B,1,Number."))
+    rows = "id,School,Class,Q1,Q2\n501,Elm,4A,1,0\n502,Elm.,4A,0,1"
+    assert {own.domain for own in items.about.values()} == {"Number"}
+    assert rldm.check(items, text(rows)).responses.roster.cohorts == ("4A", "4A")
