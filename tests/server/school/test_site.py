@@ -62,7 +62,7 @@ def test_a_sign_in_lasts_a_school_day(tmp_path, monkeypatch):
 
 def test_a_restart_a_restored_copy_and_removing_a_person(stopped):
     with stopped.serving():
-        ann, ben, cy = map(stopped.signed_in, (ANN, BEN, "cy@school.example"))
+        ann, ben, eve = map(stopped.signed_in, (ANN, BEN, "eve@school.example"))
         (tab := stopped.tab(ann)).go("")
         tab.click("Open the sample class")
         tab.go("learner")
@@ -72,9 +72,9 @@ def test_a_restart_a_restored_copy_and_removing_a_person(stopped):
         shutil.copytree(data := stopped.folder / "data", copy := stopped.folder / "copy")
     shutil.rmtree(data)
     copy.rename(data)
-    stopped.settings.write_text(f'deny = ["cy@school.example"]\n{stopped.settings.read_text()}')
+    stopped.settings.write_text(f'deny = ["eve@school.example"]\n{stopped.settings.read_text()}')
     with stopped.serving():
-        assert [web.get("/").status_code for web in (ann, ben, cy)] == [200, 401, 401]
+        assert [web.get("/").status_code for web in (ann, ben, eve)] == [200, 401, 401]
         (tab := stopped.tab(ann, "test=sample-class")).go("learner")
         assert b"Kept in the copy" in tab.said
         command = [sys.executable, "-m", "rldm", "remove-person", stopped.settings, ANN.upper()]
