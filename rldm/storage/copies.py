@@ -94,15 +94,13 @@ def _masked(given: Given, item: Item) -> Given:
 
 def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
     """These learners alone, in the view's quizzes, with their levels frozen as they are."""
-    frozen, ids = _frozen(view), [view.roster.ids[row] for row in rows]
+    frozen, roster = _frozen(view), view.roster.only(rows)
     quizzes = (  # a title starts as a file's name, which may be another class's
-        replace(
-            _sat_by(quiz, view.roster.only(rows)), title=say("report.hidden_quiz", number=number)
-        )
+        replace(_sat_by(quiz, roster), title=say("report.hidden_quiz", number=number))
         for number, quiz in enumerate(frozen.quizzes, 1)
     )
     alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
-    alone = only_learners(alone, ids).with_groups(())
+    alone = only_learners(alone, roster.ids).with_groups(())
     return with_codes(alone) if view.hide_names else alone
 
 

@@ -82,6 +82,9 @@ class Library:
             self._draft.unlink(missing_ok=True)
         _sync_folder(self.folder)
 
+    def names(self) -> list[str]:
+        return [path.stem for path in self.folder.glob(f"*{format.SUFFIX}")]
+
     def entries(self) -> list[Entry]:
         """Newest first. A file that cannot be read is listed with its problem."""
         found = []

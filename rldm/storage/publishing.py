@@ -38,6 +38,9 @@ class Publication:
     given: dict[str, Notes] = field(default_factory=dict)  # by teacher: what came with their copy
     away: dict[str, Notes] = field(default_factory=dict)  # their own, on learners not now theirs
 
+    def is_from(self, source: str) -> bool:
+        return source in (self.name, self.source)
+
     def to_json(self) -> bytes:
         given, away = (
             {who: [*own.items()] for who, own in each.items()} for each in (self.given, self.away)
@@ -194,7 +197,7 @@ class Publisher:
         """So that the next publication erases the teachers' notes on them."""
         with self._shelf.locked("delete a learner"):
             for own in self.publications().values():
-                if source in (own.name, own.source):
+                if own.is_from(source):
                     self._write(replace(own, deleted=[*own.deleted, learner]))
 
     def withdraw(self, name: str) -> None:

@@ -33,7 +33,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   holder.onclick = (event) => {
     const learner = event.target.closest("button")?.dataset.learner;
     if (!learner) return;
-    holder.closest("[data-testid=stMain]")?.scrollTo(0, 0);
     setTriggerValue("learner", learner);
   };
 }

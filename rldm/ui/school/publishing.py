@@ -65,7 +65,7 @@ def form(view: TeacherView) -> None:
 def _to_replace(school: School, source: str) -> Publication | None:
     """This course's own; or one that the user chooses, as when a colleague has left."""
     every = school.publisher.publications()
-    if own := [each for each in every.values() if source in (each.name, each.source)]:
+    if own := [each for each in every.values() if each.is_from(source)]:
         return own[0]
     if not every:
         return None

@@ -62,7 +62,7 @@ def show() -> None:
 def offer_their_course(roster: Roster) -> None:
     """Where files that would start a course are of learners who have one."""
     library = hosting.library()
-    if library and (entry := state.remember(_course_of, library, roster.ids, roster.names)):
+    if library and (entry := state.remember(_course_of, library, roster)):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             title = _heading(entry.about.title if entry.about else "")
             st.markdown(f"These learners already have a course: {title}", width="content")
@@ -74,27 +74,27 @@ def offer_their_course(roster: Roster) -> None:
             )
 
 
-def _course_of(library: Library, ids: tuple[str, ...], names: tuple[str, ...]) -> Entry | None:
-    who = set(zip(ids, map(name_key, names), strict=True))
+def _who(roster: Roster) -> set[tuple[str, str]]:
+    return set(zip(roster.ids, map(name_key, roster.names), strict=True))
+
+
+def _course_of(library: Library, roster: Roster) -> Entry | None:
+    who = _who(roster)
     own = (
         each for each in library.entries() if not each.name.startswith((PUBLISHED, opening.SAMPLE))
     )
     for entry in islice(own, SEARCHED):
         with suppress(RldmError):
-            if entry.about and 0 < entry.about.learners <= 10 * len(ids):
-                roster = library.open(entry.name)[0].course.roster
-                if 2 * len(
-                    who & {*zip(roster.ids, map(name_key, roster.names), strict=True)}
-                ) > len(who):
+            if entry.about and 0 < entry.about.learners <= 10 * len(who):
+                known = _who(library.open(entry.name)[0].course.roster)
+                if 2 * len(who & known) > len(who):
                     return entry
     return None
 
 
 def has_own() -> bool:
     library = hosting.library()
-    return bool(
-        library and any(not own.name.startswith(opening.SAMPLE) for own in library.entries())
-    )
+    return bool(library and any(not name.startswith(opening.SAMPLE) for name in library.names()))
 
 
 def _heading(title: str) -> str:
