@@ -80,7 +80,7 @@ def sequential_dina() -> list[list[str]]:
         ]
         try:
             theirs = subprocess.check_output(command, cwd=folder, text=True).split()[-1]
-        except (OSError, subprocess.CalledProcessError):
+        except OSError, subprocess.CalledProcessError:
             theirs = "did not run"
     return [["rldm, pa-dina with steps", f"{ours:.3f}"], ["GDINA, sequential DINA", theirs]]
 

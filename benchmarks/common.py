@@ -4,20 +4,18 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rldm.simulation.worlds import World
 
-Value = TypeVar("Value")
 # A folder for each data set, with items.csv and responses.csv. They are not part of the project.
 DATA = Path(os.environ.get("RLDM_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 SIMULATED = {"pgdina"}
 
 
-def timed(work: Callable[[], Value], seconds: float = 1.5) -> tuple[float, Value]:
+def timed[Value](work: Callable[[], Value], seconds: float = 1.5) -> tuple[float, Value]:
     """The median time of as many runs as fit into `seconds`, and the last result."""
     times: list[float] = []
     while sum(times) < seconds and len(times) < 31:

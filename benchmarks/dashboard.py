@@ -19,7 +19,7 @@ PATIENCE = 300
 
 class Server(NamedTuple):
     port: int
-    process: "subprocess.Popen[bytes]"
+    process: subprocess.Popen[bytes]
 
 
 def free_port() -> int:

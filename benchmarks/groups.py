@@ -92,7 +92,7 @@ def shares(name: str, district: District) -> list[str]:
     return [name, *covered, *points, f"±{width}", f"{np.mean(named):.0%}"]
 
 
-def flags(district: District, seed: list[int]) -> "pd.Series[bool]":
+def flags(district: District, seed: list[int]) -> pd.Series[bool]:
     answers = files(district, sat(district, seed).answers)
     found = rldm.fairness(rldm.questions(answers, group="subgroup").course)
     return found[found["group"] == FOCAL].set_index("item")["flagged"]

@@ -27,7 +27,7 @@ CLICK = 0.3  # seconds, past which a click is listed by itself
 SIZES = {"class": (30, 25, 4), "year group": (300, 40, 8), "district": (20_000, 60, 12)}
 SPARE = 12  # items in the bank that the test did not use
 PRINTED = 1000  # learners at most, in the reports
-Times = Iterator[tuple[str, float]]
+type Times = Iterator[tuple[str, float]]
 TABS = {
     "class": ["Spread of levels", "Plan for tomorrow", "Check again", "Scores", "Progress"],
     "learner": ["Live check"],

@@ -68,7 +68,8 @@ def planted(belief: Belief, seed: list[int]) -> Planted:
 
 def row(name: str, belief: Belief) -> list[str]:
     classes = [planted(belief, [SEED, number]) for number in range(CLASSES)]
-    holds, cured = (np.concatenate([own[at] for own in classes]) for at in (1, 2))
+    holds = np.concatenate([own.holds for own in classes])
+    cured = np.concatenate([own.cured for own in classes])
     chose = np.concatenate([own.found.chose.sum(axis=1) for own in classes])
     offered = np.concatenate([own.found.offered.sum(axis=1) for own in classes])
     named, faded = (

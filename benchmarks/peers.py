@@ -51,7 +51,7 @@ def peer(
             )
         except subprocess.TimeoutExpired:
             return patience, None
-        except (OSError, subprocess.CalledProcessError):
+        except OSError, subprocess.CalledProcessError:
             return None
     seconds, loglik = json.loads(run.stdout.splitlines()[-1])
     return seconds, loglik

@@ -19,7 +19,7 @@ SEED = 20275
 CLASSES = {28: 60, 300: 8}  # by size
 HELD_OUT = 0.15
 SAME_BOOKLET = 0.8  # of one learner's items, that a classmate must have answered
-Test = tuple[pd.DataFrame, pd.DataFrame]  # the bank, and the answers
+type Test = tuple[pd.DataFrame, pd.DataFrame]  # the bank, and the answers
 
 
 def classes(test: Test, size: int, count: int, seed: int) -> Iterator[Test]:

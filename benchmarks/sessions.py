@@ -24,7 +24,7 @@ from rldm.storage.undo import Kept
 
 PEOPLE = [f"teacher{number}@{DOMAIN}" for number in range(30)]
 THINKING = 1.0, 3.0  # seconds between one person's clicks
-Connect = Callable[[], Client]
+type Connect = Callable[[], Client]
 
 
 def visit(opening: str, connect: Connect, seed: int) -> tuple[list[float], int]:

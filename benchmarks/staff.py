@@ -52,8 +52,8 @@ def tags(tests: int = 40) -> list[list[str]]:
             np.random.default_rng([SEED, number, 1]),
         )
         tagged, planted = world.required.copy(), rng.choice(30, PLANTED, replace=False)
-        for item in planted:
-            tagged[item] = spoilt(rng, tagged[item])
+        for row in planted:
+            tagged[row] = spoilt(rng, tagged[row])
         result = rldm.diagnose(*frames(world._replace(required=tagged)))
         questioned = {each.item for each in tag_check(result.diagnosis)}
         changed = (

@@ -19,7 +19,7 @@ from rldm.engine.arrays import Floats
 SEED = 2027
 HELD_OUT = 0.2
 SPLITS = 3
-Quizzes = dict[datetime.date, pd.DataFrame]
+type Quizzes = dict[datetime.date, pd.DataFrame]
 
 
 def course_of(name: str) -> tuple[pd.DataFrame, Quizzes]:

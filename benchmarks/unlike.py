@@ -26,7 +26,7 @@ OPTIONS = 5
 class Quiz(NamedTuple):
     items: pd.DataFrame
     answers: pd.DataFrame
-    reached: "pd.Series[float]"  # 1 or -1, by learner, concept and level
+    reached: pd.Series[float]  # 1 or -1, by learner, concept and level
 
 
 def three_pl(

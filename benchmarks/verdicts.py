@@ -7,7 +7,7 @@ from rldm.analysis.teaching.claims import ONE_SIDED, Verdict, verdicts
 from rldm.engine.arrays import Bools
 from rldm.model.diagnosis import Diagnosis
 
-Calls = pd.DataFrame
+type Calls = pd.DataFrame
 """By learner, concept and level: the `claim` at 90% and the grid's `verdict`, as 1, -1 or 0."""
 
 

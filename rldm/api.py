@@ -45,7 +45,7 @@ from rldm.result import Folder, Result
 from rldm.sentences import fit
 from rldm.storage import format as saved
 
-Dated = Mapping[datetime.date, Results] | Mapping[str, Results]
+type Dated = Mapping[datetime.date, Results] | Mapping[str, Results]
 
 
 def _saved(items: Input | ItemBank | None) -> tuple[Source | ItemBank | None, Course | None]:

@@ -31,7 +31,7 @@ from rldm.storage import format as saved
 from rldm.storage.library import new_revision
 from rldm.storage.undo import Kept
 
-QuizName = int | str | datetime.date  # its number from 1, its title or its date
+type QuizName = int | str | datetime.date  # its number from 1, its title or its date
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,9 @@ none.
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import numpy as np
-
-Owner = TypeVar("Owner")
-Value = TypeVar("Value")
-Rest = ParamSpec("Rest")
 
 
 def _comparable(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -30,14 +26,14 @@ class Memory:
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[tuple[Any, ...], Any]] = {}
 
-    def __reduce__(self) -> tuple[type["Memory"], tuple[()]]:
+    def __reduce__(self) -> tuple[type[Memory], tuple[()]]:
         """A value is pickled without what it remembers."""
         return Memory, ()
 
     def has(self, slot: Hashable, arguments: tuple[Any, ...]) -> bool:
         return slot in self._kept and self._kept[slot][0] == _comparable(arguments)
 
-    def recall(
+    def recall[Value](
         self, slot: Hashable, arguments: tuple[Any, ...], compute: Callable[[], Value]
     ) -> Value:
         if not self.has(slot, arguments):
@@ -49,7 +45,7 @@ class Memory:
         self._kept.pop(slot, None)
 
 
-def remembered(
+def remembered[Owner, **Rest, Value](
     function: Callable[Concatenate[Owner, Rest], Value],
 ) -> Callable[Concatenate[Owner, Rest], Value]:
     """Keep the last result in the first argument, a frozen value. Callers must not change it."""

@@ -8,15 +8,13 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 from rldm.errors import RldmError
 from rldm.words import listed
 
 RECORD = ".rldm-written"  # in an output folder: what rldm wrote there
 READERS = 3  # seconds to wait for them
-Given = ParamSpec("Given")
-Value = TypeVar("Value")
 
 
 class Origin(NamedTuple):
@@ -26,7 +24,7 @@ class Origin(NamedTuple):
     responses: str = ""  # a fingerprint of the results that they describe, if any
     settings: str = ""  # and of whatever else makes them what they are
 
-    def outdates(self, old: "Origin") -> bool:
+    def outdates(self, old: Origin) -> bool:
         """Whether files from `old` would pass for part of this set."""
         other_results = bool(self.responses and old.responses) and self.responses != old.responses
         return other_results or (self.command == old.command and self.settings != old.settings)
@@ -37,7 +35,7 @@ class _Entry(NamedTuple):
     checksums: list[str]  # several, while the file is being replaced
 
 
-def patiently(change: Callable[Given, Value]) -> Callable[Given, Value]:
+def patiently[**Given, Value](change: Callable[Given, Value]) -> Callable[Given, Value]:
     """Windows refuses to replace or delete a file while a reader or a virus scanner has it open."""
     if os.name != "nt":
         return change
@@ -114,7 +112,7 @@ def _require_own(folder: Path, entries: Mapping[str, _Entry]) -> None:
     def is_foreign(name: str) -> bool:
         try:
             return _checksum((folder / name).read_bytes()) not in entries[name].checksums
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return False
         except OSError as error:
             raise _unwritable(folder / name, error) from error
@@ -137,7 +135,7 @@ def _read_record(folder: Path) -> dict[str, _Entry]:
             if (folder / name).is_file()
             and (folder / name).resolve().is_relative_to(folder.resolve())
         }
-    except (OSError, ValueError, TypeError, AttributeError):
+    except OSError, ValueError, TypeError, AttributeError:
         return {}
 
 

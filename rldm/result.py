@@ -37,7 +37,7 @@ from rldm.storage.copies import with_codes
 
 if TYPE_CHECKING:
     from rldm.reports.writer import Format
-Folder = str | os.PathLike[str]
+type Folder = str | os.PathLike[str]
 
 
 def origin_of(command: str, course: Course) -> Origin:
@@ -206,7 +206,7 @@ class Result:
     def write_reports(
         self,
         out: Folder,
-        format: "Format" = "pdf",
+        format: Format = "pdf",
         *,
         by_class: bool = False,
         separate: bool = False,

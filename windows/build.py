@@ -11,14 +11,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 HERE = Path(__file__).resolve().parent
 ZIP = HERE.parent / "dist" / "rldm-windows.zip"
-PYTHON, MOST_BYTES = "3.12", 200e6
+PYTHON = (HERE.parent / ".python-version").read_text().strip()
+MOST_BYTES = 200e6
 PACKAGES = "Lib/site-packages"
 FOR_WINDOWS_ONLY = "colorama", "tzdata"  # pip judges a requirement's markers by the host
 # Tools for compiling, installing and testing, and parts of libraries that rldm never loads.
 UNUSED = """
     conda-meta etc include lib libs share bin Scripts Tools Library *.pdb pythonw.exe
     DLLs/_test* DLLs/_tkinter* DLLs/tcl* DLLs/tk* DLLs/api-ms-*
-    Lib/ensurepip Lib/idlelib Lib/lib2to3 Lib/test Lib/tkinter Lib/turtledemo Lib/venv
+    Lib/ensurepip Lib/idlelib Lib/test Lib/tkinter Lib/turtledemo Lib/venv
     **/__pycache__ **/tests **/*.lib **/*.h **/*.pxd **/*.pyx **/*.pxi **/*.js.map
 """
 UNUSED_IN_PACKAGES = """

@@ -12,7 +12,7 @@ from windows.build import HERE, PACKAGES, ZIP, install
 FOLDER = "Élèves & cours (2)"
 CHECKOUT = "tests benchmarks docs pages sample_data app.py README.md pyproject.toml"
 TOOLS = "pytest", "pytest-xdist", "hypothesis", "psutil"
-ELSEWHERE = "tests/browser", "tests/test_architecture.py", "tests/test_packaging.py"
+ELSEWHERE = "browser", "test_architecture.py", "test_packaging.py", "test_run.py"
 
 
 def check(arguments: list[str]) -> int:
@@ -37,7 +37,7 @@ def check(arguments: list[str]) -> int:
         checkout.with_name("shared").symlink_to(HERE.parents[1] / "shared")
         install(unzipped / "program" / PACKAGES, *TOOLS)
         suite = ["wine", str(unzipped / "program/python.exe"), "-m", "pytest", "--numprocesses=2"]
-        suite += ["--dist=loadfile", *(f"--ignore={each}" for each in ELSEWHERE), *arguments]
+        suite += ["--dist=loadfile", *(f"--ignore=tests/{each}" for each in ELSEWHERE), *arguments]
         done = subprocess.run(suite, cwd=checkout, env=environment, input=b"", capture_output=True)
         print((done.stdout + done.stderr).decode("cp1252", "replace"))
     return status or done.returncode

@@ -15,7 +15,7 @@ from rldm.model.bank import ItemBank
 from rldm.model.scale import Scale
 from rldm.words import say
 
-Figure = dict[str, Any]
+type Figure = dict[str, Any]
 _GRID = "rgba(139,149,161,0.35)"
 _CLEAR = "rgba(0,0,0,0)"
 

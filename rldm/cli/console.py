@@ -55,5 +55,5 @@ def progress_bar() -> Iterator[Progress]:
             bar.stop()
 
 
-def show(table: "pd.DataFrame") -> None:
+def show(table: pd.DataFrame) -> None:
     tell(table.round(3).astype("string").fillna("").to_string(index=False, max_cols=30))

@@ -11,7 +11,7 @@ from rldm.cli import console, courses, dashboard, results, studies
 from rldm.errors import ChoiceNeededError, RldmError
 
 cli = typer.Typer(
-    help="Which level each learner has shown, how sure that is, and what to teach next.",
+    description="Which level each learner has shown, how sure that is, and what to teach next.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

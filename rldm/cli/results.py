@@ -134,7 +134,7 @@ def reports(
     console.tell(f"Wrote the reports in {out}.")
 
 
-def _tell_reading(result: "rldm.Result") -> None:
+def _tell_reading(result: rldm.Result) -> None:
     if result.reading:
         console.tell(*result.reading.summary())
         if aside := sum(len(file.aside) for file in result.reading.files):

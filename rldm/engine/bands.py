@@ -19,7 +19,7 @@ class Bands:
     top: int  # the highest level of the scale
 
     @classmethod
-    def cut_by(cls, required: Ints, top: int = TOP_LEVEL) -> "Bands":
+    def cut_by(cls, required: Ints, top: int = TOP_LEVEL) -> Bands:
         """The bands that (items, concepts) required levels make."""
         is_floor = (required[:, :, None] == LEVELS).any(axis=0)
         is_floor[:, 0] = True

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-Chunk = TypeVar("Chunk")
-Result = TypeVar("Result")
 MOST_WORKERS = 8
 
 
@@ -45,14 +42,16 @@ def serial_blas() -> Iterator[None]:
         yield
 
 
-def each(work: Callable[[Chunk], Result], chunks: Sequence[Chunk]) -> Iterator[Result]:
+def each[Chunk, Result](
+    work: Callable[[Chunk], Result], chunks: Sequence[Chunk]
+) -> Iterator[Result]:
     """`work` on every chunk, in order, so that sums do not depend on the number of cores."""
     workers = min(_workers(), len(chunks))
     if workers < 2:
         yield from map(work, chunks)
         return
     with ThreadPoolExecutor(workers) as pool:
-        yield from pool.map(work, chunks)
+        yield from pool.map(work, chunks, buffersize=2 * workers)
 
 
 def spans(count: int, most: int) -> list[slice]:

@@ -43,7 +43,7 @@ class CourseFit(LadderFit):
         return np.take_along_axis(super().held_out_mastery(learners), latest, axis=1)
 
     @cached_property
-    def before_last(self) -> list["CourseFit"]:
+    def before_last(self) -> list[CourseFit]:
         """The learners as they stood on each earlier occasion, in the light of all answers."""
         if not len(earlier := np.arange(len(self.schedule.weeks) - 1)):
             return []

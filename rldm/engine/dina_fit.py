@@ -62,7 +62,7 @@ class DinaFit(Fit):
                 self.patterns.part(rows),
                 self._held_out(rows),
                 self.posterior[rows] if self.shares_estimated else None,
-                self.patterns.weight.sum() / len(rows),
+                float(self.patterns.weight.sum()) / len(rows),
             )
 
     def typical_rates(self) -> Rates:
@@ -95,7 +95,7 @@ class DinaFit(Fit):
         reached = self.bands.from_band_up(self.posterior[self.pattern_of[learners]], band)
         within = (reached * (1 - reached)).mean() + 0.1 / len(reached)
         reliability = reached.var() / (reached.var() + within)
-        return float(within / max(reliability * len(reached), 1))
+        return float(within / np.maximum(reliability * len(reached), 1))
 
 
 def _plan(
@@ -159,7 +159,8 @@ def fit_dina(
     learns_shares = method.free_shares and (known is None or learn_population)
     if method.free_shares:
         # Shares that are not estimated stand for any number of learners: none is too small to keep.
-        free = FreeShares(bands, plan.blocks[0], patterns.weight.sum() if learns_shares else 1e12)
+        learners = float(patterns.weight.sum()) if learns_shares else 1e12
+        free = FreeShares(bands, plan.blocks[0], learners)
     population: Population = free or Uniform(bands)
     items: ItemModel = saturated or (Fixed(known.rates) if known else MaximumLikelihood())
     item_start = items.coordinates(starting_rates(patterns))

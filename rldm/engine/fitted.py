@@ -11,7 +11,7 @@ from rldm.engine.patterns import Patterns
 from rldm.engine.plan import GridPlan, Plan
 from rldm.engine.records import Dina, Rates
 
-Parameters = Ladder | Dina
+type Parameters = Ladder | Dina
 
 
 class Estimation(NamedTuple):

@@ -34,7 +34,7 @@ class Patterns:
             )
         )
 
-    def part(self, which: slice | Ints) -> "Patterns":
+    def part(self, which: slice | Ints) -> Patterns:
         return Patterns(self.right[:, which], self.wrong[:, which], self.weight[which])
 
     def evenly(self, count: int) -> Ints:
@@ -45,7 +45,7 @@ class Patterns:
     def sample(self, most: int) -> Ints:
         return self.evenly(min(most, self.learners))
 
-    def thinned(self, stride: int) -> "Patterns":
+    def thinned(self, stride: int) -> Patterns:
         """Every `stride`-th learner."""
         weight = np.diff(self.weight.cumsum() // stride, prepend=0)
         kept = np.flatnonzero(weight)
@@ -56,8 +56,8 @@ class Patterns:
         return int(self.weight.sum())
 
     def subsamples(
-        self, growth: int, fewest: int, size: Callable[["Patterns"], int] = len
-    ) -> list["Patterns"]:
+        self, growth: int, fewest: int, size: Callable[[Patterns], int] = len
+    ) -> list[Patterns]:
         """Samples that grow from a `size` of `fewest` or more, and end with everyone."""
         samples = [self]
         while size(samples[0]) >= growth * fewest:

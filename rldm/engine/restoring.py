@@ -17,7 +17,7 @@ from rldm.engine.models.needs import Needs
 from rldm.engine.patterns import find_patterns
 from rldm.engine.records import Dina, Problem
 
-Arrays = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 _DRAWN = [each.name for each in fields(Ladder) if each.name != "needs"]
 
 

@@ -25,7 +25,7 @@ class Askings:
     credit: Floats | None  # as in Scored
 
     @classmethod
-    def at_once(cls, scored: Scored, occasion: Occasion) -> "Askings":
+    def at_once(cls, scored: Scored, occasion: Occasion) -> Askings:
         item = np.arange(len(scored.bank))
         quiz = np.full_like(item, occasion.quiz)
         return cls(
@@ -45,18 +45,18 @@ class Askings:
     def repeats(self) -> bool:
         return len(self.item) > self.item.max() + 1
 
-    def graded(self, counts_shares: bool) -> "Askings":
+    def graded(self, counts_shares: bool) -> Askings:
         """For a method that counts marks in between, or for one that does not."""
         if counts_shares and self.credit is not None:
             return replace(self, answers=mostly_right(self.credit))
         return replace(self, credit=None)
 
-    def only(self, kept: Bools) -> "Askings":
+    def only(self, kept: Bools) -> Askings:
         """With the other answers empty."""
         credit = None if self.credit is None else np.where(kept, self.credit, np.float32(np.nan))
         return replace(self, answers=np.where(kept, self.answers, np.int8(EMPTY)), credit=credit)
 
-    def columns(self, kept: Bools) -> "Askings":
+    def columns(self, kept: Bools) -> Askings:
         credit = None if self.credit is None else self.credit[:, kept]
         parts = self.item[kept], self.quiz[kept], self.occasion[kept], self.for_all[kept]
         return Askings(*parts, self.occasions, self.answers[:, kept], credit)
@@ -69,7 +69,7 @@ class Askings:
             latest[self.answers[:, asking] != EMPTY, item] = asking
         return latest
 
-    def latest_only(self) -> "Askings":
+    def latest_only(self) -> Askings:
         if not self.repeats:
             return self
         return self.only(self.latest[:, self.item] == np.arange(len(self.item)))

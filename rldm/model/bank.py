@@ -67,7 +67,7 @@ class Item(NamedTuple):
             found = dict.fromkeys(near, labels[named]) | found
         return found
 
-    def completed_by(self, other: "Item") -> "Item":
+    def completed_by(self, other: Item) -> Item:
         details: list[Any] = [own or theirs for own, theirs in zip(self, other, strict=True)]
         return Item(*details)
 
@@ -131,7 +131,7 @@ class ItemBank:
         )
 
     @classmethod
-    def empty(cls, scale: Scale = BLOOM) -> "ItemBank":
+    def empty(cls, scale: Scale = BLOOM) -> ItemBank:
         return cls((), (), np.zeros((0, 0), dtype=np.int8), scale)
 
     def __len__(self) -> int:
@@ -192,7 +192,7 @@ class ItemBank:
         marking = [item._replace(**words) for item in self.items]
         return digest(marking, self.concepts, self.required, self.scale.key)
 
-    def only(self, items: Bools | Ints) -> "ItemBank":
+    def only(self, items: Bools | Ints) -> ItemBank:
         """These items, and the concepts that they use."""
         rows = np.arange(len(self))[items]
         used = np.flatnonzero(self.required[rows].any(axis=0))
@@ -218,7 +218,7 @@ class ItemBank:
         """Whether any two of these share one."""
         return len(self.domains_of(concepts)) < len(concepts)
 
-    def retagged(self, item: str, levels: Sequence[int]) -> "ItemBank":
+    def retagged(self, item: str, levels: Sequence[int]) -> ItemBank:
         required = self.required.copy()
         required[self.ids.index(item)] = levels
         return replace(self, required=required)

@@ -53,7 +53,7 @@ class Calibration:
                 "or diagnose without the calibration."
             )
         rows = np.array([row[item] for item in bank.ids], dtype=np.intp)
-        for position, known in enumerate(rows):
+        for position, known in enumerate(rows.tolist()):
             if bank.tags(position) != self.bank.tags(known):
                 raise RldmError(
                     f"The calibration was made when {bank.ids[position]} needed "
@@ -123,7 +123,7 @@ class Calibration:
         return json.dumps(content | written(self.parameters, self.bank), ensure_ascii=False)
 
     @classmethod
-    def from_json(cls, data: bytes | str, source: str) -> "Calibration":
+    def from_json(cls, data: bytes | str, source: str) -> Calibration:
         try:
             content = json.loads(data)
             if content["format"] <= FORMAT:

@@ -48,7 +48,7 @@ class Course:
             limits.require_within(len(self.quizzes), most, "quizzes", "The course")
 
     @classmethod
-    def of_test(cls, bank: ItemBank, responses: Responses, **settings: Any) -> "Course":
+    def of_test(cls, bank: ItemBank, responses: Responses, **settings: Any) -> Course:
         return cls(bank, (Quiz(responses, settings.get("title", "")),), **settings)
 
     @cached_property
@@ -106,13 +106,13 @@ class Course:
             np.isin([item.question for item in self.bank.items], asked)
         ).require_within_limits("The course")
 
-    def as_of(self, date: datetime.date) -> "Course":
+    def as_of(self, date: datetime.date) -> Course:
         dates = [(at, quiz.date) for at, quiz in enumerate(self.quizzes) if quiz.date]
         if not (by_then := [at for at, own in dates if own <= date]):
             raise RldmError(f"The course has no quiz dated {date} or earlier.")
         return replace(self, focus=range(by_then[-1] + 1))
 
-    def narrowed(self, quiz: int) -> "Course":
+    def narrowed(self, quiz: int) -> Course:
         return replace(self, focus=range(quiz, quiz + 1))
 
     def marked(self, quiz: Quiz) -> Responses:
@@ -150,25 +150,25 @@ class Course:
         latest = {who: text for quiz in so_far for who, text in quiz.comments.items()}
         return {who: text for who, text in latest.items() if text}
 
-    def retitled(self, title: str) -> "Course":
+    def retitled(self, title: str) -> Course:
         return replace(self, title=" ".join(title.split()))
 
-    def with_standard_method(self) -> "Course":
+    def with_standard_method(self) -> Course:
         return replace(self, method="standard", calibration=None, learn_class=False)
 
-    def judged(self, learner: str, concept: str, judgement: Judgement | None) -> "Course":
+    def judged(self, learner: str, concept: str, judgement: Judgement | None) -> Course:
         """With the teacher's level for one learner and concept set, or taken away."""
         cell = learner, concept
         return self.noted({cell: judgement}, {}) if judgement else self._withdrawn(cell)
 
-    def commented(self, learner: str, comment: str) -> "Course":
+    def commented(self, learner: str, comment: str) -> Course:
         return (
             self.noted({}, {learner: text})
             if (text := comment.strip())
             else self._withdrawn(learner)
         )
 
-    def _withdrawn(self, about: object) -> "Course":
+    def _withdrawn(self, about: object) -> Course:
         """What the teacher takes back does not show on an earlier date either."""
         so_far = (
             replace(
@@ -182,7 +182,7 @@ class Course:
 
     def noted(
         self, judgements: Mapping[tuple[str, str], Judgement | None], comments: Mapping[str, str]
-    ) -> "Course":
+    ) -> Course:
         """With these levels and comments, from the last quiz in focus on."""
         quiz = self.quizzes[at := self._in_focus.stop - 1]
         judged = {cell: new for cell, new in judgements.items() if new != self.judgements.get(cell)}
@@ -194,7 +194,7 @@ class Course:
             ),
         )
 
-    def with_rosters(self, change: Callable[[Roster], Roster]) -> "Course":
+    def with_rosters(self, change: Callable[[Roster], Roster]) -> Course:
         """With each quiz's learners described otherwise."""
         quizzes = (
             replace(quiz, responses=replace(quiz.responses, roster=change(quiz.responses.roster)))
@@ -202,7 +202,7 @@ class Course:
         )
         return replace(self, quizzes=tuple(quizzes))
 
-    def with_groups(self, kept: Collection[str]) -> "Course":
+    def with_groups(self, kept: Collection[str]) -> Course:
         """With only the groups under these headings."""
         wanted = set(map(bare, kept))
 
@@ -212,10 +212,10 @@ class Course:
 
         return self.with_rosters(only) if self.roster.groups else self
 
-    def with_quiz(self, at: int, quiz: Quiz) -> "Course":
+    def with_quiz(self, at: int, quiz: Quiz) -> Course:
         return replace(self, quizzes=(*self.quizzes[:at], quiz, *self.quizzes[at + 1 :]))
 
-    def with_quizzes(self, quizzes: Sequence[Quiz]) -> "Course":
+    def with_quizzes(self, quizzes: Sequence[Quiz]) -> Course:
         """With other quizzes, or in another order. Levels, comments and groups stay."""
         old, new = replace(self, focus=None), replace(self, quizzes=tuple(quizzes), focus=None)
         if quizzes:
@@ -230,7 +230,7 @@ class Course:
             new = new.with_rosters(lambda own: own.grouped_by(whole))
         return new.with_learners({id_: id_ for id_ in new.roster.ids})
 
-    def with_learners(self, ids: Mapping[str, str]) -> "Course":
+    def with_learners(self, ids: Mapping[str, str]) -> Course:
         """With each learner under their new id, and nothing left of those who have none."""
         quizzes = [quiz.with_learners(ids) for quiz in self.quizzes]
         whole = replace(

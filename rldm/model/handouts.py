@@ -5,8 +5,8 @@ from typing import Literal
 
 from rldm.errors import RldmError
 
-Audience = Literal["learner", "family"]
-PageSize = Literal["a4", "letter"]
+type Audience = Literal["learner", "family"]
+type PageSize = Literal["a4", "letter"]
 
 
 @dataclass(frozen=True)

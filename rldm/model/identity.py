@@ -41,4 +41,4 @@ def surely_in(old: Roster, new: Roster, same_class: bool) -> Bools:
             return not (moved or f"{name} (2)" in old.row or f"{name} (2)" in new.row)
         return not is_place(id_) and not (moved and not name and numbers_its_own(id_))
 
-    return np.array(list(map(is_sure, new.ids, new.names, new.cohorts)), dtype=bool)
+    return np.array(list(map(is_sure, new.ids, new.names, new.cohorts, strict=True)), dtype=bool)

@@ -13,7 +13,7 @@ from rldm.model.marking import Marker, Ruling
 from rldm.model.text import quoted
 from rldm.words import counted, listed
 
-Obstacle = Literal["file_key", "file_marks", "no_answers", "versions"]
+type Obstacle = Literal["file_key", "file_marks", "no_answers", "versions"]
 
 
 class UnusedKey(NamedTuple):

@@ -110,8 +110,10 @@ def _as_lists(answer: str, key: str) -> Likeness | None:
     given = [part.strip() for part in answer.split(";" if ";" in answer else ",")]
     if len(wanted) < 2 or len(given) != len(wanted) or letters(key) is not None:
         return None
-    in_order = min(map(likeness, given, wanted))
-    as_sets = min(map(likeness, sorted(given, key=str.lower), sorted(wanted, key=str.lower)))
+    in_order = min(map(likeness, given, wanted, strict=True))
+    as_sets = min(
+        map(likeness, sorted(given, key=str.lower), sorted(wanted, key=str.lower), strict=True)
+    )
     return max(min(in_order, Likeness.OTHER_FORM), min(as_sets, Likeness.AMBIGUOUS))
 
 
@@ -139,7 +141,7 @@ def _as_words(answer: str, key: str) -> Likeness:
     answer, key = (_NEEDLESS_SPACE.sub("", text) for text in (answer, key))
     if answer.lower() != key.lower():
         return Likeness.OTHER_FORM if answer.casefold() == key.casefold() else Likeness.DIFFERENT
-    words = list(zip(_WORD.findall(answer), _WORD.findall(key), strict=False))
+    words = list(zip(_WORD.findall(answer), _WORD.findall(key), strict=True))
     changed = [pair for pair in words if pair[0] != pair[1]]
     if not changed or not all(_is_symbol(*pair) for pair in changed):
         return Likeness.OTHER_FORM

@@ -21,7 +21,7 @@ from rldm.model.bank import ItemBank
 
 MOST_DRAWS = 200
 FURTHEST = 1000  # from 0, of any number
-Content = dict[str, Any]
+type Content = dict[str, Any]
 
 
 def written(parameters: Parameters, bank: ItemBank) -> Content:

@@ -3,13 +3,11 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rldm.model.responses import Responses
 from rldm.model.scoring import Corrections
 from rldm.model.text import digest
-
-Value = TypeVar("Value")
 
 
 class Judgement(NamedTuple):
@@ -38,7 +36,7 @@ class Quiz:
     def fit_key(self) -> str:
         return digest(self.responses.digest, self.date, self.follow_up, self.corrections)
 
-    def with_learners(self, ids: Mapping[str, str]) -> "Quiz":
+    def with_learners(self, ids: Mapping[str, str]) -> Quiz:
         """With each learner under their new id, and nothing left of those who have none."""
         responses = self.responses
         if len(rows := [row for id_, row in responses.roster.row.items() if id_ in ids]) < len(
@@ -55,7 +53,7 @@ class Quiz:
             comments={ids[who]: text for who, text in self.comments.items() if who in ids},
         )
 
-    def with_questions(self, renamed: Mapping[str, str]) -> "Quiz":
+    def with_questions(self, renamed: Mapping[str, str]) -> Quiz:
         def name(question: str) -> str:
             return renamed.get(question, question)
 
@@ -74,7 +72,7 @@ class Quiz:
             corrections={(who, name(each)): mark for (who, each), mark in self.corrections.items()},
         )
 
-    def with_concepts(self, renamed: Mapping[str, str]) -> "Quiz":
+    def with_concepts(self, renamed: Mapping[str, str]) -> Quiz:
         judgements = {
             (who, renamed.get(concept, concept)): each
             for (who, concept), each in self.judgements.items()
@@ -82,7 +80,7 @@ class Quiz:
         return replace(self, judgements=judgements)
 
 
-def relabelled(
+def relabelled[Value](
     cells: Mapping[tuple[str, str], Value], ids: Mapping[str, str]
 ) -> dict[tuple[str, str], Value]:
     """Values by learner and something else, for the learners in `ids` and under their new ones."""

@@ -16,8 +16,8 @@ from rldm.model.text import folded, repeated
 
 GAP = -1
 UNNAMED = "Unnamed concept"  # of ratings that name none
-Unit = tuple[str, str]  # an item and a concept
-Sheets = Mapping[str, Mapping[Unit, int]]  # by rater; GAP for a row that was left empty
+type Unit = tuple[str, str]  # an item and a concept
+type Sheets = Mapping[str, Mapping[Unit, int]]  # by rater; GAP for a row that was left empty
 
 
 class Decision(NamedTuple):
@@ -45,7 +45,7 @@ class Ratings:
         limits.require_within(len(self.units), most, "items and concepts", "The ratings")
 
     @classmethod
-    def of(cls, sheets: Sheets, scale: Scale, decisions: Mapping[Unit, Decision] = {}) -> "Ratings":
+    def of(cls, sheets: Sheets, scale: Scale, decisions: Mapping[Unit, Decision] = {}) -> Ratings:
         """A unit that a rater's sheet lacks is a gap."""
         units = tuple(dict.fromkeys(unit for own in sheets.values() for unit in own))
         raters = tuple(sorted(sheets))
@@ -64,7 +64,7 @@ class Ratings:
     def has_pairs(self) -> bool:
         return bool(((self.levels != GAP).sum(axis=1) > 1).any())
 
-    def compared(self) -> "Ratings":
+    def compared(self) -> Ratings:
         """Without the rows that everyone left empty. It takes two ratings of something."""
         if not self.has_pairs:
             raise RldmError(
@@ -73,16 +73,16 @@ class Ratings:
             )
         return self._only((self.levels != GAP).any(axis=1))
 
-    def _only(self, kept: Bools) -> "Ratings":
+    def _only(self, kept: Bools) -> Ratings:
         return replace(self, units=tuple(compress(self.units, kept)), levels=self.levels[kept])
 
-    def with_sheets(self, sheets: Sheets) -> "Ratings":
+    def with_sheets(self, sheets: Sheets) -> Ratings:
         """They replace those of raters with the same names. Every decision stays."""
         names = set(map(folded, sheets))
         rest = self.without([rater for rater in self.raters if folded(rater) in names])
         return Ratings.of(completed({**rest.sheets, **sheets}), self.scale, self.decisions)
 
-    def without(self, raters: Collection[str]) -> "Ratings":
+    def without(self, raters: Collection[str]) -> Ratings:
         """And without the concepts that only they had added, unless those were decided."""
         gone = np.isin(self.raters, list(raters))
         added = (self.levels[:, gone] > 0).any(axis=1) & (self.levels[:, ~gone] <= 0).all(axis=1)
@@ -93,12 +93,12 @@ class Ratings:
         )
         return rest._only(~added & bool(rest.raters))
 
-    def with_rater_renamed(self, old: str, new: str) -> "Ratings":
+    def with_rater_renamed(self, old: str, new: str) -> Ratings:
         if not (new := " ".join(new.split())):
             raise RldmError("A rater needs a name.")
         return replace(self, raters=tuple(new if each == old else each for each in self.raters))
 
-    def renamed(self, items: Mapping[str, str] = {}, concepts: Mapping[str, str] = {}) -> "Ratings":
+    def renamed(self, items: Mapping[str, str] = {}, concepts: Mapping[str, str] = {}) -> Ratings:
         """Where two units become one, each rater's higher level stands."""
         sheets = {rater: respelt(own, items, concepts) for rater, own in self.sheets.items()}
         decisions = sorted(self.decisions.items(), key=lambda each: each[1].level)
@@ -106,7 +106,7 @@ class Ratings:
             sheets, self.scale, {_named(unit, items, concepts): own for unit, own in decisions}
         )
 
-    def decided(self, decisions: Mapping[Unit, Decision | None]) -> "Ratings":
+    def decided(self, decisions: Mapping[Unit, Decision | None]) -> Ratings:
         merged = {**self.decisions, **decisions}
         return replace(self, decisions={unit: each for unit, each in merged.items() if each})
 

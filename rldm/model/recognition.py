@@ -68,7 +68,7 @@ class Recognised(NamedTuple):
 
 
 def learners_of(roster: Roster) -> list[Learner]:
-    return list(map(Learner, roster.ids, roster.names, roster.cohorts))
+    return list(map(Learner, roster.ids, roster.names, roster.cohorts, strict=True))
 
 
 def _loosely(id_: str) -> str:

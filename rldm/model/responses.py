@@ -42,7 +42,7 @@ class Roster:
             raise RldmError(f'The learner "{repeated(self.ids)[0]}" is there twice.')
 
     @classmethod
-    def of(cls, ids: Sequence[str]) -> "Roster":
+    def of(cls, ids: Sequence[str]) -> Roster:
         return cls(tuple(ids), ("",) * len(ids), ("",) * len(ids))
 
     def __len__(self) -> int:
@@ -90,14 +90,14 @@ class Roster:
         rows = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
         return dict(zip(cohorts, rows, strict=False))
 
-    def only(self, rows: Sequence[int] | Ints) -> "Roster":
+    def only(self, rows: Sequence[int] | Ints) -> Roster:
         def picked(part: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(part[row] for row in rows)
 
         groups = {heading: picked(each) for heading, each in self.groups.items()}
         return Roster(picked(self.ids), picked(self.names), picked(self.cohorts), groups)
 
-    def grouped_by(self, *others: "Roster") -> "Roster":
+    def grouped_by(self, *others: Roster) -> Roster:
         """With the groups that these give its learners. A later one that gives any stands."""
         spelling = {bare(heading): heading for heading in self.groups}
         groups = {heading: list(each) for heading, each in self.groups.items()}
@@ -191,9 +191,9 @@ class Given:
     def givers_of(self, text: str) -> int:
         return int(self.counts()[[each.text == text for each in self.answers]].sum())
 
-    def only(self, rows: Ints) -> "Given":
+    def only(self, rows: Ints) -> Given:
         """These learners', with no trace of what the others wrote."""
-        kept, choice = np.unique(np.append(-1, self.choice[rows]), return_inverse=True)
+        kept, choice = np.unique(np.insert(self.choice[rows], 0, -1), return_inverse=True)
         return Given(choice[1:] - 1, tuple(self.answers[at] for at in kept[1:]), self.key)
 
 
@@ -217,12 +217,12 @@ class Responses:
             array.flags.writeable = False
 
     @classmethod
-    def scored(cls, roster: Roster, questions: Sequence[str], answers: Ints) -> "Responses":
+    def scored(cls, roster: Roster, questions: Sequence[str], answers: Ints) -> Responses:
         """From a matrix of 1, 0 and EMPTY."""
         return cls.of_shares(roster, questions, np.where(answers < 0, np.nan, answers))
 
     @classmethod
-    def of_shares(cls, roster: Roster, questions: Sequence[str], shares: Floats) -> "Responses":
+    def of_shares(cls, roster: Roster, questions: Sequence[str], shares: Floats) -> Responses:
         """From shares of full marks, with NaN for a blank."""
         marks, full = shares.astype(np.float32), np.ones(len(questions))
         return cls(roster, tuple(questions), marks, full, np.isnan(marks))
@@ -256,7 +256,7 @@ class Responses:
             *about, self.questions, self.marks, self.full, self.blank, self.scoring, *given
         )
 
-    def only(self, rows: Sequence[int] | Ints) -> "Responses":
+    def only(self, rows: Sequence[int] | Ints) -> Responses:
         rows = np.asarray(rows, dtype=np.intp)
         given = {question: each.only(rows) for question, each in self.given.items()}
         marks, blank = self.marks[rows], self.blank[rows]

@@ -17,7 +17,7 @@ ROUNDING = 0.0051  # tools write marks to two decimals
 FAR_ABOVE = 1.5  # times full marks
 
 # The teacher's own marks, by learner and question: a share of full marks, or None for no answer.
-Corrections = Mapping[tuple[str, str], float | None]
+type Corrections = Mapping[tuple[str, str], float | None]
 
 
 class Scored(NamedTuple):
@@ -44,7 +44,7 @@ class Scored(NamedTuple):
     def shares(self) -> Floats:
         return shares_of(self.answers) if self.credit is None else self.credit
 
-    def only(self, rows: Sequence[int]) -> "Scored":
+    def only(self, rows: Sequence[int]) -> Scored:
         credit = None if self.credit is None else self.credit[rows]
         return self._replace(answers=self.answers[rows], credit=credit)
 

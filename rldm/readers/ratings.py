@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import count, product
-from os.path import commonprefix
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -111,8 +110,9 @@ def _require_one_spelling(sheets: Sheets) -> None:
 def _raters_of(sources: list[Source], others: Collection[str]) -> list[str]:
     """The files' names, less the form's own name and the words that they all start with."""
     stems = [_NO_NAME.sub("", PurePath(source.name).stem).strip(" _-") for source in sources]
-    shared = re.match(r"(?:.*[ _-])?", commonprefix(stems))  # noqa: RUF071 - not paths
-    short = [stem[shared.end() if shared else 0 :] for stem in stems]
+    openings = [stem[: gap.end()] for stem in stems[:1] for gap in re.finditer("[ _-]", stem)]
+    shared = [opening for opening in openings if all(stem.startswith(opening) for stem in stems)]
+    short = [stem.removeprefix(max(shared, default="")) for stem in stems]
     names = short if len(stems) > 1 and all(name[:1].isalpha() for name in short) else stems
     names = [
         next(

@@ -2,9 +2,8 @@
 
 import io
 import json
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +18,7 @@ from rldm.reports.cohort import CohortReport
 from rldm.reports.learner import LearnerReport
 from rldm.words import book, listed, say
 
-Data = dict[str, Any]
+type Data = dict[str, Any]
 TEMPLATES = Path(__file__).parent / "templates"
 # What one run of Typst gets, which bounds its memory and lets progress be shown.
 BATCH = 40  # learners' reports
@@ -64,12 +63,7 @@ def compiled(template: str, page_size: PageSize, **data: Any) -> bytes:
 def _side_by_side(run: Callable[[Data], bytes], parts: Iterable[Data]) -> Iterator[bytes]:
     """In order, and without making more parts than the workers can take."""
     with ThreadPoolExecutor(WORKERS) as pool:
-        running: deque[Future[bytes]] = deque()
-        for part in parts:
-            running.append(pool.submit(run, part))
-            if len(running) > WORKERS:
-                yield running.popleft().result()
-        yield from (each.result() for each in running)
+        yield from pool.map(run, parts, buffersize=WORKERS)
 
 
 def _joined(template: str, page_size: PageSize, parts: Iterator[Data]) -> bytes:

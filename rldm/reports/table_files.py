@@ -14,7 +14,7 @@ EXCEL_ROWS = 1_048_575
 _FORMULA = r"^(?=[=+\-@\t\r])(?![+-]?\d+(?:[.,]\d+)?$)"
 
 
-def _as_text(cells: "pd.Series[str] | pd.Index[str]") -> "pd.Index[str]":
+def _as_text(cells: pd.Series[str] | pd.Index[str]) -> pd.Index[str]:
     """A spreadsheet would run =1+1 from a CSV. A leading apostrophe stops it; rldm drops it."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     texts = pd.Index(distinct, dtype=object).fillna("").map(str).astype(object)

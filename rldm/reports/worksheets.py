@@ -12,7 +12,7 @@ from rldm.reports.table_files import workbook_bytes
 from rldm.sentences.course import shown_title
 from rldm.words import say
 
-Picks = Mapping[int, list[Item]]
+type Picks = Mapping[int, list[Item]]
 
 
 def worksheets_pdf(

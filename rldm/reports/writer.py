@@ -30,8 +30,8 @@ from rldm.storage.copies import for_cohort
 from rldm.words import say
 from rldm.words.languages import ENGLISH, Language, available, language, speaking
 
-Format = Literal["pdf", "html", "xlsx", "csv"]
-Files = dict[str, bytes]
+type Format = Literal["pdf", "html", "xlsx", "csv"]
+type Files = dict[str, bytes]
 
 
 def _saying(progress: Progress, doing: str, done: float, _: str) -> None:
@@ -45,7 +45,7 @@ class ReportWriter:
     view: TeacherView
 
     @classmethod
-    def of(cls, view: TeacherView, **handouts: Any) -> "ReportWriter":
+    def of(cls, view: TeacherView, **handouts: Any) -> ReportWriter:
         """With these of the course's `handouts` changed. None leaves one as it is."""
         changes = {name: own for name, own in handouts.items() if own is not None}
         if "language" in changes:

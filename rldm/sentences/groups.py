@@ -26,7 +26,7 @@ def part_name(figures: GroupFigures, part: int) -> str:
 
 def meaning(figures: GroupFigures) -> str:
     view = figures.view
-    targets = [target_name(view.scale, level) for level in np.unique(view.targets)]
+    targets = [target_name(view.scale, level) for level in np.unique(view.targets).tolist()]
     if view.scale.is_binary:
         return say("groups.meaning_binary")
     return say("groups.meaning", targets=" or ".join(targets))

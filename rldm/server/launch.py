@@ -32,7 +32,7 @@ class Launch(NamedTuple):
         port: int | None,
         public_names: Sequence[str],
         school: Path | None = None,
-    ) -> "Launch":
+    ) -> Launch:
         if school:
             if shared or public_names:
                 raise RldmError("--school takes neither --shared nor --public-name.")
@@ -48,7 +48,7 @@ class Launch(NamedTuple):
         return cls(address, _free_port(address, port), tuple(names), shared)
 
     @classmethod
-    def _for_school(cls, path: Path, host: str, port: int | None) -> "Launch":
+    def _for_school(cls, path: Path, host: str, port: int | None) -> Launch:
         """Never on the next free port, where the proxy would not look."""
         from rldm.server.school.settings import read_settings
         from rldm.server.school.site import School

@@ -23,7 +23,7 @@ def ceiling(world: World) -> tuple[float, float]:
     items, concepts = world.required.shape
     if len(LEVELS) ** concepts * items > MOST_CELLS:
         return np.nan, np.nan
-    every_level = Bands(np.ones((concepts, len(LEVELS)), dtype=bool), LEVELS[-1])
+    every_level = Bands(np.ones((concepts, len(LEVELS)), dtype=bool), int(LEVELS[-1]))
     nodes, table, _ = band_prior(world.truth, every_level)
     at_node = np.ones((1, len(nodes)))
     for own in table.reshape(concepts, len(LEVELS), -1):

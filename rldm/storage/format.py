@@ -113,7 +113,7 @@ def kept_from(content: bytes, name: str) -> Kept:
             if version < 4:
                 return Kept(older.course_from(read, version))
             return Kept(course_from(read), _steps(read))
-    except (_NewerError, TooLargeError):
+    except _NewerError, TooLargeError:
         raise
     except (RldmError, AttributeError, ArithmeticError) as error:
         raise RldmError(f"{name} is damaged, and cannot be opened. {_ADVICE}") from error

@@ -48,7 +48,7 @@ class Library:
     folder: Path
 
     @classmethod
-    def of_user(cls) -> "Library":
+    def of_user(cls) -> Library:
         return cls(folders.home())
 
     def _path(self, name: str, suffix: str = format.SUFFIX) -> Path:

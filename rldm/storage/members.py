@@ -21,8 +21,8 @@ from rldm.storage.response_members import responses_from, responses_members
 from rldm.storage.values import as_json, checked, date_from, texts
 
 FORMAT = 4
-Read = Callable[[str], bytes]
-Saved = dict[str, Any]
+type Read = Callable[[str], bytes]
+type Saved = dict[str, Any]
 
 
 @remembered
@@ -133,7 +133,9 @@ def settings_from(read: Read, saved: Saved, version: int) -> Course:
 
 
 def dismissed_from(saved: Saved) -> frozenset[Tag]:
-    return frozenset(Tag(*map(checked, row, (str, str, int))) for row in saved["dismissed"])
+    return frozenset(
+        Tag(*map(checked, row, (str, str, int), strict=True)) for row in saved["dismissed"]
+    )
 
 
 def _level(value: Any) -> int:

@@ -19,7 +19,7 @@ class Subject(NamedTuple):
     quiz: str = ""  # where it was written; none for the one that stands
 
 
-Notes = dict[Subject, Any]  # plain JSON values; None takes one back
+type Notes = dict[Subject, Any]  # plain JSON values; None takes one back
 
 
 def _quiz_keys(course: Course) -> list[str]:

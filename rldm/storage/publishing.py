@@ -48,7 +48,7 @@ class Publication:
         return as_json(vars(self) | {"given": given, "away": away})
 
     @classmethod
-    def from_json(cls, content: bytes) -> "Publication":
+    def from_json(cls, content: bytes) -> Publication:
         saved = json.loads(content)
         for part in saved["given"], saved["away"]:
             part |= {who: {Subject(*key): value for key, value in own} for who, own in part.items()}

@@ -28,7 +28,7 @@ class Kept:
     def members(self) -> dict[str, bytes]:
         return members_of(self.course)
 
-    def changed(self, course: Course) -> "Kept":
+    def changed(self, course: Course) -> Kept:
         new = Kept(course if course.focus is None else replace(course, focus=None))
         if new.members == self.members:
             return self
@@ -42,7 +42,7 @@ class Kept:
             steps.pop()
         return replace(new, steps=tuple(steps))
 
-    def undone(self) -> "Kept":
+    def undone(self) -> Kept:
         if not self.steps:
             raise RldmError("There is nothing to undo.")
         members = self.members | dict(self.steps[0].members)

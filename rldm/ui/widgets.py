@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import pandas as pd
 import streamlit as st
@@ -23,7 +23,6 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji codes and arrows in the text that is left after escapes are read.
 _REWRITTEN = re.compile(r"(?<=:)(?=[\w/+-])|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[-<>])(?=[-=>])")
 MOST_ROWS = 300  # of a table on a page
-Value = TypeVar("Value")
 _SAVE = """
 export default function ({ data }) {
   if (window.lastSaved === data.once) return;
@@ -151,7 +150,7 @@ def hold(key: str, value: object) -> None:
         st.session_state[key] = value
 
 
-def paged(things: Sequence[Value], size: int, key: str) -> Sequence[Value]:
+def paged[Value](things: Sequence[Value], size: int, key: str) -> Sequence[Value]:
     pages = -(-len(things) // size)
     page = st.pagination(pages, key=f"{key} of {pages}") if pages > 1 else 1
     return things[(page - 1) * size : page * size]

@@ -49,7 +49,7 @@ class LiveCheck:
         before: Floats | None = None,
         sure: float = SURE,
         length: int = LENGTH,
-    ) -> "LiveCheck":
+    ) -> LiveCheck:
         if not 0 < sure <= 1 or length < 1:
             raise RldmError(
                 "A check needs a sureness above 0 and at most 1, and a length of 1 or more."
@@ -89,7 +89,7 @@ class LiveCheck:
         best = best_next(self.selector, self._shares)[0]
         return None if best < 0 else self.selector.bank.ids[best]
 
-    def answer(self, right: float) -> "LiveCheck":
+    def answer(self, right: float) -> LiveCheck:
         """True or False, or a share of full marks."""
         if not 0 <= right <= 1:
             raise RldmError(f"An answer is True, False or a share of full marks, not {right}.")
@@ -98,7 +98,7 @@ class LiveCheck:
         share = float(right) if 0 < right < 1 else bool(right)
         return replace(self, asked=(*self.asked, (self.next_item, share)))
 
-    def undo(self) -> "LiveCheck":
+    def undo(self) -> LiveCheck:
         return replace(self, asked=self.asked[:-1])
 
     def responses(self, roster: Roster) -> Responses:

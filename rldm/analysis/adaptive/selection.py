@@ -57,14 +57,14 @@ class ItemSelector:
     past: Askings | None = None  # whose items are rows of this bank
 
     @classmethod
-    def of(cls, bank: ItemBank, calibration: Calibration | None) -> "ItemSelector":
+    def of(cls, bank: ItemBank, calibration: Calibration | None) -> ItemSelector:
         bank = bank.only(bank.tagged)
         if calibration is None:
             return cls(assumed(bank), frozenset(bank.ids))
         return cls(completed(calibration, bank), frozenset(bank.ids) - set(calibration.bank.ids))
 
     @classmethod
-    def after(cls, course: Course, diagnosis: Diagnosis) -> "ItemSelector":
+    def after(cls, course: Course, diagnosis: Diagnosis) -> ItemSelector:
         """With what a course's calibration, or else its fit, says of the bank."""
         return _after(diagnosis, course.bank, course.left_out, course.calibration)
 
@@ -162,7 +162,7 @@ class ItemSelector:
         owner, weight = learners, np.ones(len(shares))
         for _ in range(min(count, int(free.any(axis=0).sum()))):
             prospect = self.prospect(shares, None if targets is None else targets[owner])
-            told = np.zeros(free.shape)
+            told: Floats = np.zeros(free.shape)
             np.add.at(told, owner, weight[:, None] * prospect.information)
             told = np.where(free, told, 0)
             told = np.tile(told.sum(axis=0), (len(told), 1)) if together else told

@@ -43,7 +43,7 @@ class Misled(NamedTuple):
 class Asked:
     """One question in one quiz. Arrays run over the quiz's learners."""
 
-    sitting: "Sitting"
+    sitting: Sitting
     item: Item
     shares: Floats  # of full marks, or NaN
     full: float

@@ -48,7 +48,7 @@ class _Concept(NamedTuple):
         chances, learners = reached @ self.posterior, np.arange(len(level))
         return float((chances[level, learners] - chances[above, learners]).mean())
 
-    def after(self, level: int, curve: Floats, right: Bools | bool) -> "_Concept":
+    def after(self, level: int, curve: Floats, right: Bools | bool) -> _Concept:
         """With one more answer, to a question whose chance at each standing is `curve`."""
         chance = np.where(right, curve[:, None], 1 - curve[:, None])
         return _Concept(

@@ -13,12 +13,12 @@ from rldm.model.bank import ItemBank
 from rldm.model.text import folded
 from rldm.words import listed
 
-Crosswalk = Mapping[str, Sequence[int]]
+type Crosswalk = Mapping[str, Sequence[int]]
 """Each category, from the least demanding up, with the levels that belong to it."""
 TIMSS: Crosswalk = {"Knowing": (1, 2), "Applying": (3, 4), "Reasoning": (5, 6)}
 
 
-Finding = Literal["untestable", "supported", "unsupported"]
+type Finding = Literal["untestable", "supported", "unsupported"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ MOST_SPLITS = 4
 SUREST = 0.001  # no prediction is taken as surer, or one answer could decide the mean
 COLUMNS = ["method", "loglik", "parameters", "aic", "bic", "heldout_log_loss"]
 
-Note = Literal["too_large", "sampled", "unconverged"]
+type Note = Literal["too_large", "sampled", "unconverged"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,8 @@ def compare_methods(course: Course, progress: Progress = silent) -> Comparison:
         )
     course = replace(course, left_out=frozenset(ids[~varied].tolist()))
     hidden = _splits(np.asarray(scored.answers != EMPTY) & varied, course, scored.bank.ids)
-    rows, diagnoses, losses = [], {}, {}
+    rows: list[dict[str, object]] = []
+    diagnoses, losses = {}, {}
     notes: dict[str, list[Note]] = {}
     ends = np.linspace(0, 1, len(METHODS) * (1 + len(hidden)) + 1)
     stages = (part_of(progress, *span) for span in pairwise(ends))

@@ -21,7 +21,7 @@ SMALLEST_EXCESS = 0.1
 CLOSE_FIT = 0.05
 
 
-Finding = Literal["too_few", "misfit", "dependent", "unclear", "close"]
+type Finding = Literal["too_few", "misfit", "dependent", "unclear", "close"]
 
 
 @dataclass(frozen=True, eq=False)

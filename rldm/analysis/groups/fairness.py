@@ -47,7 +47,7 @@ class Answers(NamedTuple):
     put: Bools  # answered, or left blank
 
     @classmethod
-    def of(cls, course: Course) -> "Answers":
+    def of(cls, course: Course) -> Answers:
         counting = {item.question for item in course.bank.items if item.id not in course.left_out}
         quizzes = [own for own in sittings(course).values() if not own.quiz.follow_up]
         asked = [each for own in quizzes for each in own.questions.values() if each.full > 0]
@@ -116,7 +116,7 @@ class Matching:
             if form < 0 or len(rows) < PER_SCORE * (self.answers.put[rows[0], among].sum() + 1):
                 middle = (count.cumsum() - count / 2) / len(rows)
                 rank = (middle * np.clip(len(rows) // PER_STRATUM, 1, 40)).astype(np.intp)[rank]
-            strata[rows], first = first + rank, first + rank.max() + 1
+            strata[rows], first = first + rank, first + int(rank.max()) + 1
         return strata
 
     def counts(

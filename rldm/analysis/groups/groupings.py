@@ -28,7 +28,7 @@ class Grouping(NamedTuple):
     group: Ints  # (learners,) a position in `names`
 
     @classmethod
-    def of(cls, by: str, values: Sequence[str]) -> "Grouping":
+    def of(cls, by: str, values: Sequence[str]) -> Grouping:
         """Values that differ in letter case, or as Y and Yes do, are one group."""
         codes, distinct = pd.factorize(np.array(values, dtype=object))
         spelling: dict[str, str] = {}
@@ -37,7 +37,7 @@ class Grouping(NamedTuple):
         place = {name: at for at, name in enumerate(names)}
         return cls(by, names, np.array([place[name] for name in own])[codes])
 
-    def pooled(self, among: Bools, name: str) -> "Grouping":
+    def pooled(self, among: Bools, name: str) -> Grouping:
         """With these groups as one, which comes last."""
         place = np.where(among, np.count_nonzero(~among), np.cumsum(~among) - 1)
         return Grouping(self.by, [*compress(self.names, ~among), name], place[self.group])

@@ -56,7 +56,7 @@ class GroupFigures:
     diagnosis: Diagnosis
 
     @classmethod
-    def of(cls, view: TeacherView, progress: Progress = silent) -> "GroupFigures":
+    def of(cls, view: TeacherView, progress: Progress = silent) -> GroupFigures:
         diagnosis = under_standard(view.diagnosis, progress)
         return cls(TeacherView(view.course, diagnosis, view.hide_names), diagnosis)
 

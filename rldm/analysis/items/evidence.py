@@ -28,7 +28,7 @@ class ItemEvidence(NamedTuple):
     mastery: Floats  # judged without the learner's answer to the item itself
 
     @classmethod
-    def of(cls, diagnosis: Diagnosis) -> "ItemEvidence":
+    def of(cls, diagnosis: Diagnosis) -> ItemEvidence:
         rows = diagnosis.sample(MOST_CELLS // len(diagnosis.fit_items))
         shares = diagnosis.shares[rows][:, diagnosis.fit_items]
         return cls(np.nan_to_num(shares), ~np.isnan(shares), diagnosis.fit.held_out_mastery(rows))

@@ -78,7 +78,7 @@ class Claims:
     not_shown: Ints  # the lowest level surely not reached, or NONE
 
     @classmethod
-    def of(cls, diagnosis: Diagnosis) -> "Claims":
+    def of(cls, diagnosis: Diagnosis) -> Claims:
         bands, level = diagnosis.bands, np.maximum(diagnosis.floor, 0)
         concepts, following = np.arange(len(diagnosis.concepts)), next_tested(bands)
         right, wrong = backed(diagnosis)

@@ -85,7 +85,8 @@ class Growth:
         gains = np.nansum(last - first, axis=1)
         z = gains.sum() / max(np.linalg.norm(gains), 1e-9)
         learners = int((~np.isnan(last)).any(axis=1).sum())
-        change = CohortChange(len(items), learners, np.nanmean(first), np.nanmean(last), "unclear")
+        before, after = float(np.nanmean(first)), float(np.nanmean(last))
+        change = CohortChange(len(items), learners, before, after, "unclear")
         if abs(z) <= ndtri(1 - FALSE_ALARM / 2 / uses[twice].any(axis=0).sum()):
             return change
         return change._replace(direction="up" if z > 0 else "down")

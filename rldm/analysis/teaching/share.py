@@ -16,7 +16,7 @@ class Share(NamedTuple):
     error: float = 0.0  # the posterior standard deviation
 
     @classmethod
-    def of(cls, diagnosis: Diagnosis, rows: Ints, concept: int, level: int) -> "Share":
+    def of(cls, diagnosis: Diagnosis, rows: Ints, concept: int, level: int) -> Share:
         value = diagnosis.reached[rows, concept, level].mean()
         return cls(float(value), float(np.sqrt(diagnosis.share_variance(rows, concept, level))))
 

@@ -39,7 +39,7 @@ class _Sums(NamedTuple):
     answers: Floats  # (needs, rows of `_Answers`) by those who meet each need
     slopes: Floats  # (classes,) of the log-likelihood in each class's prior
 
-    def add(self, more: "_Sums") -> None:
+    def add(self, more: _Sums) -> None:
         for total, part in zip(self, more, strict=True):
             total += part
 
@@ -54,7 +54,7 @@ class _Answers(NamedTuple):
     flags: Floats  # (2 × block items, rows)
 
     @classmethod
-    def of(cls, right: Bools, wrong: Bools) -> "_Answers":
+    def of(cls, right: Bools, wrong: Bools) -> _Answers:
         empty, each = ~(right | wrong), np.eye(len(right), dtype=np.float32)
         has_gaps, ones = empty.any(axis=1), np.ones_like(each[:, :1])
         rows = np.vstack([right, empty[has_gaps], np.ones_like(right[:1])], dtype=np.float32)
@@ -222,7 +222,7 @@ class Exact:
 
         def score(chunk: slice) -> None:
             answers = [each.rows[:, chunk].astype(float) for each in self._answers]
-            likelihoods, bests = zip(*map(_likelihood, terms, answers), strict=True)
+            likelihoods, bests = zip(*map(_likelihood, terms, answers, strict=True), strict=True)
             if best_only:
                 likelihoods = tuple((each >= np.exp(-TIE)).astype(float) for each in likelihoods)
             total, factors = _weigh(terms, likelihoods, prior.nodes)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from rldm.engine import cores
-from rldm.engine.arrays import Floats, Ints
+from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import Bands
 from rldm.engine.models.dina import log_rates
 from rldm.engine.patterns import Patterns
@@ -188,7 +188,7 @@ class Gibbs:
                 chances += chains.sweep(evidence, prior)
                 met += chains.unmet == 0
             by_copy = chains.by_pattern(chances / KEPT_SWEEPS)
-            kept = np.ones((copies, 1))
+            kept: Bools = np.ones((copies, 1), dtype=bool)
             if best_only:  # chains can be caught in different modes: keep those in the best
                 logliks = chains.by_pattern((evidence * (chains.unmet == 0)).sum(axis=0))
                 kept = logliks >= logliks.max(axis=0) - 1e-3 * SHARPEST

@@ -147,7 +147,7 @@ class Beliefs:
     def mean_step(self) -> Floats:
         """(needs, draws, learners): the chance of passing each need on a fresh try."""
         steps = (self.ladder.step[own.all, :, None] for own in self.ladder.needs.of_concept)
-        return np.concatenate(list(map(expected, steps, self.posterior)))[:, :, 0]
+        return np.concatenate(list(map(expected, steps, self.posterior, strict=True)))[:, :, 0]
 
     def passing(self) -> Floats:
         """(items, draws, learners): the chance of passing all an item's needs on a fresh try."""

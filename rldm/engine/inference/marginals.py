@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise, starmap
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp
@@ -17,7 +17,6 @@ from rldm.engine.models.standings import STANDING_PRIOR
 from rldm.engine.patterns import Patterns
 from rldm.progress import Progress, silent
 
-Value = TypeVar("Value")
 LUCK = 0.75  # the share of full marks that blind guessing explains, past which they earn no level
 SWEEPS = 3  # the same for everyone, so that no learner's result depends on who is scored with them
 
@@ -36,7 +35,7 @@ class Prospects(NamedTuple):
     right: Floats  # P(that, and a right answer)
 
 
-def over_chunks(
+def over_chunks[Value](
     read: Callable[[Beliefs], Value],
     ladder: Ladder,
     patterns: Patterns,
@@ -142,7 +141,7 @@ def prospects(ladder: Ladder, patterns: Patterns) -> Prospects:
     def read(beliefs: Beliefs) -> Prospects:
         reached = (cuts @ beliefs.posterior)[needs.concept]
         others = beliefs.passing()[needs.item] / beliefs.mean_step
-        passed = np.concatenate(list(map(expected, steps, beliefs.posterior)))
+        passed = np.concatenate(list(map(expected, steps, beliefs.posterior, strict=True)))
         right = ladder.need_floor[..., None] * reached
         right += (ladder.need_rise * others)[:, :, None] * passed
         return Prospects(*(each.mean(axis=1).transpose(2, 0, 1) for each in (reached, right)))

@@ -48,7 +48,7 @@ def targets_of(ladder: Ladder, patterns: Patterns, nodes: Ints, levels: Ints) ->
     )
     mean = central.threshold[at]
     sd = central.threshold_sd[at][:, 0]
-    return list(map(Target, likelihoods, mean[:, 0], sd, ladder.threshold[at] - mean))
+    return list(map(Target, likelihoods, mean[:, 0], sd, ladder.threshold[at] - mean, strict=True))
 
 
 def regress(target: Target, pattern_of: Ints, group: Ints) -> Regressed:

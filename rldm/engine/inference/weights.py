@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
     wrong: Floats
 
     @classmethod
-    def of(cls, patterns: Patterns, worth: Floats) -> "Evidence":
+    def of(cls, patterns: Patterns, worth: Floats) -> Evidence:
         """With each item's mark counted as (items,) `worth` plain answers."""
         worth = worth.astype(np.float32)[:, None]
         return cls((worth * patterns.right)[:, None], (worth * patterns.wrong)[:, None])

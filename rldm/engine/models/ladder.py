@@ -69,26 +69,26 @@ class Ladder:
     def is_sharp(self) -> bool:
         return not self.width.any()
 
-    def _mapped(self, change: Callable[[Floats], Floats]) -> "Ladder":
+    def _mapped(self, change: Callable[[Floats], Floats]) -> Ladder:
         drawn = {each.name for each in fields(self)} - {"needs", "worth"}
         drawn -= set() if self.needs.dated else {"drift"}
         changed: dict[str, Any] = {name: change(getattr(self, name)) for name in drawn}
         return replace(self, **changed)
 
-    def draws(self, which: slice | Ints) -> "Ladder":
+    def draws(self, which: slice | Ints) -> Ladder:
         return self._mapped(lambda drawn: drawn[..., which])
 
-    def rounded(self) -> "Ladder":
+    def rounded(self) -> Ladder:
         """Far inside its own uncertainty, so that a calibration is short and still exact."""
         return self._mapped(lambda drawn: drawn.round(5))
 
-    def central(self) -> "Ladder":
+    def central(self) -> Ladder:
         """One draw, at the mean. Its thresholds are as uncertain as they are over all draws."""
         variance = (self.threshold_sd**2).mean(axis=2) + self.threshold.var(axis=2)
         mean = self._mapped(lambda drawn: drawn.mean(axis=-1, keepdims=True))
         return replace(mean, threshold_sd=np.sqrt(variance)[..., None])
 
-    def part(self, items: Ints, concepts: Ints) -> "Ladder":
+    def part(self, items: Ints, concepts: Ints) -> Ladder:
         """For these items, in this order. They must need no other concepts."""
         needs = Needs(self.needs.required[np.ix_(items, concepts)])
         own = self.needs.number[items[needs.item], concepts[needs.concept]]
@@ -104,7 +104,7 @@ class Ladder:
             threshold_sd=self.threshold_sd[concepts],
         )
 
-    def merged(self, groups: Sequence[list[int]]) -> "Ladder":
+    def merged(self, groups: Sequence[list[int]]) -> Ladder:
         """With one concept for each of these groups, and the mean of their thresholds.
 
         An item's steps in one group become one, about where their product is a half.

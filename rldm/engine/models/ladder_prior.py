@@ -156,7 +156,7 @@ class LadderPrior:
         items = len(self.chance)
         floors = np.zeros((items, items))
         for prior, own in (FLOOR, np.isnan(self.chance)), (CHANCE_FLOOR, self.chance > 0):
-            floors[np.ix_(own, own)] = prior.precision(own.sum())
+            floors[np.ix_(own, own)] = prior.precision(int(own.sum()))
         rest = np.array([each.sd**-2 for each in (LOG_WIDTH, LOG_RATIO, LOG_SLOPE)])
         offsets, slips = np.zeros(len(self.needs)), SLIP.precision(items)
         return BlockDiagonal([self._threshold_precision, offsets, floors, slips, rest])

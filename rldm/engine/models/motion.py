@@ -99,7 +99,7 @@ class Moving:
         return membership(self.schedule.leader[self.needs.concept], len(self._later))
 
     def _split(self, x: Floats) -> _Coordinates:
-        sizes = len(self.base.start), self._later.sum(), self._ease.shape[1]
+        sizes = len(self.base.start), int(self._later.sum()), self._ease.shape[1]
         return _Coordinates(*np.split(x, np.cumsum(sizes)))
 
     @cached_property

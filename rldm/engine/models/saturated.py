@@ -35,7 +35,7 @@ class Saturated:
     share_met: Floats  # (cases,)
 
     @classmethod
-    def of(cls, required: Ints, bands: Bands, profiles: Block) -> tuple["Saturated", Block]:
+    def of(cls, required: Ints, bands: Bands, profiles: Block) -> tuple[Saturated, Block]:
         """The model, and the block of cases, from the block that `one_need_a_band` gives."""
         reached = np.ones((len(profiles), len(bands.is_floor), len(LEVELS)), dtype=bool)
         above = bands.floor > 0

@@ -108,7 +108,7 @@ def maximise(
         if promise <= 0:
             curvature.reset()
             direction, promise = point.step, float(point.gradient @ point.step)
-        length = control.longest_step / max(np.abs(direction).max(), control.longest_step)
+        length = control.longest_step / max(float(np.abs(direction).max()), control.longest_step)
         if promise < control.tolerance and not control.calm_steps:
             return ending(point.coordinates + length * direction, True)
         trial = evaluate(point.coordinates + length * direction)

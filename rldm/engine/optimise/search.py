@@ -58,9 +58,9 @@ class Search:
     def exact(self, stages: Sequence[Inference], start: Floats) -> Optimum:
         """Roughly on the first subsample and those after it, and then closely on everyone."""
         runs = [stages[0], *(stages[1:] or stages)]
-        curvature, before = Curvature(len(start)), stages[0].patterns.weight.sum()
+        curvature, before = Curvature(len(start)), float(stages[0].patterns.weight.sum())
         for number, stage in enumerate(runs, start=1):
-            learners = stage.patterns.weight.sum()
+            learners = float(stage.patterns.weight.sum())
             curvature.rescale(learners / before)
             control = Control(
                 _tolerance(learners) * (1 if number == len(runs) else ROUGH), MOST_STEPS

@@ -47,7 +47,7 @@ def _as_answers(responses: Responses) -> Responses:
         column = marks[:, responses.column[name]]
         values, choice = np.unique(column, return_inverse=True)
         words = {TICK: "true", 0: "false"} if TICK in values else {}
-        texts = [words.get(each, f"{each:.7g}") for each in values[~np.isnan(values)]]
+        texts = [words.get(each, f"{each:.7g}") for each in values[~np.isnan(values)].tolist()]
         given[name] = Given(np.where(np.isnan(column), -1, choice), tuple(map(Answer, texts)))
         column[:] = np.nan
     return replace(responses, marks=marks, full=full, given=given)

@@ -27,7 +27,7 @@ class Change(NamedTuple):
 
 class Marks(NamedTuple):
     shares: pd.DataFrame  # learners × questions, of full marks
-    full: "pd.Series[float]"
+    full: pd.Series[float]
 
 
 def marks_of(bank: ItemBank, quiz: Quiz) -> Marks:
@@ -49,7 +49,7 @@ def changes(bank: ItemBank, before: Quiz, after: Quiz) -> list[Change]:
     now = new.reindex_like(old)
     rows, columns = np.nonzero(~np.isclose(old, now, atol=ROUNDING, equal_nan=True))
     was, is_now = ((each * full[old.columns]).to_numpy()[rows, columns] for each in (old, now))
-    return list(map(Change, old.index[rows], old.columns[columns], was, is_now))
+    return list(map(Change, old.index[rows], old.columns[columns], was, is_now, strict=True))
 
 
 def corrected(bank: ItemBank, quiz: Quiz, new: Quiz) -> Quiz:

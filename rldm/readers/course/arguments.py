@@ -12,8 +12,8 @@ from rldm.readers.choices import Choices
 from rldm.readers.course.drops import Manner
 from rldm.readers.files.source import Input, Source, as_source
 
-Results = Input | Sequence[Input] | None
-Date = datetime.date | str
+type Results = Input | Sequence[Input] | None
+type Date = datetime.date | str
 _SCORING = {field.name for field in fields(Scoring)}
 
 

@@ -33,7 +33,7 @@ class Banks(NamedTuple):
         given: ItemBank | None,
         questions: str | None,
         trusts_numbers: bool = True,
-    ) -> "Banks":
+    ) -> Banks:
         own, number = course.bank, len(course.quizzes) + 1
         if given is None:
             growing = Growing(course.asked, own.questions, number, has_bank=False)

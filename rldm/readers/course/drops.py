@@ -63,10 +63,10 @@ class _Glance(NamedTuple):
     headings: frozenset[str]
     who: frozenset[tuple[str, str]]
 
-    def shares_learners(self, other: "_Glance") -> bool:
+    def shares_learners(self, other: _Glance) -> bool:
         return 2 * len(self.who & other.who) >= min(len(self.who), len(other.who))
 
-    def goes_with(self, group: Sequence["_Glance"], is_first_quiz: bool, attempts: bool) -> bool:
+    def goes_with(self, group: Sequence[_Glance], is_first_quiz: bool, attempts: bool) -> bool:
         """Attempts are read together, and so are the classes of a course's first quiz.
 
         Later classes and late sitters are read one by one, so that each learner is looked up.

@@ -92,7 +92,7 @@ class Grid:
     def column_label(self, column: int) -> str:
         return f"row {column + 1}" if self.turned else f"column {column_letters(column)}"
 
-    def with_cells(self, positions: Ints, texts: Iterable[str]) -> "Grid":
+    def with_cells(self, positions: Ints, texts: Iterable[str]) -> Grid:
         """With these cells' texts changed."""
         code_of = defaultdict(count(len(self.words)).__next__, zip(self.words, count()))
         codes = self.codes.copy()
@@ -113,10 +113,10 @@ class Grid:
                 "empty the cell."
             )
 
-    def transposed(self) -> "Grid":
+    def transposed(self) -> Grid:
         return replace(self, codes=np.ascontiguousarray(self.codes.T), turned=not self.turned)
 
-    def without_titles(self) -> "Grid":
+    def without_titles(self) -> Grid:
         """With the first rows emptied, while they fill too few cells to be part of the table."""
         rows = self.filled_rows[:HEADER_WITHIN]
         is_title = np.count_nonzero(self.codes[rows], axis=1) < min(3, self.widest - 1)
@@ -124,7 +124,7 @@ class Grid:
         codes[rows[np.logical_and.accumulate(is_title)]] = 0
         return replace(self, codes=codes)
 
-    def headers(self) -> Iterator["Header"]:
+    def headers(self) -> Iterator[Header]:
         """The rows that could hold the headings, as titles may stand above them."""
         in_table = False
         for row in self.filled_rows[:HEADER_WITHIN].tolist():
@@ -166,11 +166,11 @@ class Header(NamedTuple):
         repeats = suspects[(codes[suspects] == codes[self.row]).all(axis=1)]
         return np.setdiff1d(rows, repeats) if len(repeats) else rows
 
-    def renamed(self, names: Mapping[int, str]) -> "Header":
+    def renamed(self, names: Mapping[int, str]) -> Header:
         """With these columns known by other bare names, whatever their headings say."""
         return self._replace(names=[names.get(at, name) for at, name in enumerate(self.names)])
 
-    def with_cells(self, positions: Ints, texts: Iterable[str]) -> "Header":
+    def with_cells(self, positions: Ints, texts: Iterable[str]) -> Header:
         return self._replace(grid=self.grid.with_cells(positions, texts))
 
     def find(self, names: Iterable[str]) -> int | None:

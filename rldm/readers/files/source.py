@@ -15,7 +15,7 @@ class Source(NamedTuple):
     content: bytes | pd.DataFrame
 
 
-Input = str | os.PathLike[str] | pd.DataFrame | Source
+type Input = str | os.PathLike[str] | pd.DataFrame | Source
 
 
 def as_source(given: Input, table_name: str = "The table") -> Source:

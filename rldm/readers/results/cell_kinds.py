@@ -73,7 +73,7 @@ class Marks(NamedTuple):
     values: Floats
 
     @classmethod
-    def of(cls, grid: Grid, codes: Ints) -> "Marks":
+    def of(cls, grid: Grid, codes: Ints) -> Marks:
         parsed = grid.parse(codes, mark_in)
         values = parsed[:, 1].clip(-1e30, None).astype(np.float32)
         return cls(codes, parsed, parsed[:, 0].astype(np.int8).take(codes), values.take(codes))

@@ -91,8 +91,10 @@ def with_cohorts(
 
     if "class" in own.columns.values():
         rows = looked_up(own.cohorts, "one class")
-        names = map(lambda old, new: old or new, roster.names, given(own.names, rows))
-        cohorts = map(lambda old, new: new or old, roster.cohorts, given(own.cohorts, rows))
+        names = map(lambda old, new: old or new, roster.names, given(own.names, rows), strict=True)
+        cohorts = map(
+            lambda old, new: new or old, roster.cohorts, given(own.cohorts, rows), strict=True
+        )
         roster = replace(roster, names=tuple(names), cohorts=tuple(cohorts))
     elif not own.groups and listing.header.find(headings.LANGUAGES) is None:
         notes.append(

@@ -115,7 +115,9 @@ def pivot_by_wording(
     number = (groups.cumcount() % (times // attempts)).to_numpy() + 1
     again = number > 1
     texts = grid.words[grid.at(anchors[again])]
-    header = header.with_cells(anchors[again], map("{} ({})".format, texts, number[again]))
+    header = header.with_cells(
+        anchors[again], map("{} ({})".format, texts, number[again], strict=True)
+    )
     found = pivot(header, anchors, who)
     if found.shuffled and len(texts):
         raise RldmError(

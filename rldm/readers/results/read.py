@@ -114,7 +114,9 @@ def _read(
     )
     responses = replace(everyone, roster=chosen.roster)
     has_repeats = len(chosen.sittings) < len(table.rows) and not choices.attempt
-    who = map(lambda id_, name: id_ or name, sittings.ids, sittings.names or sittings.ids)
+    who = map(
+        lambda id_, name: id_ or name, sittings.ids, sittings.names or sittings.ids, strict=True
+    )
     found = rounds(table, list(who)) if has_repeats else []
     return Part(label, account, matched.bank, responses, matched.doubt or doubt, found)
 

@@ -53,7 +53,7 @@ def _sums(values: Floats) -> Iterator[tuple[Floats, bool]]:
     yield total, True
     yield total / np.maximum(filled, 1), True
     for count in filled, (values > 0).sum(axis=1), (values == 0).sum(axis=1):
-        yield count, False
+        yield count.astype(float), False
     yield np.fmax.reduce(values, axis=1), False
     yield np.fmin.reduce(values, axis=1), False
 

@@ -144,7 +144,8 @@ def _statistics(values: Floats) -> Iterator[Floats]:
         answered,
         *(each.sum(axis=0) for each in (values == highest, values == 0, values > 0)),
     ]
-    yield from (sums, *counts)
+    yield sums
+    yield from (count.astype(float) for count in counts)
     for size in np.maximum(answered, 1), len(values):
         mean = sums / size
         for share in mean, mean / np.where(highest > 0, highest, 1), counts[1] / size:

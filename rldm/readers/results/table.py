@@ -58,7 +58,7 @@ class ResultsTable:
         named = [] if self.version is None else self.header.grid.column(self.version, self.rows)
         return sorted({folded(each): each for each in set(named) - {""}}.values())
 
-    def only(self, questions: Sequence[int]) -> "ResultsTable":
+    def only(self, questions: Sequence[int]) -> ResultsTable:
         """With the questions at these positions."""
         if len(questions) == len(self.questions):
             return self
@@ -69,7 +69,7 @@ class ResultsTable:
         }
         return replace(self, questions=[self.questions[at] for at in questions], **parts)
 
-    def without(self, reasons: Mapping[int, str]) -> "ResultsTable":
+    def without(self, reasons: Mapping[int, str]) -> ResultsTable:
         """With the sittings of these rows set aside."""
         if not reasons:
             return self

@@ -61,7 +61,7 @@ def _times(texts: list[str], learners: Ints) -> Floats | None:
     return readings[0] if np.array_equal(one, other) else None
 
 
-def _readings(texts: list[str]) -> list["pd.Series[pd.Timestamp]"]:
+def _readings(texts: list[str]) -> list[pd.Series[pd.Timestamp]]:
     """With the month first, and with the day first, where either could be. None if some fail."""
     plain = pd.Series([_ZONE.sub("", text) for text in texts])
     year_first = plain.str.match(r"\d{4}").all()
@@ -78,7 +78,7 @@ def _spelt_out(text: str) -> str:
     return str(_DAY_ZERO + datetime.timedelta(int(days[1]))) if days else text
 
 
-def _days(table: ResultsTable, rows: Ints) -> list["pd.Series[Any]"]:
+def _days(table: ResultsTable, rows: Ints) -> list[pd.Series[Any]]:
     """The date of each of these rows that has one: one reading, or two that are as likely."""
     header = table.header
     for name in (each for each in headings.TIMES if each in header.names and each != "orderid"):

@@ -81,7 +81,7 @@ def _totals(table: ResultsTable, responses: Responses, columns: Sequence[int]) -
         values = numbers_in(grid, codes)
         rows = np.flatnonzero(~np.isnan(values) & responses.present)
         if len(np.unique(values[rows])) > 1:
-            out_of = table.total_out_of or np.fmax.reduce(Marks.of(grid, codes).out_of)
+            out_of = table.total_out_of or float(np.fmax.reduce(Marks.of(grid, codes).out_of))
             tolerance = rounding_of(grid, codes[rows])
             if table.rounds_marks and table.marks is not None:
                 tolerance *= 1 + len(table.questions)
@@ -136,8 +136,8 @@ class _Check:
             self._ours + self._others.sum(axis=1),
             shares @ np.nan_to_num(self._points, nan=1),
             shares.sum(axis=1),
-            (shares >= 1).sum(axis=1),
-            (shares > 0).sum(axis=1),
+            (shares >= 1).sum(axis=1, dtype=float),
+            (shares > 0).sum(axis=1, dtype=float),
             self._ours / np.maximum(answered, 1),
         )
         # Scaled, a few small whole numbers agree with anything.
@@ -184,13 +184,14 @@ class _Check:
         """Under each scale that the totals may be on."""
         full = self._earned[1]
         most = self.total.out_of
-        scales = [1, 100 / full.sum()] if np.isnan(most) else [most / full.sum(), 1]
-        slack = self.left_out.unmarked * full.max()
+        whole = float(full.sum())
+        scales = [1, 100 / whole] if np.isnan(most) else [most / whole, 1]
+        slack = self.left_out.unmarked * float(full.max())
         return [
             Shortfall(
                 self.total.rows,
                 self.total.values / scale - self._ours - self._others.sum(axis=1) * bool(slack),
-                min(self.total.tolerance / scale, 0.4 * full.min()),
+                min(self.total.tolerance / scale, 0.4 * float(full.min())),
                 slack,
                 full,
             )
@@ -228,7 +229,7 @@ class _Check:
         return Checked(self.responses, [] if is_proof else [note])
 
     def _are_few(self, agreeing: Bools) -> bool:
-        return len(agreeing) > 3 and (~agreeing).sum() <= max(1, FEW * len(agreeing))
+        return len(agreeing) > 3 and int((~agreeing).sum()) <= max(1, FEW * len(agreeing))
 
     def disagreement(self, responses: Responses) -> Checked:
         grid, wrong = self.table.header.grid, np.flatnonzero(~self.agreeing)

@@ -39,7 +39,7 @@ class SignIns:
     def named(self, name: str) -> SignIn | None:
         try:
             saved = json.loads((self.folder / name).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         return SignIn(name, saved["person"]) if time.time() < saved["until"] else None
 

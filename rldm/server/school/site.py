@@ -13,7 +13,7 @@ from rldm.server.school.sign_ins import SignIns
 from rldm.storage.library import Library
 from rldm.storage.publishing import Publisher
 
-Action = Literal[
+type Action = Literal[
     "signed in", "signed out", "was refused", "opened", "published", "shared", "downloaded",
     "deleted", "was removed",
 ]  # fmt: skip

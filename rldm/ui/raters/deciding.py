@@ -82,7 +82,7 @@ def _decide(proposals: dict[Unit, int]) -> None:
     course, decided = state.require_course(), {}
     assert course.ratings is not None
     for unit, proposal in proposals.items():
-        level, note = map(st.session_state.get, _keys(unit), (proposal, ""))
+        level, note = map(st.session_state.get, _keys(unit), (proposal, ""), strict=True)
         decided[unit] = Decision(level, note or "The proposal" * (level == proposal))
     state.update(replace(course, ratings=course.ratings.decided(decided)))
 

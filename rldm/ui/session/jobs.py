@@ -5,14 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import BoundedSemaphore, RLock
-from typing import TypeVar
 
 import streamlit as st
 
 from rldm.progress import Progress
 from rldm.server import internals
-
-Value = TypeVar("Value")
 
 PATIENCE = 0.4  # seconds before a bar appears
 REDRAW = 0.15
@@ -74,7 +71,7 @@ def working() -> Iterator[Progress]:
             bar.empty()
 
 
-def run(compute: Callable[..., Value], *arguments: object) -> Value:
+def run[Value](compute: Callable[..., Value], *arguments: object) -> Value:
     """`compute(*arguments)`, with a progress bar if it takes `progress`."""
     if "progress" not in inspect.signature(compute).parameters:
         return compute(*arguments)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -28,7 +28,6 @@ from rldm.storage.undo import Kept
 from rldm.ui import widgets
 from rldm.ui.session import jobs
 
-Value = TypeVar("Value")
 KEPT_ASIDE = 3
 ANSWERS, TAGGING = "Answers given", "Tag the questions"  # tabs of the Questions page
 
@@ -173,13 +172,13 @@ def names_hidden() -> bool:
     return bool(st.session_state.get("hide"))
 
 
-def remember(compute: Callable[..., Value], *arguments: object, **named: object) -> Value:
+def remember[Value](compute: Callable[..., Value], *arguments: object, **named: object) -> Value:
     """The result of this call, kept until `compute` is called with other arguments."""
     run = partial(jobs.run, partial(compute, *arguments, **named))
     return work().memory.recall(compute, (*arguments, *named, *named.values()), run)
 
 
-def on_request(
+def on_request[Value](
     label: str,
     compute: Callable[..., Value],
     *arguments: object,

@@ -24,7 +24,7 @@ def read_workbook(name: str, content: bytes) -> dict[str, Grid]:
             )
             for title, sheet in sheets.items()
         }
-    except (RldmError, KeyboardInterrupt, SystemExit):
+    except RldmError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
         raise RldmError(f"{name} cannot be opened as a workbook. {_ADVICE}") from error

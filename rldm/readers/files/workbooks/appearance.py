@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from rldm import limits
 from rldm.readers.files.grid import NO_VALUE
 
-Cell = tuple[int, int]  # a row and a column, from 0
-Rows = list[list[Any]]
+type Cell = tuple[int, int]  # a row and a column, from 0
+type Rows = list[list[Any]]
 
 
 class Merged(NamedTuple):

@@ -36,7 +36,7 @@ _OUT_OF = re.compile(
 _BRACKETED = re.compile(r"(.*\S)\s*[(\[]([\d.,]+)[)\]]")
 _ABOUT_LEARNERS = *headings.WHO, *headings.COUNTERS, *headings.ITEMS
 LEADING = 4  # columns, among which a name may stand where no bank says what is a question
-Knows = Callable[[Question], str | None]
+type Knows = Callable[[Question], str | None]
 
 
 def _question(heading: str, column: int) -> Question:
