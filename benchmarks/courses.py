@@ -15,7 +15,7 @@ from scipy.stats import spearmanr
 import rldm
 from benchmarks.common import table
 from benchmarks.verdicts import calls
-from rldm.analysis.teaching.growth import since
+from rldm.analysis.change.growth import since
 from rldm.engine.arrays import Floats
 from rldm.model.diagnosis import Diagnosis
 from rldm.simulation.courses import DIFFICULTY, Taught, Term, draw_abilities, draw_course
@@ -111,10 +111,13 @@ def standings(name: str, term: Term) -> Iterator[list[str]]:
 
 
 def change(name: str, term: Term) -> list[str]:
-    named, cohort, rose, right = [], [], [], []
+    named, cohort, rose, right, lines = [], [], [], [], []
     for number in range(2 * COURSES):
         taught = draw_course(term, [SEED, number, 1])
-        growth = since(view := diagnosed(taught).view)
+        result = diagnosed(taught)
+        growth = since(view := result.view)
+        levels = result.history.groupby(["learner", "concept"])["level"]
+        lines += list((levels.last() > levels.first()).dropna())
         changes = (growth.for_cohort(view.by_name, at) for at in range(term.concepts))
         cohort.append(any(each and each.direction != "unclear" for each in changes))
         named.append(growth.moves.any())
@@ -126,6 +129,7 @@ def change(name: str, term: Term) -> list[str]:
     return [
         name,
         *(f"{np.mean(each):.0%}" if each else "none" for each in (named, cohort, rose, right)),
+        f"{np.mean(lines):.1%}",
     ]
 
 
@@ -157,6 +161,13 @@ if __name__ == "__main__":
         ),
     }
     table(
-        ["truth", "anyone named", "class said to move", "two-level gains named", "names right"],
+        [
+            "truth",
+            "anyone named",
+            "class said to move",
+            "two-level gains named",
+            "names right",
+            "lines that rise",
+        ],
         (change(*each) for each in cases.items()),
     )

@@ -39,12 +39,20 @@ def _used(items: pd.DataFrame) -> pd.DataFrame:
     return items.loc[:, items.any()]
 
 
+def tagged_sets() -> dict[str, Test]:
+    return {name: test for name, test in real_sets().items() if "All" not in test[0]}
+
+
+def split(items: pd.DataFrame) -> list[pd.DataFrame]:
+    """Two banks: the items are sorted by their tags, and dealt alternately."""
+    dealt = items.sort_values(items.columns.tolist(), kind="stable")
+    return [_used(dealt.iloc[start::2]) for start in (0, 1)]
+
+
 def halves(items: pd.DataFrame, answers: pd.DataFrame) -> tuple[Calls, Calls]:
     """Each half's calls on the concepts and levels that both test."""
-    dealt = items.sort_values(items.columns.tolist(), kind="stable")
     first, second = (
-        calls(rldm.diagnose(_used(half), answers[half.index]).diagnosis)
-        for half in (dealt.iloc[::2], dealt.iloc[1::2])
+        calls(rldm.diagnose(half, answers[half.index]).diagnosis) for half in split(items)
     )
     both = first.index.intersection(second.index)
     return first.loc[both], second.loc[both]

@@ -74,6 +74,29 @@ def tags(tests: int = 40) -> list[list[str]]:
     return [[kind, f"{len(each):,}", f"{np.mean(each):.1%}"] for kind, each in found.items()]
 
 
+def two_off(name: str, setting: Setting, tests: int = 40) -> list[str]:
+    """Where the tag check sends tags that are two levels from the true ones."""
+    sent, sound = [], []
+    for number in range(tests):
+        world, rng = draw(setting, [SEED, number, 2]), np.random.default_rng([SEED, number, 3])
+        tagged, planted = world.required.copy(), dict[int, int]()
+        for row in rng.permutation(len(tagged)).tolist():
+            concept = int(rng.choice(np.flatnonzero(tagged[row])))
+            wrong = np.intersect1d(tagged[row, concept] + np.array([-2, 2]), setting.levels)
+            if len(wrong) and len(planted) < PLANTED:
+                tagged[row, concept], planted[row] = rng.choice(wrong), concept
+        diagnosis = rldm.diagnose(*frames(world._replace(required=tagged))).diagnosis
+        found = {diagnosis.bank.ids.index(each.item): each for each in tag_check(diagnosis)}
+        sound += [row in found for row in range(len(tagged)) if row not in planted]
+        for row, concept in planted.items():
+            now, true = int(tagged[row, concept]), int(world.required[row, concept])
+            is_about_it = row in found and found[row].concept == diagnosis.concepts[concept]
+            level = found[row].level if is_about_it else now
+            way = (level - now) * (true - now)
+            sent.append([way > 0, level == true, way < 0])
+    return [name, *(f"{each:.1%}" for each in (*np.mean(sent, axis=0), np.mean(sound)))]
+
+
 def keys(name: str, tests: Iterable[Test]) -> list[str]:
     """Each class is diagnosed as it is, and with one item's marks reversed."""
     cautioned, flagged, caught = [], [], []
@@ -174,6 +197,13 @@ def times() -> list[list[str]]:
 
 if __name__ == "__main__":
     table(["tags, 1,000 learners and 30 items", "count", "questioned"], tags())
+    banks = {
+        "30 items, half on two concepts": Setting(learners=1000, items=30),
+        "24 items on one concept each": Setting(1000, 24, levels=(1, 2, 3, 4), mixed=0),
+        "48 items on one concept each": Setting(1000, 48, levels=(1, 2, 3, 4), mixed=0),
+    }
+    headings = ["sent the right way", "to the true level", "the wrong way", "right tags questioned"]
+    table(["tags two levels off", *headings], (two_off(*each) for each in banks.items()))
     headings = ["wrong-key caution, test as it is", "a reversed key found", "items with any flag"]
     table(["classes of 28", *headings], (keys(*each) for each in key_cases().items()))
     table(["planner", "points"], planner())

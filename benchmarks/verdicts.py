@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.teaching.claims import ONE_SIDED, Verdict, verdicts
+from rldm.analysis.teaching.verdicts import Verdict, verdicts
 from rldm.engine.arrays import Bools
 from rldm.model.diagnosis import Diagnosis
 
+ONE_SIDED = 0.9
 type Calls = pd.DataFrame
 """By learner, concept and level: the `claim` at 90% and the grid's `verdict`, as 1, -1 or 0."""
 

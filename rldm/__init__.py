@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from rldm.sentences.bank import entangled as entangled
     from rldm.sentences.bank import outlook as outlook
     from rldm.sentences.bank import validity as validity
+    from rldm.sentences.fit import added_value as added_value
     from rldm.sentences.fit import model_fit as model_fit
     from rldm.sentences.items import flags as flags
     from rldm.sentences.items import tag_check as tag_check
@@ -51,7 +52,7 @@ _NAMES = {
     "result": "Result",
     "sentences.bank": "entangled outlook validity",
     "sentences.raters": "agreement disagreements",
-    "sentences.fit": "model_fit",
+    "sentences.fit": "added_value model_fit",
     "sentences.items": "flags tag_check",
     "simulation.study": "Protocol run_study",
 }

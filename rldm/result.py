@@ -11,10 +11,12 @@ import pandas as pd
 
 from rldm.analysis.adaptive.live_check import LENGTH, SURE, LiveCheck
 from rldm.analysis.adaptive.selection import ItemSelector
+from rldm.analysis.change.growth import since
+from rldm.analysis.change.lines import lines_of
 from rldm.analysis.fit.separability import COLUMNS, measure_separability
+from rldm.analysis.focus.findings import focus_table
 from rldm.analysis.groups.shares import GroupFigures
-from rldm.analysis.teaching.growth import since
-from rldm.analysis.teaching.level_table import levels_table
+from rldm.analysis.teaching.level_table import levels_table, verdicts_table
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats
 from rldm.engine.plan import GridPlan, Plan
@@ -23,7 +25,6 @@ from rldm.model import diagnosis
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
 from rldm.model.handouts import Audience, PageSize
-from rldm.model.history import history
 from rldm.model.text import digest
 from rldm.output import Origin, write_file, write_folder
 from rldm.progress import Progress, silent
@@ -83,10 +84,23 @@ class Result:
         return levels_table(self.diagnosis)
 
     @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """Whether each learner has reached each concept's target, with their marks on it."""
+        return verdicts_table(self.view)
+
+    @cached_property
+    def focus(self) -> pd.DataFrame:
+        """For each class, the chance that each concept is the weaker, and the one that is named."""
+        return focus_table(self.view)
+
+    @cached_property
     def history(self) -> pd.DataFrame:
-        """`levels` on each date. The date of a quiz that has none is NaT."""
-        dated = zip(history(self.diagnosis), self.view.occasions, strict=True)
-        parts = (levels_table(then).assign(date=each.date) for then, each in dated)
+        """`levels` on each date, which differ only across a sure move. Undated quizzes have NaT."""
+        lines = lines_of(self.view)
+        parts = (
+            levels_table(self.diagnosis, lines.on(at)).assign(date=occasion.date)
+            for at, occasion in enumerate(self.view.occasions)
+        )
         return pd.concat(parts, ignore_index=True).astype({"date": "datetime64[s]"})
 
     @cached_property
@@ -180,6 +194,8 @@ class Result:
         """The files of `rldm diagnose`, by name."""
         files = {
             "levels.csv": csv_bytes(self.levels),
+            "verdicts.csv": csv_bytes(self.verdicts),
+            "focus.csv": csv_bytes(self.focus),
             "items.csv": csv_bytes(self.items),
             "separability.csv": csv_bytes(self.separability),
             "summary.json": json_bytes(self.summary),

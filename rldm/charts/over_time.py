@@ -5,13 +5,12 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
+from rldm.analysis.change.lines import lines_of
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.charts.printed import FONTS, shortened
 from rldm.engine.arrays import Ints
 from rldm.memory import remembered
-from rldm.model.diagnosis import Diagnosis
-from rldm.model.history import history
 from rldm.sentences.course import occasion_name
 from rldm.sentences.learner import level_name
 
@@ -36,10 +35,14 @@ class Track(NamedTuple):
 
 
 @remembered
-def _ranges(diagnosis: Diagnosis) -> Ints:
+def _ranges(view: TeacherView) -> Ints:
     """(learners, concepts, occasions, 3): level, low and high, up to the hardest question."""
-    every = np.array([[each.floor, *each.interval] for each in history(diagnosis)], dtype=np.int8)
-    return np.minimum(every, diagnosis.hardest).transpose(2, 3, 0, 1)
+    diagnosis, lines, every = view.diagnosis, lines_of(view), []
+    for occasion in range(len(view.occasions)):
+        level, low, high, _ = lines.on(occasion)
+        floor = diagnosis.bands.floor_of[np.arange(len(view.concepts)), level]
+        every.append(np.array([np.where(level < 0, level, floor), low, high], dtype=np.int8))
+    return np.minimum(every, diagnosis.hardest.astype(np.int8)).transpose(2, 3, 0, 1)
 
 
 def tracks(view: TeacherView, learner: int) -> list[Track]:
@@ -53,7 +56,7 @@ def tracks(view: TeacherView, learner: int) -> list[Track]:
     top = max(diagnosis.required.max(), judged.max(initial=0))
     names = tuple(level_name(view.scale, level) for level in range(top + 1))
     for concept in np.flatnonzero(diagnosis.assessed[learner]).tolist():
-        ranges = _ranges(diagnosis)[learner, concept].tolist()
+        ranges = _ranges(view)[learner, concept].tolist()
         answered = diagnosis.answered_on[:, learner, concept].tolist()
         own = zip(times, ranges, answered, strict=True)
         points = tuple(

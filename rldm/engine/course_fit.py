@@ -1,6 +1,6 @@
-"""The fit of `standard` to a course: learners as of its last date, and at every earlier one."""
+"""The fit of `standard` to a course, with its learners as of the last date."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -42,31 +42,13 @@ class CourseFit(LadderFit):
         latest = self.schedule.latest((sample.right + sample.wrong > 0).T)
         return np.take_along_axis(super().held_out_mastery(learners), latest, axis=1)
 
-    @cached_property
-    def before_last(self) -> list[CourseFit]:
-        """The learners as they stood on each earlier occasion, in the light of all answers."""
-        if not len(earlier := np.arange(len(self.schedule.weeks) - 1)):
-            return []
-        found = _score(
-            self.as_asked, self.motion, self.schedule, self.patterns, self.bands, earlier
-        )
-        return [replace(self, scored=each, posterior=each.bands) for each in found]
-
 
 def _score(
-    ladder: Ladder,
-    motion: Motion,
-    schedule: Schedule,
-    patterns: Patterns,
-    bands: Bands,
-    occasions: Ints,
-) -> list[marginals.Marginals]:
-    """A concept that an occasion did not ask is read at its node before, and less surely."""
-    nodes, idle = schedule.node_at.T[occasions].ravel(), schedule.idle.T[occasions].ravel()
-    every = Bands(np.tile(bands.is_floor, (len(occasions), 1)), bands.top)
-    loglik, *parts = marginals.score(ladder, patterns, every, nodes=nodes, blur=motion.blur(idle))
-    runs = (np.hsplit(each, len(occasions)) for each in parts)
-    return [marginals.Marginals(loglik, *each) for each in zip(*runs, strict=True)]
+    ladder: Ladder, motion: Motion, schedule: Schedule, patterns: Patterns, bands: Bands
+) -> marginals.Marginals:
+    """A concept that the last date did not ask is read at its own last node, and less surely."""
+    blur = motion.blur(schedule.idle[:, -1])
+    return marginals.score(ladder, patterns, bands, nodes=schedule.node_at[:, -1], blur=blur)
 
 
 def fit_course(
@@ -96,8 +78,7 @@ def fit_course(
         if known is None:
             interval_draws, _ = prior.as_of_last(found.draws(INTERVAL_DRAWS, seed), False)
     progress(0.9, "Scoring learners")
-    last = np.array([len(schedule.weeks) - 1])
-    (scored,) = _score(unfolded(ladder, motion, schedule), motion, schedule, patterns, bands, last)
+    scored = _score(unfolded(ladder, motion, schedule), motion, schedule, patterns, bands)
     estimated = Estimated(ladder, estimation, interval_draws)
     return CourseFit.of(
         problem, (patterns, pattern_of), estimated, scored, known, schedule=schedule, motion=motion

@@ -83,7 +83,7 @@ class Askings:
 
 def score_course(course: Course) -> tuple[Scored, Askings]:
     """Each learner's latest answer to each item, and all their answers."""
-    bank, quizzes, roster = course.bank, course.require_quizzes(), course.roster
+    bank, quizzes, roster = course.bank_in_use, course.require_quizzes(), course.roster
     course.require_within_limits()
     tagged = bank.tagged_questions
     ready = {at: q for at, q in quizzes.items() if not tagged.isdisjoint(q.responses.questions)}

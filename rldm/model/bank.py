@@ -12,7 +12,7 @@ from rldm import limits
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.errors import RldmError
 from rldm.model.keys import Likeness, exact, likeness, split_list
-from rldm.model.scale import BLOOM, Scale
+from rldm.model.scale import BLOOM, SHOWN, Scale
 from rldm.model.text import digest, folded, repeated
 
 
@@ -203,6 +203,12 @@ class ItemBank:
             self.scale,
             self.about,
         )
+
+    def concepts_alone(self) -> ItemBank:
+        """As a plain Q-matrix, in which a question that awaits its level needs its concepts too."""
+        awaited = [np.isin(self.concepts, split_list(item.awaiting)) for item in self.items]
+        required = ((self.required > 0) | awaited).astype(self.required.dtype)
+        return replace(self, required=required, scale=SHOWN)
 
     def about_of(self, concept: str) -> About:
         return self.about.get(concept, About())

@@ -19,6 +19,8 @@ from rldm.model.ratings import Ratings
 from rldm.model.responses import Responses, Roster
 from rldm.model.text import bare, digest
 
+MOST_AWAITING = 0.2  # of the questions with a concept, that may be left out for want of a level
+
 
 @dataclass(frozen=True, eq=False)
 class Course:
@@ -80,6 +82,24 @@ class Course:
             at for at, own in enumerate(self.quizzes) if not tagged >= {*own.responses.questions}
         ]
 
+    @cached_property
+    def bank_in_use(self) -> ItemBank:
+        """As a diagnosis reads it: with concepts alone, while many questions await their levels.
+
+        A few in the latest quiz, which is still being tagged, are left out instead.
+        """
+        bank, quizzes = self.bank, self.counting.values()
+        if self.calibration and not self.calibration.bank.scale.is_binary:
+            return bank
+        uses = bank.concepts_by_question
+        asked = [{name for name in quiz.responses.questions if uses.get(name)} for quiz in quizzes]
+        every = set[str]().union(*asked)
+        are_many = len(every - bank.tagged_questions) > MOST_AWAITING * len(every)
+        loses_a_quiz = any(
+            names and names.isdisjoint(bank.tagged_questions) for names in asked[:-1]
+        )
+        return bank.concepts_alone() if are_many or loses_a_quiz else bank
+
     @property
     def _in_focus(self) -> range:
         return self.focus or range(len(self.quizzes))
@@ -128,7 +148,7 @@ class Course:
     def fit_key(self) -> str:
         """A fingerprint of all that the fit reads, and nothing else."""
         return digest(
-            self.bank.digest,
+            self.bank_in_use.digest,
             [(at, quiz.fit_key) for at, quiz in self.counting.items()],
             len(self.quizzes) > 1 and self.roster.ids,
             self.method,

@@ -18,6 +18,7 @@ from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
 from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, occasion_names
+from rldm.model.echoes import without_echoes
 from rldm.model.scale import SHOWN
 from rldm.model.scoring import Scored, mostly_right
 from rldm.model.timeline import Occasion
@@ -76,7 +77,7 @@ def diagnose_scored(
         required, answers.take(items, axis=1), bank.chance[items], bank.scale.top, graded
     )
     if method.model == "ladder" and (askings.repeats or len(askings.occasions) > 1):
-        problem = _over_time(problem, askings.graded(True), items, is_part)
+        problem = _over_time(problem, without_echoes(askings.graded(True)), items, is_part)
     found = (
         from_arrays(kept, problem, known)
         if kept

@@ -51,7 +51,6 @@ class Diagnosis:
     scored: Scored
     askings: Askings
     course: Course  # as it was when it was fitted
-    begun: Bools | bool = True  # on an earlier occasion: who had answered on each concept by then
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -144,7 +143,7 @@ class Diagnosis:
 
     @cached_property
     def assessed(self) -> Bools:
-        return np.asarray(self.answered_at.any(axis=2) & self.begun)
+        return np.asarray(self.answered_at.any(axis=2))
 
     @cached_property
     def hardest(self) -> Ints:
@@ -206,13 +205,18 @@ class Diagnosis:
         band = int(np.argmax((bands.concept == own) & (bands.floor == level)))
         return self.fit.share_variance(rows, band)
 
-    def _meeting(self, required: Ints) -> Floats:
-        """The rough probability of meeting needs outside the fit, concept by concept."""
-        at_least = levels.reached(self.bands.spread(self.on_floors))
+    def _meeting(self, required: Ints, rows: slice = slice(None)) -> Floats:
+        """The rough probability of meeting these needs, concept by concept."""
+        at_least = levels.reached(self.bands.spread(self.on_floors[rows]))
         met = np.ones((len(at_least), len(required)))
         for concept, needed in enumerate(required.T):
             met *= at_least[:, concept, needed]
         return met.clip(0, 1)
+
+    def rough_chances(self, learner: int) -> Floats:
+        """(items,) of a right answer from one learner, far more quickly than `predict` for all."""
+        (met,) = self._meeting(self.required, slice(learner, learner + 1))
+        return self.rates.guess + (self.rates.master - self.rates.guess) * met
 
     def predict(self) -> Floats:
         """The probability of a right answer, given all the learner's answers."""

@@ -2,12 +2,14 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from rldm.model.quiz import Quiz
 
 UNKNOWN_GAP = 8.0  # weeks, beside a quiz without a date
 SOON = datetime.timedelta(days=14)  # for a late sitting
+SAME_WEEK = datetime.timedelta(days=7)  # for classes that sit one paper on different days
 FEW = 4  # learners in a file, who are then taken for late sitters
 STALE = 3.0  # weeks, after which a concept is worth a check and a question worth asking again
 
@@ -24,17 +26,38 @@ def is_for_all(quiz: Quiz, learners: int) -> bool:
     return not quiz.follow_up and (sat > FEW or sat * FEW >= learners)
 
 
+def _is_next_sitting(quiz: Quiz, sittings: Sequence[Quiz]) -> bool:
+    """Whether other learners sat the paper of these earlier `sittings`, within the week."""
+    first, responses = sittings[0], quiz.responses
+    if not (quiz.date and first.date and quiz.date - first.date < SAME_WEEK):
+        return False
+    shared = set(responses.questions).intersection(first.responses.questions)
+    sat = _sitters(quiz)
+    again = sat.intersection(who for each in sittings for who in _sitters(each))
+    return 2 * len(shared) > len(responses.questions) and FEW * len(again) <= len(sat)
+
+
+def _sitters(quiz: Quiz) -> set[str]:
+    return set(compress(quiz.responses.roster.ids, quiz.responses.present))
+
+
 def timeline(quizzes: Mapping[int, Quiz], learners: int) -> tuple[list[Occasion], dict[int, int]]:
-    """The occasions, and each quiz's. One that is not for all belongs to the occasion before it."""
+    """The occasions, and each quiz's.
+
+    One that is not for all belongs to the occasion before it. So does another class's sitting.
+    """
     occasions: list[Occasion] = []
+    sittings: list[Quiz] = []
     occasion_of = {}
     for at, quiz in quizzes.items():
         if not occasions:
             occasions.append(Occasion(at, quiz.date, 0.0))
-        elif is_for_all(quiz, learners):
+        elif is_for_all(quiz, learners) and not _is_next_sitting(quiz, sittings):
             _, before, week = occasions[-1]
             if gap := (quiz.date - before).days / 7 if quiz.date and before else UNKNOWN_GAP:
                 occasions.append(Occasion(at, quiz.date, week + gap))
+                sittings = []
+        sittings.append(quiz)
         occasion_of[at] = len(occasions) - 1
     return occasions, occasion_of
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from rldm.analysis.answers.chosen import sittings
+from rldm.analysis.change.growth import Growth, since
 from rldm.analysis.items.flags import find_flags
 from rldm.analysis.teaching.check_again import misfits, open_cases, stale_concepts
-from rldm.analysis.teaching.growth import Growth, since
-from rldm.analysis.teaching.headlines import neediest_concept
+from rldm.analysis.teaching.headlines import first_plan
 from rldm.analysis.teaching.next_steps import groups, next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
@@ -25,6 +27,7 @@ from rldm.sentences.cohort import (
     group_title,
     headlines,
     misfit_sentence,
+    plan_reason,
 )
 from rldm.sentences.course import basis, occasion_name, shown_title
 from rldm.sentences.items import worded
@@ -88,6 +91,7 @@ class CohortReport(NamedTuple):
     cautions: list[str]
     grid: LevelGrid
     spread: list[Bar]
+    plan_reason: str
     groups: list[Section]
     misconceptions: list[Section]
     check: list[Section]
@@ -139,6 +143,21 @@ def grid(
         lines,
         say("group.star") * bool(view.judged[rows].any()),
     )
+
+
+def judged_within(view: TeacherView, shown: TeacherView, rows: Ints) -> str:
+    """The levels that the teacher set on single concepts, where `shown` has only their domains."""
+    cells = np.argwhere(view.judged[rows]) if shown is not view else ()
+    levels = [
+        say(
+            "group.star_on",
+            name=view.labels[rows[at]],
+            concept=view.concepts[concept],
+            level=view.scale.name(view.level[rows[at], concept]),
+        )
+        for at, concept in cells
+    ]
+    return say("group.stars_within", levels=listed(levels, MOST_NAMES)) if levels else ""
 
 
 def bar(view: TeacherView, rows: Ints, concept: int, label: str) -> Bar:
@@ -220,7 +239,7 @@ def change(growth: Growth, rows: Ints) -> Change:
         if found := growth.for_cohort(rows, at):
             lines.append(change_sentence(concept, found))
         else:
-            unknown[concept] = map(view.item, growth.to_ask_again(at))
+            unknown[concept] = map(view.item, growth.asked_twice.to_ask_again(at))
         if (moves := growth.named[rows, at]).any():
             ways = ("growth.rose", rows[moves > 0]), ("growth.fell", rows[moves < 0])
             said = [say(key, names=names_of(view, who)) for key, who in ways if len(who)]
@@ -258,15 +277,17 @@ def cohort_report(
     view: TeacherView, shown: TeacherView, rows: Ints, cohort: str = "", progress: Progress = silent
 ) -> CohortReport:
     """Levels are given as `shown` has them, which may be by domain."""
-    concepts = list(enumerate(shown.concepts))
+    concepts, plan = list(enumerate(shown.concepts)), first_plan(view, rows)
+    table = grid(shown, rows, progress=progress)
     return CohortReport(
         say("report.class_title"),
         " · ".join(filter(None, [shown_title(view), cohort, counted(len(rows), "learner")])),
         headlines(view, rows),
         cautions(view.diagnosis),
-        grid(shown, rows, progress=progress),
+        table._replace(key=judged_within(view, shown, rows) or table.key),
         [bar(shown, rows, at, concept) for at, concept in concepts],
-        [group_cards(view, rows, neediest_concept(view, rows))],
+        plan_reason(view, plan),
+        [group_cards(view, rows, plan.concept)],
         misconception_sections(view, rows),
         check_cards(shown, rows),
         hardest_lines(view.course, rows),

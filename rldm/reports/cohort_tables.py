@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.change.growth import Growth
 from rldm.analysis.teaching.next_steps import groups
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints

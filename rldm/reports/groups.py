@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rldm.analysis.change.growth import since
+from rldm.analysis.focus.findings import find_strongest, find_weakest
 from rldm.analysis.groups.fairness import Fairness
 from rldm.analysis.groups.groupings import CLASS, EVERYONE
 from rldm.analysis.groups.shares import GroupFigures, Shares
 from rldm.analysis.groups.suppression import FEWEST
 from rldm.analysis.teaching.by_domain import by_domain
-from rldm.analysis.teaching.growth import since
 from rldm.errors import RldmError
 from rldm.model.text import bare, folded
 from rldm.readers.headings import SCHOOLS
 from rldm.sentences import groups as said
-from rldm.sentences.cohort import change_sentence
+from rldm.sentences.cohort import change_sentence, standout_marks
 from rldm.sentences.course import shown_title
+from rldm.sentences.learner import described
 from rldm.words import counted, day, listed, say
 
 MOST_BARS = 14  # in each of the summary's charts
@@ -80,6 +82,34 @@ def _chart(title: str, bars: list[ShareBar], note: str = "") -> Chart:
     return Chart(title, bars, note.strip())
 
 
+def _parts_chart(title: str, figures: GroupFigures) -> Chart:
+    """In the bank's order, as their shares are no ranking."""
+    parts, note = figures.main_parts, say("summary.no_ranking") * (len(figures.main_parts) > 1)
+    if len(parts) > MOST_BARS:
+        note = f"{say('summary.most_asked', shown=MOST_BARS, count=len(parts))} {note}"
+        parts = sorted(sorted(parts, key=figures.questions_on, reverse=True)[:MOST_BARS])
+    return Chart(title, [bar for bar in part_bars(figures, parts) if bar.ends], note)
+
+
+def _standouts(figures: GroupFigures) -> list[str]:
+    """The weakest and the strongest domain or concept, where the marks show one."""
+    view = by_domain(figures.view)
+    if len(view.concepts) == 1:
+        return []
+    weakest = find_weakest(view, figures.rows, FEWEST).standout
+    found = {"weakest": weakest, "strongest": find_strongest(view, figures.rows, weakest, FEWEST)}
+    part = "concept" if view is figures.view else "domain"
+    return [say("summary.none_stands_out", part=part)] * (not weakest) + [
+        say(
+            f"summary.{kind}",
+            concept=described(view, view.concepts[standout.concept]),
+            marks=standout_marks(view, standout),
+        )
+        for kind, standout in found.items()
+        if standout
+    ]
+
+
 def _title(figures: GroupFigures) -> str:
     """A title starts as a file's name, which may be a learner's."""
     title = shown_title(figures.view)
@@ -127,7 +157,7 @@ def summary(figures: GroupFigures, fairness: Fairness) -> Summary:
     places = ([by for by in kept if bare(by) in SCHOOLS] or kept)[:1]
     has_domains = not figures.parts[figures.main_parts[0]].is_concept
     title = say("summary.domains" if has_domains else "summary.concepts")
-    charts = [_chart(title, part_bars(figures, figures.main_parts))]
+    charts = [_parts_chart(title, figures)]
     for by in places:
         title, note = say("summary.by", by=folded(by)), said.suppressed_sentence(figures.shares(by))
         charts.append(_chart(title, group_bars(figures.pooled(by), 0), note))
@@ -144,7 +174,11 @@ def summary(figures: GroupFigures, fairness: Fairness) -> Summary:
     return Summary(
         say("summary.title"),
         _title(figures),
-        [_who_sat(figures), say("summary.overall", share=part_bars(figures, [0])[0].share)],
+        [
+            _who_sat(figures),
+            say("summary.overall", share=part_bars(figures, [0])[0].share),
+            *_standouts(figures),
+        ],
         said.meaning(figures),
         charts,
         [(say(f"summary.{name}"), lines) for name, lines in lists.items() if lines],

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rldm.analysis.answers.chosen import sittings
-from rldm.analysis.teaching.growth import since
-from rldm.analysis.teaching.next_steps import priorities
+from rldm.analysis.change.growth import since
+from rldm.analysis.teaching.next_steps import priorities, to_work_on
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.charts import palette
 from rldm.charts.over_time import Track, tracks
@@ -26,6 +26,7 @@ from rldm.words import labels, listed, say
 from rldm.words.languages import spoken
 
 LISTED_UNANSWERED = 6  # at a level with more items than this, only the answered ones are listed
+LISTED_CONCEPTS = 6
 
 
 class AnswerLine(NamedTuple):
@@ -155,7 +156,7 @@ def _can(view: TeacherView, learner: int, concept: int, audience: Audience) -> s
     level = int(view.secure[at])
     if not level:
         return ""
-    flat = view.sure[at] or view.claims.at_least[at] == level
+    flat = view.sure[at] or (view.claims.at_least[at] == level and view.claims.repeated[at])
     return say(f"report.{'can' if flat else 'probably'}_{voice}", can=view.scale.level(level).can)
 
 
@@ -209,7 +210,8 @@ def next_steps(
 ) -> list[NextStep]:
     found, scale = [], view.scale
     first_for: dict[str, str] = {}  # by task
-    for concept, level, missed in priorities(view, learner):
+    chosen = priorities(view, learner)
+    for concept, level, missed in chosen:
         name, is_beyond = view.concepts[concept], level > len(scale.levels)
         usual = say("report.next_beyond") if is_beyond else scale.level(level).practise
         task = view.course.bank.tasks.get((name, level)) or usual
@@ -228,6 +230,9 @@ def next_steps(
                 lines,
             )
         )
+    if rest := sorted({*to_work_on(view, learner)} - {each.concept for each in chosen}):
+        names = [concept_name(view, view.concepts[concept]) for concept in rest]
+        found.append(NextStep(say("report.also"), [("", listed(names, LISTED_CONCEPTS))]))
     return found
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rldm.analysis.change.growth import Growth
 from rldm.analysis.fit.accuracy import expected_accuracy
 from rldm.analysis.fit.likelihood import fit_figures
 from rldm.analysis.fit.sharpness import has_width, sharpness
 from rldm.analysis.items.rates import item_rates
-from rldm.analysis.teaching.growth import Growth
 from rldm.engine.arrays import EMPTY
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis

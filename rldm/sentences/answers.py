@@ -26,6 +26,8 @@ def next_stage(course: Course) -> str:
         return say("stage.levels")
     if not (left := names - bank.tagged_questions):
         return ""
+    if course.bank_in_use is not bank:
+        return say("stage.concepts_meanwhile", count=len(left & with_concepts))
     return say("stage.awaiting" if left <= with_concepts else "stage.rest", count=len(left))
 
 

@@ -1,9 +1,10 @@
 """What is said of a cohort: its headlines, cautions, next steps and change."""
 
+from rldm.analysis.change.asked_twice import CohortChange
+from rldm.analysis.focus.findings import Standout
 from rldm.analysis.teaching.cautions import find_cautions
 from rldm.analysis.teaching.check_again import Misfit
-from rldm.analysis.teaching.growth import CohortChange
-from rldm.analysis.teaching.headlines import Headline, find_headlines
+from rldm.analysis.teaching.headlines import Headline, Loss, Plan, find_headlines
 from rldm.analysis.teaching.next_steps import Group
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
@@ -21,23 +22,47 @@ def headlines(view: TeacherView, rows: Ints) -> list[str]:
 
 
 def _headline(view: TeacherView, headline: Headline) -> str:
-    kind, concept, share, start, learners, concepts, level = headline
-    form = "_binary" * (kind in ("check", "strong") and view.scale.is_binary)
+    kind, concept, standout, share, start, learners, concepts, losses, cohort = headline
+    form = "_binary" * (kind == "check" and view.scale.is_binary)
     sentence = say(
         f"headline.{kind}{'_many' if len(learners) > TOO_MANY_TO_NAME else form}",
         concept=described(view, view.concepts[concept]),
-        target=target_name(view.scale, level or view.targets[concept]),
+        target=target_name(view.scale, view.targets[concept]),
+        marks=standout_marks(view, standout) if standout else "",
+        cohort=cohort,
         share=share.value,
         range=say("headline.range", low=share.low, high=share.high) if share.error else "",
         count=len(learners or concepts),
         concepts=listed([view.concepts[at] for at in concepts], FEW_NAMES),
         names=listed([view.labels[row] for row in learners], FEW_NAMES),
+        questions=listed([_loss(view, each) for each in losses]),
     )
     if start is None:
         return sentence
     return sentence + say(
         "headline.start", level=view.scale.name(start.level), count=len(start.learners)
     )
+
+
+def standout_marks(view: TeacherView, standout: Standout) -> str:
+    """The marks that set a concept apart."""
+    is_plain = standout.beside == "concepts" and view.scale.is_binary
+    return say(f"standout.{standout.beside}{'_binary' * is_plain}", **standout._asdict())
+
+
+def _loss(view: TeacherView, loss: Loss) -> str:
+    question, share = view.item(loss.item).question, loss.marks / loss.full
+    if loss.full == 1:
+        return say("standout.lost_one", question=question, share=share)
+    return say("standout.lost_marks", question=question, marks=loss.marks, full=loss.full)
+
+
+def plan_reason(view: TeacherView, plan: Plan) -> str:
+    """Empty where the headlines have named the concept."""
+    if plan.question is None:
+        return ""
+    question = view.item(plan.question).question
+    return say("standout.plan", concept=view.concepts[plan.concept], question=question)
 
 
 def cautions(diagnosis: Diagnosis) -> list[str]:

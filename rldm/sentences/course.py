@@ -37,17 +37,18 @@ def scope(view: TeacherView) -> str:
         return ""
     if not earlier:
         return say("course.alone", quiz=quiz_name(course, last, view.hide_names))
-    date = view.occasions[-1].date
+    date = course.quizzes[last].date or view.occasions[-1].date
     return say("course.as_of", date=day(date)) if date else ""
 
 
 def basis(view: TeacherView, learner: int | None = None) -> str:
     """What a report rests on."""
-    if len(view.occasions) == 1:
-        return say("report.one_day")
     askings = view.diagnosis.evidence
     answered = askings.answers[slice(None) if learner is None else [learner]] >= 0
-    quizzes = counted(len(set(askings.quiz[answered.any(axis=0)])), "quiz")
+    sat = set(askings.quiz[answered.any(axis=0)].tolist())
+    if len(view.occasions) == 1 and len(sat) <= 1:
+        return say("report.one_day")
+    quizzes = counted(len(sat), "quiz")
     if learner is None:
         return say("report.class_basis", quizzes=quizzes)
     return say("report.basis", answers=counted(int(answered.sum()), "answer"), quizzes=quizzes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from rldm.analysis.fit.added_value import MOST_ADDED, measure_added_value
 from rldm.analysis.fit.comparison import Comparison, compare_methods
 from rldm.analysis.fit.model_fit import ModelFit, measure_fit
 from rldm.analysis.fit.separability import COLUMNS, measure_separability
@@ -73,6 +74,21 @@ def separability(diagnosis: Diagnosis) -> pd.DataFrame:
 
     rows = table[["finding", "upper", "clear", "beside"]].itertuples(index=False)
     return table[COLUMNS].assign(verdict=[verdict(*row) for row in rows])
+
+
+def added_value(diagnosis: Diagnosis) -> pd.DataFrame:
+    """Whether each concept's score says more of it than the total does, with a plain `verdict`."""
+
+    def verdict(finding: str, more_questions: float) -> str:
+        if finding in ("more", "too_few") or more_questions == 0:
+            return say(f"added.{finding}")
+        needs = "added.too_many" if pd.isna(more_questions) else "added.needs"
+        count = MOST_ADDED if pd.isna(more_questions) else int(more_questions)
+        return f"{say(f'added.{finding}')} {say(needs, count=count)}"
+
+    table = measure_added_value(diagnosis)
+    rows = table[["finding", "more_questions"]].itertuples(index=False)
+    return table.drop(columns="finding").assign(verdict=[verdict(*row) for row in rows])
 
 
 def compare(course: Course, progress: Progress = silent) -> WordedComparison:

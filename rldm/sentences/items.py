@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rldm.analysis.items.flags import Flag, find_flags
+import numpy as np
+
+from rldm.analysis.items.flags import HIGH, Flag, find_flags
 from rldm.analysis.items.tag_check import Suggestion, suggest_tags
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
@@ -42,6 +44,16 @@ def _evidence(flag: Flag) -> str:
         return say(f"evidence.{flag.fault}", answered=everyone.answered)
     parts = (say(f"evidence.{who}", **each._asdict()) for who, each in flag.successes.items())
     return say("evidence.by_others", parts=say("evidence.joint").join(parts))
+
+
+def no_fault_sentence(diagnosis: Diagnosis) -> str:
+    """Where nothing is flagged. It owns up to the highest slip or guess that the chart shows."""
+    rates = np.nan_to_num([diagnosis.rates.slip, diagnosis.rates.guess])
+    kind, item = np.unravel_index(rates.argmax(), rates.shape)
+    if rates.max() <= HIGH:
+        return say("evidence.no_fault")
+    key = "evidence.highest_guess" if kind else "evidence.highest_slip"
+    return say(key, item=diagnosis.bank.ids[item], rate=rates.max())
 
 
 def tag_check(diagnosis: Diagnosis, progress: Progress = silent) -> list[WordedSuggestion]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rldm.analysis.teaching.claims import SURE, Verdict
-from rldm.analysis.teaching.growth import Growth
+from rldm.analysis.change.growth import Growth
 from rldm.analysis.teaching.next_steps import next_levels
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.model.diagnosis import NOT_ASSESSED
 from rldm.model.scale import Scale
 from rldm.sentences.course import occasion_name
@@ -50,7 +50,7 @@ def level_word(view: TeacherView, learner: int, concept: int) -> str:
     name = band_name(view, concept, level)
     if not level:
         return name if is_exact else say("claim.open")
-    if view.diagnosis.reached[learner, concept, level] < SURE:
+    if level > view.claims.at_least[at]:
         return say("claim.probably", level=name)
     is_top = level == len(view.scale.levels)
     return (
@@ -60,12 +60,15 @@ def level_word(view: TeacherView, learner: int, concept: int) -> str:
     )
 
 
+def marks_words(won: float, out_of: float) -> str:
+    """As on a script: "11/21"."""
+    return f"{won:g}/{out_of:g}"
+
+
 def tally(view: TeacherView, learner: int, concept: int) -> str:
-    """ "5/7"; empty without an answer."""
-    won, answered = (
-        each[learner, concept].sum() for each in (view.diagnosis.won_at, view.diagnosis.answered_at)
-    )
-    return f"{round(won, 1):g}/{answered}" if answered else ""
+    """The learner's marks on the concept; empty without an answer."""
+    won, out_of = (each[learner, concept] for each in view.marks)
+    return marks_words(won, out_of) if out_of else ""
 
 
 def verdict_word(view: TeacherView, learner: int, concept: int) -> str:
@@ -96,9 +99,14 @@ def time_sentences(growth: Growth, learner: int, concept: int) -> list[str]:
     """A sure move, and the age of old evidence."""
     view, at, lines = growth.view, (learner, concept), []
     if move := growth.named[at]:
-        key = ("growth.up" if move > 0 else "growth.down") + "_binary" * view.scale.is_binary
+        before, after = growth.runs(learner, concept)
         lines.append(
-            say(key, level=view.scale.name(abs(move)), when=occasion_name(view, growth.since))
+            say(
+                "growth.up" if move > 0 else "growth.down",
+                when=occasion_name(view, before.last),
+                before=marks_words(before.marks, before.out_of),
+                after=marks_words(after.marks, after.out_of),
+            )
         )
     if view.stale[at]:
         lines.append(

@@ -1,5 +1,6 @@
 """The Try it page: one invented learner on a short quiz."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.engine.models.ladder import Ladder
 from rldm.model.assumed import assumed
 from rldm.model.bank import ItemBank
 from rldm.model.calibration import Calibration
@@ -18,13 +20,14 @@ from rldm.sentences.learner import level_sentence
 from rldm.ui import widgets
 
 APPLY = 3
+BEHIND = 0.7  # standard deviations, which puts the middle of the class at Remember
 RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 
 def settings() -> Calibration:
     slider: dict[str, Any] = {"format": "%d%%", "width": 240, "persist_state": "session"}
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 12, key="try slip", **slider)
+        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 15, key="try slip", **slider)
         guess = st.slider(
             "Guess: does not, but gets it right", 1, 50, 15, key="try guess", **slider
         )
@@ -34,7 +37,16 @@ def settings() -> Calibration:
     )
     bank = short_quiz()
     bank = bank.only(bank.required.max(axis=1) != APPLY) if without_apply else bank
-    return assumed(bank, slip / 100, guess / 100, width)
+    return invented_class(bank, slip / 100, guess / 100, width)
+
+
+def invented_class(bank: ItemBank, slip: float, guess: float, width: float) -> Calibration:
+    """One of beginners. Noisy answers draw a level towards the class's, which must not lift it."""
+    usual = assumed(bank, slip, guess, width)
+    ladder = usual.parameters
+    assert isinstance(ladder, Ladder)
+    harder = replace(ladder, position=ladder.position + BEHIND, threshold=ladder.threshold + BEHIND)
+    return replace(usual, parameters=harder)
 
 
 def answers(bank: ItemBank) -> list[bool]:

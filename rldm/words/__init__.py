@@ -32,7 +32,7 @@ def labels() -> dict[str, str]:
     """The headings and keys that the templates of a learner's report print."""
     names = (
         "comment guide_title key_judged key_level key_range key_untested over_time over_time_key "
-        "priorities radar right_answers"
+        "priorities radar marks"
     )
     return {name: say(f"report.{name}") for name in names.split()}
 

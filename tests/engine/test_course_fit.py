@@ -24,10 +24,12 @@ def test_an_absent_learner_keeps_a_picture_that_grows_less_sure():
     items, quizzes = as_files(draw_course(Term(questions=24, absent=0), 2))
     for date in list(quizzes)[2:]:
         quizzes[date] = quizzes[date].iloc[8:]
-    history = rldm.diagnose(items, quizzes).history.query("learner < 'L00008'")
-    assert history["level"].notna().all()
-    spread = (history["high"] - history["low"]).groupby(history["date"]).mean()
-    assert spread.iloc[1] < spread.iloc[-1]
+    then, now = (
+        rldm.diagnose(items, dict([*quizzes.items()][:weeks])).levels.query("learner < 'L00008'")
+        for weeks in (2, 6)
+    )
+    assert now["level"].notna().all()
+    assert (then["high"] - then["low"]).mean() < (now["high"] - now["low"]).mean()
 
 
 def test_nothing_is_said_of_a_date_before_a_learners_first_answer():

@@ -73,7 +73,7 @@ def test_reports_roll_up_unless_asked_and_keep_a_teachers_level(view):
     judged, rows = TeacherView(course, view.diagnosis), np.array([0])
     (page,) = pdf_pages(ReportWriter(judged).learners_pdf(rows))
     assert "D1 (C07) Analyze (teacher" in page
-    assert page.count("(C") < 9
+    assert page.split("What to work on next")[0].count("(C") == 2
     every = ReportWriter.of(judged, every_concept=True).learners_html(rows).decode()
     assert all(f"(C{concept:02})" in every for concept in range(25))
 

@@ -12,6 +12,7 @@ from benchmarks.common import data_set
 from benchmarks.verdicts import calls
 from rldm.analysis.teaching.next_steps import next_levels
 from rldm.sentences.cohort import headlines
+from rldm.sentences.learner import level_sentence
 from tests.support import SHARED, bank, needs_shared, probabilities, simulated, text, view_of
 
 
@@ -43,7 +44,9 @@ def test_one_right_answer_is_never_a_sure_level():
     lone = (view.diagnosis.right_at.sum(axis=2) == 1) & (view.level > 0)
     likely = np.take_along_axis(view.diagnosis.reached, view.level[..., None], axis=2)[..., 0] > 0.9
     assert (lone & likely).any()
-    assert not (view.sure | (view.claims.at_least > 0))[lone].any()
+    said = {level_sentence(view, *cell) for cell in np.argwhere(lone).tolist()}
+    assert not view.sure[lone].any()
+    assert not any(sentence.startswith("At least") for sentence in said)
 
 
 @pytest.mark.parametrize(("items", "options"), [(4, 2), (8, 2), (8, 4), (24, 2), (80, 4)])
@@ -147,7 +150,7 @@ class TestOnSharedData:
 
     def test_a_class_that_averages_43_percent_has_something_to_reteach(self):
         view = view_of(*unsteady("noreteach"))
-        assert any(line.startswith("Reteach") for line in headlines(view, view.by_name))
+        assert headlines(view, view.by_name)[1].endswith("so start with those questions.")
 
     @pytest.mark.parametrize("name", ["ecpe", "timss11_aut"])
     def test_halves_of_a_real_test_agree(self, name):

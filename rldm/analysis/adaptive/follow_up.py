@@ -3,8 +3,8 @@
 import numpy as np
 
 from rldm.analysis.adaptive.selection import ItemSelector
-from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.engine.arrays import Ints
 from rldm.model.bank import Item
 

@@ -66,7 +66,7 @@ class ItemSelector:
     @classmethod
     def after(cls, course: Course, diagnosis: Diagnosis) -> ItemSelector:
         """With what a course's calibration, or else its fit, says of the bank."""
-        return _after(diagnosis, course.bank, course.left_out, course.calibration)
+        return _after(diagnosis, course.bank_in_use, course.left_out, course.calibration)
 
     @property
     def bank(self) -> ItemBank:

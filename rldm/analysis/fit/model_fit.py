@@ -12,7 +12,7 @@ from rldm.engine.models.ladder import Ladder, draw_standing
 from rldm.errors import RldmError
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
-from rldm.model.history import pooled
+from rldm.model.rediagnosing import pooled
 from rldm.simulation import worlds
 
 PROFILES = 20_000  # drawn from the fitted population

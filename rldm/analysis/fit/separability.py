@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rldm.analysis.bank.coverage import NOT_TESTED, gate
-from rldm.analysis.teaching.claims import SURE
+from rldm.analysis.teaching.verdicts import SURE
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
 

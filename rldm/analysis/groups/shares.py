@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
+from rldm.analysis.change.asked_twice import AskedTwice
 from rldm.analysis.groups.groupings import EVERYONE, Grouping, groupings
 from rldm.analysis.groups.many_tests import benjamini_hochberg
 from rldm.analysis.groups.suppression import FEWEST, shown
@@ -17,7 +18,7 @@ from rldm.engine.inference.regression import Target, regress, targets_of
 from rldm.engine.ladder_fit import LadderFit
 from rldm.engine.levels import Z
 from rldm.model.diagnosis import Diagnosis
-from rldm.model.history import under_standard
+from rldm.model.rediagnosing import under_standard
 from rldm.progress import Progress, silent
 
 FALSE_GAPS = 0.05
@@ -111,6 +112,10 @@ class GroupFigures:
         domains = [at for at, part in enumerate(self.parts) if part.name and not part.is_concept]
         return domains or list(range(1, len(self.parts)))
 
+    def questions_on(self, part: int) -> int:
+        concepts = [self._concepts[at] for at in self.parts[part].concepts]
+        return int(self.diagnosis.required[:, concepts].any(axis=1).sum())
+
     @cached_property
     def _known(self) -> dict[tuple[str, int | None], Shares]:
         return {}
@@ -143,11 +148,25 @@ class GroupFigures:
             self._known[by, None] = self._shares(by, self._latest, -1, hidden)
         return self._known[by, None]
 
-    def over_time(self, by: str, occasions: list[int]) -> list[Shares]:
+    def over_time(self, by: str, occasions: list[int], part: int) -> Interval:
+        """(occasions, groups) shares. They are today's, unless the group surely moved that way."""
         if lacking := [at for at in occasions if (by, at) not in self._known]:
             for at, targets in zip(lacking, self._targets(lacking), strict=True):
                 self._known[by, at] = self._shares(by, targets, at)
-        return [self._known[by, at] for at in occasions]
+        dated = np.array([self._known[by, at].reached for at in occasions])[..., part]
+        twice, grouping = AskedTwice(self.diagnosis), self.groupings[by]
+        concepts = [self._concepts[at] for at in self.parts[part].concepts]
+        answered = self.diagnosis.answered_on[:, :, concepts].any(axis=2)
+        for group, line in enumerate(dated.transpose(2, 0, 1)):
+            rows = self.rows[grouping.group == group]
+            change, sat = twice.change(rows, concepts), answered[:, rows].any(axis=1).cumsum()
+            sign = change.sign if change else 0
+            for at in reversed(range(len(occasions) - 1)):
+                step = line[at + 1, 0] - line[at, 0]
+                is_shown = sign * step > 0 and sat[occasions[at + 1]] > sat[occasions[at]]
+                if not (is_shown or np.isnan(step)):
+                    line[at] = line[at + 1]
+        return Interval(*dated.swapaxes(0, 1))
 
     def _shares(
         self, by: str, targets: list[Target], occasion: int, pool: Bools | None = None

@@ -14,6 +14,7 @@ from rldm.engine.arrays import Floats
 from rldm.engine.records import Rates
 from rldm.memory import remembered
 from rldm.model.diagnosis import Diagnosis
+from rldm.model.rediagnosing import without_follow_ups
 
 HIGH = 0.4  # for a slip or a guess
 ABOVE_CHANCE = 0.2  # for a guess, where the options are known
@@ -75,20 +76,28 @@ class _Bars(NamedTuple):
 
 
 def _bars(diagnosis: Diagnosis, typical: Rates) -> _Bars:
-    """The other methods know nothing of what is usual on a test, so theirs are the fixed ones."""
+    """What a fault must surely pass. The other methods know nothing of what is usual on a test.
+
+    A rate that was fitted beyond its fixed bar need only be surely unusual.
+    """
     guess = np.fmax(HIGH, diagnosis.bank.chance[diagnosis.fit_items] + ABOVE_CHANCE)
     fixed = _Bars(guess, np.full_like(guess, HIGH), np.full_like(guess, POOR_GAP))
     if not has_width(diagnosis):
         return fixed
+    fitted = diagnosis.fit.rates()
     return _Bars(
-        np.maximum(fixed.guess, np.quantile(typical.guess, UNUSUAL, axis=1)),
-        np.maximum(fixed.slip, np.quantile(typical.slip, UNUSUAL, axis=1)),
+        np.maximum(guess * (fitted.guess <= guess), np.quantile(typical.guess, UNUSUAL, axis=1)),
+        np.maximum(HIGH * (fitted.slip <= HIGH), np.quantile(typical.slip, UNUSUAL, axis=1)),
         np.minimum(fixed.gap, np.quantile(typical.master - typical.guess, 1 - UNUSUAL, axis=1)),
     )
 
 
-@remembered
 def find_flags(diagnosis: Diagnosis) -> list[Flag]:
+    return _flags(without_follow_ups(diagnosis))
+
+
+@remembered
+def _flags(diagnosis: Diagnosis) -> list[Flag]:
     evidence, typical = ItemEvidence.of(diagnosis), diagnosis.fit.typical_rates()
     loglik = evidence.log_likelihood()
     needed = max(FEWEST_KEY_ODDS, KEY_ODDS_AN_ITEM * len(loglik))

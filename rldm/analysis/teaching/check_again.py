@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.engine import cores
 from rldm.engine.arrays import Ints
 from rldm.memory import remembered

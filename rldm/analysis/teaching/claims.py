@@ -1,4 +1,4 @@
-"""What may be said of each learner on each concept. A learner's own answers come first."""
+"""What may be said of a learner's level on a concept. It never goes beyond their verdicts."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rldm.analysis.teaching.verdicts import SURE, settled
+from rldm.engine import levels
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS, Bands
 from rldm.model.diagnosis import Diagnosis
 
-SURE = 0.8
-ONE_SIDED = 0.9
 NONE = len(LEVELS)  # no tested level lies above
 
 
@@ -21,13 +21,6 @@ class Kind(IntEnum):
     BETWEEN = 2  # two neighbouring bands
     BOUNDED = 3  # one side of some level
     UNCLEAR = 4
-
-
-class Verdict(IntEnum):
-    NOT_ASSESSED = 0
-    REACHED = 1
-    NOT_YET = 2
-    CHECK = 3
 
 
 class Claim(NamedTuple):
@@ -42,31 +35,6 @@ def next_tested(bands: Bands) -> Ints:
     return np.where(above > bands.top, NONE, above)
 
 
-def backed_by(right_at: Ints, wrong_at: Ints) -> tuple[Bools, Bools]:
-    """For each level: whether a right answer is at or above it, and a wrong one at or below."""
-    right = np.flip(np.logical_or.accumulate(np.flip(right_at > 0, 2), axis=2), 2)
-    right[:, :, 0] = True
-    return right, np.logical_or.accumulate(wrong_at > 0, axis=2)
-
-
-def backed(diagnosis: Diagnosis) -> tuple[Bools, Bools]:
-    """(learners, concepts, 7): whether answers and level both back each level, and its denial."""
-    right, wrong = backed_by(diagnosis.right_at, diagnosis.wrong_at)
-    within = np.maximum(diagnosis.level, 0)[:, :, None] >= LEVELS
-    return right & within, wrong & ~within
-
-
-def verdicts(diagnosis: Diagnosis, targets: Ints) -> Ints:
-    """(learners, concepts) verdicts on a tested level of each concept."""
-    at = slice(None), np.arange(len(targets)), targets
-    reached, (right, wrong) = diagnosis.reached[at], backed(diagnosis)
-    return np.select(
-        [~diagnosis.assessed, (reached >= SURE) & right[at], (reached <= 1 - SURE) & wrong[at]],
-        [Verdict.NOT_ASSESSED, Verdict.REACHED, Verdict.NOT_YET],
-        Verdict.CHECK,
-    )
-
-
 @dataclass(frozen=True, eq=False)
 class Claims:
     """(learners, concepts) arrays."""
@@ -74,47 +42,46 @@ class Claims:
     diagnosis: Diagnosis
     kind: Ints
     other: Ints  # the second band's floor, where the kind is BETWEEN
-    at_least: Ints  # the highest level surely reached
-    not_shown: Ints  # the lowest level surely not reached, or NONE
+    at_least: Ints  # the highest level with the verdict "reached"
+    not_shown: Ints  # the lowest with "not yet", or NONE
+    repeated: Bools  # whether there are two right answers, as one may be luck
 
     @classmethod
     def of(cls, diagnosis: Diagnosis) -> Claims:
         bands, level = diagnosis.bands, np.maximum(diagnosis.floor, 0)
         concepts, following = np.arange(len(diagnosis.concepts)), next_tested(bands)
-        right, wrong = backed(diagnosis)
+        reached, not_yet = settled(diagnosis)
+        at_least, not_shown = levels.highest(reached), np.where(not_yet, LEVELS, NONE).min(axis=2)
 
-        def pick(table: Floats | Bools, at: Ints, beyond: float) -> Floats:
+        def pick(table: Floats, at: Ints) -> Floats:
             inside = np.take_along_axis(table, at.clip(0, NONE - 1)[:, :, None], axis=2)[:, :, 0]
-            return np.where((at < 0) | (at >= NONE), beyond, inside)
+            return np.where((at < 0) | (at >= NONE), 0, inside)
+
+        def next_up(floor: Ints) -> Ints:
+            return np.where(floor < diagnosis.hardest, following[concepts, floor], NONE)
 
         # Levels above a learner's own hardest question are one band for them, whatever others sat.
         hardest = diagnosis.hardest[:, :, None]
         on_floors = np.where(
             hardest == LEVELS, diagnosis.reached, diagnosis.on_floors * (hardest > LEVELS)
         )
-        above = np.where(level < diagnosis.hardest, following[concepts, level], NONE)
-        below = np.where(level > 0, bands.floor_of[concepts, level - 1], -1)
-        own, up, down = (pick(on_floors, at, 0) for at in (level, above, below))
-        supported = (pick(right, level, 1) > 0) & (pick(wrong, above, 1) > 0)
-        repeated = diagnosis.right_at.sum(axis=2) > 1  # one right answer may be luck
-        other = np.where(up > down, above, below)
-        second = np.maximum(up, down)
-        tested = bands.is_floor & (LEVELS > 0)
-        at_least = (LEVELS * (tested & right & (diagnosis.reached >= ONE_SIDED))).max(axis=2)
-        at_least *= repeated
-        denied = tested & wrong & (diagnosis.reached <= 1 - ONE_SIDED)
-        not_shown = np.where(denied, LEVELS, NONE).min(axis=2)
+        # The verdicts leave open the bands from `at_least` up to `not_shown`.
+        is_one_band = next_up(at_least) >= not_shown
+        is_two_bands = ~is_one_band & (next_up(next_up(at_least).clip(0, NONE - 1)) >= not_shown)
+        other = np.where(level == at_least, next_up(level), at_least)
+        likeliest, second = pick(on_floors, level), pick(on_floors, other)
+        repeated = diagnosis.right_at.sum(axis=2) > 1
         kind = np.select(
             [
                 ~diagnosis.assessed,
-                supported & (own >= SURE) & (repeated | (level == 0)),
-                supported & (own + second >= SURE) & (own >= second),
+                is_one_band & (likeliest >= SURE) & (repeated | (level == 0)),
+                is_two_bands & (likeliest >= second) & (level <= next_up(at_least)),
                 (at_least > 0) | (not_shown < NONE),
             ],
             [Kind.NOT_ASSESSED, Kind.SURE, Kind.BETWEEN, Kind.BOUNDED],
             Kind.UNCLEAR,
         )
-        return cls(diagnosis, kind, other, at_least, not_shown)
+        return cls(diagnosis, kind, other, at_least, not_shown, repeated)
 
     def claim(self, learner: int, concept: int) -> Claim | None:
         """None where the learner answered nothing on the concept."""
@@ -124,12 +91,14 @@ class Claims:
             return None
         if kind == Kind.SURE:
             return self._sure(concept, level, diagnosis.hardest[at])
-        if kind == Kind.BETWEEN and diagnosis.bank.scale.is_binary:
+        if kind != Kind.UNCLEAR and diagnosis.bank.scale.is_binary:
             return Claim("between_shown" if level else "between_unshown")
         if kind == Kind.BETWEEN:
             form = "between_low" if level == 0 else "between" if self.other[at] else "between_high"
             return Claim(form, level, self.other[at])
         low, high = self.at_least[at], self.not_shown[at]
+        if low and not self.repeated[at]:
+            return Claim("at_least_probably", low)
         if low and high < NONE:
             return Claim("within", low, high)
         if low:

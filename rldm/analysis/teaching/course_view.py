@@ -50,6 +50,14 @@ class Named:
         return {cohort_label(cohort): rows[np.argsort(rank[rows])] for cohort, rows in found}
 
     @cached_property
+    def cohort_of(self) -> Ints:
+        """(learners,) each one's class, as a position among `cohorts`."""
+        position = np.empty(len(self.labels), dtype=np.intp)
+        for at, rows in enumerate(self.cohorts.values()):
+            position[rows] = at
+        return position
+
+    @cached_property
     def by_cohort(self) -> Ints:
         """Every learner's row, class by class."""
         return np.concatenate(list(self.cohorts.values()))

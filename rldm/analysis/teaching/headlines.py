@@ -5,23 +5,38 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rldm.analysis.answers.scripts import scripts_of
+from rldm.analysis.focus.findings import Standout, classes_behind, find_focus, find_strongest
 from rldm.analysis.teaching.check_again import stale_concepts
-from rldm.analysis.teaching.claims import SURE, Verdict
 from rldm.analysis.teaching.next_steps import SMALLEST_GROUP, Group, groups
 from rldm.analysis.teaching.share import Share
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.teaching.verdicts import SURE, Verdict
 from rldm.engine.arrays import Ints
 
 MOST = 2 / 3  # at the target, past which one or two learners behind call for no reteaching
-APART = 0.1  # of two shares, for one concept to be called the stronger
+MOST_QUESTIONS = 3
+MOST_CLASSES = 3
+
+
+class Loss(NamedTuple):
+    """A question on which a class lost marks."""
+
+    item: int
+    marks: float  # won, on average
+    full: float
 
 
 class Headline(NamedTuple):
     kind: Literal[
-        "strong",
-        "only",
         "reteach",
+        "behind",
+        "class_behind",
+        "strong",
+        "lost",
+        "none_stands_out",
         "no_reteach",
+        "only",
         "check",
         "no_check",
         "absent",
@@ -29,15 +44,17 @@ class Headline(NamedTuple):
         "away",
     ]
     concept: int = 0
+    standout: Standout | None = None
     share: Share = Share(0)  # at the concept's target
     start: Group | None = None  # with whom to start reteaching
     learners: Sequence[int] = ()
     concepts: Sequence[int] = ()
-    level: int = 0  # where it is not the target
+    losses: Sequence[Loss] = ()
+    cohort: str = ""
 
 
 def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
-    found = [*_targets(view, rows), _to_check(view, rows)] if view.known[rows].any() else []
+    found = [*_to_teach(view, rows), _to_check(view, rows)] if view.known[rows].any() else []
     absent = rows[~view.diagnosis.present[rows] & ~view.known[rows].any(axis=1)]
     stale, away = list(stale_concepts(view, rows)), _away(view, rows)
     found += [Headline("stale", concepts=stale)] * bool(stale)
@@ -46,33 +63,82 @@ def find_headlines(view: TeacherView, rows: Ints) -> list[Headline]:
 
 
 def _away(view: TeacherView, rows: Ints) -> Ints:
-    """Those with earlier answers who missed the last quiz."""
-    return rows[view.diagnosis.present[rows] & ~view.diagnosis.answered_on[-1, rows].any(axis=1)]
+    """Those with earlier answers who missed the last quiz that their class sat."""
+    sat, cohort = view.diagnosis.answered_on[:, rows].any(axis=2), view.cohort_of[rows]
+    last_sat = np.zeros(len(view.cohorts), dtype=np.intp)
+    for occasion, present in enumerate(sat):
+        last_sat[cohort[present]] = occasion
+    return rows[view.diagnosis.present[rows] & ~sat[last_sat[cohort], np.arange(len(rows))]]
 
 
-def neediest_concept(view: TeacherView, rows: Ints) -> int:
-    """The one with the smallest share at its target."""
-    return int(np.nan_to_num(view.share_reached(rows), nan=2).argmin())
+def greatest_losses(view: TeacherView, rows: Ints) -> list[Loss]:
+    """The questions of their last quiz on which these learners lost most marks."""
+    scripts = scripts_of(view.diagnosis)
+    answers, won = scripts.answered[rows].sum(axis=0), np.nansum(scripts.shares[rows], axis=0)
+    counts = scripts.for_all & (answers > 0)
+    counts &= scripts.occasion == scripts.occasion[counts].max(initial=0)
+    # Classes that sat one paper as two quizzes have a column each for a question.
+    items, place = np.unique(scripts.question[counts], return_inverse=True)
+    answers, won, full = (
+        np.bincount(place, each[counts])
+        for each in (answers, won * scripts.full, answers * scripts.full)
+    )
+    lost = (full - won).round(2)
+    return [
+        Loss(int(items[at]), float(won[at] / answers[at]), float(full[at] / answers[at]))
+        for at in np.argsort(-lost, kind="stable")[:MOST_QUESTIONS]
+        if lost[at] > 0
+    ]
 
 
-def _targets(view: TeacherView, rows: Ints) -> list[Headline]:
-    """The neediest concept; and the strongest, if all were tested at one level, at that level."""
-    shares, worst = view.share_reached(rows), neediest_concept(view, rows)
-    share = Share(shares[worst], _error(view, rows, worst))
-    behind = np.count_nonzero(view.verdict[rows, worst] == Verdict.NOT_YET)
-    needs_teaching = share.value < (SURE if behind >= SMALLEST_GROUP else MOST)
-    start = _group_to_teach(view, rows, worst) if needs_teaching else None
-    if len(concepts := np.flatnonzero(~np.isnan(shares)).tolist()) == 1:
-        return [Headline("only", worst, share, start)]
-    found = [Headline("reteach" if needs_teaching else "no_reteach", worst, share, start)]
-    if common := set.intersection(*(set(view.tested(at)) for at in concepts)):
-        level = min(sorted(common), key=lambda each: abs(each - view.targets[worst]))
-        alike = view.share_reached(rows, level)
-        if (best := int(np.nanargmax(alike))) != worst and alike[best] >= max(
-            0.5, alike[worst] + APART
-        ):
-            found.insert(0, Headline("strong", best, Share(alike[best]), level=level))
+class Plan(NamedTuple):
+    """The concept that a plan for tomorrow opens on."""
+
+    concept: int
+    question: int | None = None  # the item that chose it, where no concept stands out
+
+
+def first_plan(view: TeacherView, rows: Ints) -> Plan:
+    if weakest := find_focus(view, rows).weakest:
+        return Plan(weakest.concept)
+    assessed = view.known[rows].any(axis=0)
+    if assessed.sum() > 1 and (losses := greatest_losses(view, rows)):
+        return Plan(int(view.diagnosis.required[losses[0].item].argmax()), losses[0].item)
+    return Plan(int(assessed.argmax()))
+
+
+def _needs_teaching(view: TeacherView, rows: Ints, concept: int) -> bool:
+    behind = np.count_nonzero(view.verdict[rows, concept] == Verdict.NOT_YET)
+    return bool(view.share_reached(rows)[concept] < (SURE if behind >= SMALLEST_GROUP else MOST))
+
+
+def _to_teach(view: TeacherView, rows: Ints) -> list[Headline]:
+    """The concept that stands out; or else the questions that cost most."""
+    concepts = np.flatnonzero(view.known[rows].any(axis=0)).tolist()
+    losses = greatest_losses(view, rows)
+    lost = [Headline("lost", losses=losses)] * bool(losses)
+    if len(concepts) == 1:
+        return [*lost, _only_concept(view, rows, concepts[0])]
+    if weakest := find_focus(view, rows).weakest:
+        found = [Headline("behind", weakest.concept, weakest)]
+        if _needs_teaching(view, rows, weakest.concept):
+            start = _group_to_teach(view, rows, weakest.concept)
+            found = [Headline("reteach", weakest.concept, weakest, start=start)]
+    else:
+        is_needed = any(_needs_teaching(view, rows, concept) for concept in concepts)
+        found = [*lost, Headline("none_stands_out" if is_needed else "no_reteach")]
+    if np.ptp(view.cohort_of[rows]):
+        behind = list(classes_behind(view).items())[:MOST_CLASSES]
+        found += [Headline("class_behind", its.concept, its, cohort=name) for name, its in behind]
+    if strongest := find_strongest(view, rows, weakest):
+        found.append(Headline("strong", strongest.concept, strongest))
     return found
+
+
+def _only_concept(view: TeacherView, rows: Ints, concept: int) -> Headline:
+    share = Share(view.share_reached(rows)[concept], _error(view, rows, concept))
+    start = _group_to_teach(view, rows, concept) if _needs_teaching(view, rows, concept) else None
+    return Headline("only", concept, share=share, start=start)
 
 
 def _to_check(view: TeacherView, rows: Ints) -> Headline:

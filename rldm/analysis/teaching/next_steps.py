@@ -4,12 +4,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rldm.analysis.teaching.claims import NONE, Verdict, next_tested
+from rldm.analysis.teaching.claims import NONE, next_tested
 from rldm.analysis.teaching.teacher_view import TeacherView
-from rldm.engine.arrays import Bools, Ints
+from rldm.analysis.teaching.verdicts import Verdict
+from rldm.engine.arrays import Bools, Floats, Ints
 
 SMALLEST_GROUP = 3
 MOST_PRIORITIES = 3
+FAIR_CHANCE = 1 / 3  # on a missed question, for it to be worth going over
 
 
 class Group(NamedTuple):
@@ -57,24 +59,45 @@ def groups(view: TeacherView, rows: Ints, concept: int) -> list[Group]:
     return found
 
 
-def priorities(view: TeacherView, learner: int) -> list[Priority]:
-    """The concepts furthest from their targets; or one to go further on, if all are reached."""
-    verdict, askings = view.verdict[learner], view.diagnosis.evidence
-    known = np.flatnonzero(view.known[learner])
-    order = known[np.lexsort((view.reached[learner, known], verdict[known] != Verdict.NOT_YET))]
-    open_ = order[verdict[order] != Verdict.REACHED]
+def to_work_on(view: TeacherView, learner: int) -> list[int]:
+    """The concepts that are not yet reached, in the bank's order; or else those still open."""
+    not_yet, open_ = (
+        np.flatnonzero(view.verdict[learner] == verdict).tolist()
+        for verdict in (Verdict.NOT_YET, Verdict.CHECK)
+    )
+    return not_yet or open_
+
+
+def _within_reach(view: TeacherView, learner: int) -> Floats:
+    """(askings,) the learner's chance on each that they missed; 0 unless it is worth going over."""
+    diagnosis = view.diagnosis
+    askings, (right, answered) = diagnosis.evidence, diagnosis.totals
+    chance = diagnosis.rough_chances(learner)
+    is_fair = diagnosis.counted & ((chance >= FAIR_CHANCE) | (2 * right >= answered))
     # A question that they have since got right is not one to go over.
-    wrong = (askings.answers[learner] == 0) & (view.diagnosis.answers[learner, askings.item] == 0)
+    is_fair &= diagnosis.answers[learner] == 0
+    return np.where(is_fair, chance, 0)[askings.item] * (askings.answers[learner] == 0)
+
+
+def priorities(view: TeacherView, learner: int) -> list[Priority]:
+    """A few of the concepts to work on; or one to go further on, if all are reached.
+
+    One test cannot rank a learner's concepts, so they stand in the bank's order. Of many, those
+    come that have the missed questions nearest to the learner's reach.
+    """
+    diagnosis, chances = view.diagnosis, _within_reach(view, learner)
+    open_, item = to_work_on(view, learner), diagnosis.askings.item
+    concepts = open_ or np.flatnonzero(view.known[learner]).tolist()
+    steps = {at: int(next_levels(view, np.array([learner]), at)[0]) for at in concepts}
+    # A level that the teacher has vouched for is not argued with.
+    lowest = [steps[at] if view.judged[learner, at] else 1 for at in concepts]
+    reach = (diagnosis.asked[:, concepts] >= lowest).T * chances
+    chosen = np.argsort(-reach.max(axis=1), kind="stable")[: MOST_PRIORITIES if open_ else 1]
     found = []
-    for concept in (open_[:MOST_PRIORITIES] if len(open_) else order[:1]).tolist():
-        level = int(next_levels(view, np.array([learner]), concept)[0])
-        needs = view.diagnosis.asked[:, concept].astype(int)
-        # A level that the teacher has vouched for is not argued with.
-        among = np.flatnonzero(wrong & (needs >= (level if view.judged[learner, concept] else 1)))
-        missed = min(
-            among[::-1].tolist(), key=lambda at: abs(needs[at] - level + 0.25), default=None
-        )
-        found.append(Priority(concept, level, missed))
-        if missed is not None:
-            wrong &= askings.item != askings.item[missed]
+    for at in sorted(chosen.tolist()):
+        missed = None
+        if reach[at].any():
+            missed = len(item) - 1 - int(reach[at, ::-1].argmax())  # the latest, if asked twice
+            reach[:, item == item[missed]] = 0
+        found.append(Priority(concepts[at], steps[concepts[at]], missed))
     return found

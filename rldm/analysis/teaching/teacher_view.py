@@ -5,8 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from rldm.analysis.teaching.claims import SURE, Claims, Kind, Verdict, verdicts
+from rldm.analysis.answers.scripts import scripts_of
+from rldm.analysis.teaching.claims import Claims, Kind
 from rldm.analysis.teaching.course_view import Named
+from rldm.analysis.teaching.verdicts import Verdict, verdicts
+from rldm.engine import levels
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.bands import LEVELS
 from rldm.model.bank import Item
@@ -108,8 +111,8 @@ class TeacherView(Named):
         diagnosis = self.diagnosis
         missed = np.logical_or.accumulate(diagnosis.won_at < diagnosis.answered_at, axis=2)
         flawless = ~missed & (diagnosis.right_at > 0)
-        reached = diagnosis.bands.is_floor & (diagnosis.reached >= SURE) | flawless
-        model = np.minimum((reached * LEVELS).max(axis=2), diagnosis.floor)
+        flawless_to = np.minimum(levels.highest(flawless), diagnosis.floor)
+        model = np.where(self.known, np.maximum(flawless_to, self.claims.at_least), NOT_ASSESSED)
         return np.where(self.judged, self.level, model)
 
     @cached_property
@@ -120,11 +123,13 @@ class TeacherView(Named):
     @cached_property
     def reached(self) -> Floats:
         """The probability of having reached the target; 0 where nothing is known."""
-        return self._reached(self.targets)
+        model = self.diagnosis.reached[:, np.arange(len(self.concepts)), self.targets]
+        return np.where(self.judged, self.level >= self.targets, model) * self.known
 
-    def _reached(self, levels: Ints) -> Floats:
-        model = self.diagnosis.reached[:, np.arange(len(self.concepts)), levels]
-        return np.where(self.judged, self.level >= levels, model) * self.known
+    @cached_property
+    def marks(self) -> tuple[Floats, Floats]:
+        """Those on the scripts, and the full marks of the questions that were answered."""
+        return scripts_of(self.diagnosis).totals()
 
     @cached_property
     def stale(self) -> Bools:
@@ -142,13 +147,10 @@ class TeacherView(Named):
             standing = np.where(self.known[at], self.secure[at] + self.reached[at] / 2, np.nan)
         return rows[np.argsort(standing, kind="stable")]
 
-    def share_reached(self, rows: Ints, level: int | None = None) -> Floats:
-        """(concepts,) their share at the targets, or at a `level`; NaN if none is assessed."""
-        reached = (
-            self.reached if level is None else self._reached(np.full_like(self.targets, level))
-        )
+    def share_reached(self, rows: Ints) -> Floats:
+        """(concepts,) their share at the targets; NaN if none is assessed."""
         known = self.known[rows].sum(axis=0)
-        return reached[rows].sum(axis=0) / np.where(known, known, np.nan)
+        return self.reached[rows].sum(axis=0) / np.where(known, known, np.nan)
 
     def spread(self, rows: Ints, concept: int) -> Floats:
         """(7,) the expected number of these learners in each band, at its floor."""

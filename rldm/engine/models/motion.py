@@ -109,12 +109,21 @@ class Moving:
 
     @cached_property
     def _precision(self) -> Floats:
-        """Of all but the base. Two gains covary by the weeks that they have in common."""
+        """Of all but the base.
+
+        A gain is the sum of its concept's steps from node to node. Two concepts' steps to one date
+        share the walk since the date before, and no more: so one that was left for weeks does not
+        take on the others' gains when a single question asks it again.
+        """
         schedule = self.schedule
         concept, occasion = (each[self._later] for each in schedule.nodes)
-        since, until = schedule.weeks[[schedule.asked.argmax(axis=1)[concept], occasion]]
-        common = (np.minimum.outer(until, until) - np.maximum.outer(since, since)).clip(0)
-        gains = common * (SHARED_WALK**2 + OWN_WALK**2 * (concept[:, None] == concept))
+        forerunner = schedule.nodes[1][schedule.leader[np.flatnonzero(self._later) - 1]]
+        last_gap = np.diff(schedule.weeks)[occasion - 1]
+        steps = SHARED_WALK**2 * last_gap * (occasion[:, None] == occasion)
+        weeks = schedule.weeks[occasion] - schedule.weeks[forerunner]
+        np.fill_diagonal(steps, (SHARED_WALK**2 + OWN_WALK**2) * weeks)
+        sums = (concept[:, None] == concept) & (occasion[:, None] >= occasion)
+        gains = sums @ steps @ sums.T
         rest = np.append(np.full(self._ease.shape[1], QUIZ_EASE), LOG_DRIFT.sd)
         return block_diag(np.linalg.inv(gains), np.diag(rest**-2))
 

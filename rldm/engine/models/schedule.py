@@ -14,6 +14,8 @@ from scipy.sparse import csr_array
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.models.needs import Links, Needs, membership
 
+FEWEST_TO_MOVE = 2  # questions put to the class on a concept, since it last could move there
+
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
@@ -45,11 +47,16 @@ class Schedule:
 
     @cached_property
     def leader(self) -> Ints:
-        """(nodes,) each one's own place if the class was asked there, and else its forerunner's."""
-        leads = (self.needs.required > 0)[np.broadcast_to(self.for_all, self.item.shape)].any(
-            axis=0
-        )
-        leads |= np.diff(self.nodes[0], prepend=-1) > 0
+        """(nodes,) each one's own place if the class may move there, and else its forerunner's.
+
+        One question alone, such as a warm-up, says too little of where a class stands.
+        """
+        for_all = np.broadcast_to(self.for_all, self.item.shape)
+        leads, waiting = np.diff(self.nodes[0], prepend=-1) > 0, 0
+        for node, questions in enumerate((self.needs.required > 0)[for_all].sum(axis=0).tolist()):
+            waiting += questions
+            leads[node] |= waiting >= FEWEST_TO_MOVE
+            waiting *= not leads[node]
         return np.maximum.accumulate(leads * np.arange(len(leads)))
 
     @cached_property

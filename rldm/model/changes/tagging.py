@@ -1,7 +1,8 @@
 """Tagging a question with one concept and one level, in either order or with the concept alone.
 
 While no question has a level, the bank is a plain Q-matrix, so concepts alone give a diagnosis.
-Once one has, a concept waits in `Item.awaiting` until its question has a level too.
+Once one has, a concept waits in `Item.awaiting` until its question has a level too. While
+many wait, `Course.bank_in_use` keeps the diagnosis on concepts alone.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping

@@ -73,6 +73,7 @@
 }
 
 == #words.groups
+#if report.plan_reason != "" { block(sticky: true, text(size: 8.5pt, fill: soft, report.plan_reason)) }
 #sections(report.groups)
 
 #if report.misconceptions.len() > 0 {

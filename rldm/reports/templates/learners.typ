@@ -20,7 +20,7 @@
   grid(
     columns: (34mm, ..(if count > 3 { 1fr } else { 28mm },) * count, 17mm),
     column-gutter: 2pt, row-gutter: 4pt, align: horizon,
-    grid.header([], ..report.levels.map(heading), heading(words.right_answers)),
+    grid.header([], ..report.levels.map(heading), heading(words.marks)),
     ..report.concepts.map(each => (
       par(leading: 0.35em, text(size: 8.5pt, each.concept)),
       ..each.rungs.map(step => rung(step.state, step.mark, fill: step.fill, ink: step.ink)),
@@ -51,7 +51,7 @@
 
 #let step(each, isolate) = (
   strong(each.title),
-  [] + each.lines.map(((label, words)) => text(fill: soft, label) + h(6pt) + isolate(words)).join(linebreak()),
+  [] + each.lines.map(((label, words)) => if label != "" { text(fill: soft, label) + h(6pt) } + isolate(words)).join(linebreak()),
 )
 
 #let over-time(report) = {

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rldm.analysis.teaching.growth import since
+from rldm.analysis.change.growth import since
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports.cohort import change

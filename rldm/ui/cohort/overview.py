@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from rldm.analysis.teaching.headlines import neediest_concept
+from rldm.analysis.teaching.headlines import first_plan
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Ints
 from rldm.reports import cohort, web
 from rldm.reports.cards import Section
 from rldm.reports.misconceptions import holders_on
-from rldm.sentences.cohort import cautions, headlines
+from rldm.sentences.cohort import cautions, headlines, plan_reason
 from rldm.sentences.course import shown_title, twins
 from rldm.sentences.learner import quiz_sentence
 from rldm.ui import pickers, widgets
@@ -70,6 +70,7 @@ def grid(view: TeacherView, rows: Ints) -> None:
     size = min(100, max(40, PAGE_CELLS // len(concepts)))
     page = widgets.paged(rows.tolist(), size, state.key(f"page of {len(rows)}"))
     table = cohort.grid(shown, np.array(page), kind == kinds[0], only=concepts)
+    table = table._replace(key=cohort.judged_within(view, shown, np.array(page)) or table.key)
     about = say("report.grid_key" if kind == kinds[0] else "report.levels_key")
     st.caption(f"{about} Click a name for more.")
     clickable = st.components.v2.component(
@@ -156,7 +157,10 @@ def spread(view: TeacherView, rows: Ints) -> None:
 
 
 def groups(view: TeacherView, rows: Ints) -> None:
-    concept = pickers.concept(view, "groups", neediest_concept(view, rows))
+    plan = first_plan(view, rows)
+    concept = pickers.concept(view, "groups", plan.concept)
+    if concept == plan.concept and (reason := plan_reason(view, plan)):
+        st.caption(widgets.plain(f"{reason} You can choose any other."))
     widgets.part("sections", [cohort.group_cards(view, rows, concept)])
     if view.judged[rows, concept].any():
         st.caption(say("group.star"))

@@ -20,10 +20,13 @@ def show() -> None:
     view = state.require_view()
     course, learners = view.course, int(view.diagnosis.present.sum())
     st.write(
-        "Would an item fit clearly better a level up or down, or with a concept more or less? "
+        "Would an item fit clearly better at another level, or with a concept more or less? "
         "Answers show difficulty and not thinking, so read the item before you accept. The check "
         "always uses the standard method."
     )
+    if course.bank_in_use is not course.bank:
+        st.info("Give every question its level first, on the Questions page.")
+        return
     if learners < ENOUGH_FOR_TAGS:
         st.caption(
             f"With {counted(learners, 'learner')}, only a glaring fault can show. It takes about "

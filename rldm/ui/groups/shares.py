@@ -75,8 +75,8 @@ def _over_time(figures: GroupFigures, by: str, part: int) -> None:
             "Groups", names, names[:3], max_selections=most, key=state.key(f"drawn {by}")
         )
     occasions = np.unique(np.linspace(0, last, MOST_DATES).round().astype(int)).tolist()
-    dated = np.array([each.reached for each in figures.over_time(by, occasions)])[..., part]
-    lines = {name: Interval(*dated[..., shares.grouping.names.index(name)].T) for name in names}
+    dated = np.array(figures.over_time(by, occasions, part))
+    lines = {name: Interval(*dated[..., shares.grouping.names.index(name)]) for name in names}
     if lines:
         dates = [occasion_name(figures.view, at, "short") for at in occasions]
         widgets.chart(charts.over_time(dates, lines), "The share at the target, over time")

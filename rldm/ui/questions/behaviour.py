@@ -12,6 +12,7 @@ from rldm.model.changes.quizzes import marked_again
 from rldm.reports.cards import Section
 from rldm.reports.cohort import flag_cards
 from rldm.reports.tables import items_table
+from rldm.sentences.items import no_fault_sentence
 from rldm.ui import pickers, widgets
 from rldm.ui.bank import keys
 from rldm.ui.session import state
@@ -23,6 +24,11 @@ CHARTED = 50  # questions, whose names still fit under their points
 
 def show() -> None:
     view = state.require_view()
+    if len(view.cohorts) > 1:
+        st.info(
+            f"These figures are for all {len(view.cohorts):,} classes together, as one class is "
+            f"too few to judge a question by. *{state.ANSWERS}* has each class's own."
+        )
     _flags(view)
     _rates(view)
     _marking(view)
@@ -33,7 +39,7 @@ def _flags(view: TeacherView) -> None:
         widgets.notes(view.diagnosis.notes)
     cards = flag_cards(view)
     if not cards:
-        st.success("No question stands out as faulty, as far as this many learners can show.")
+        st.success(widgets.plain(no_fault_sentence(view.diagnosis)))
         return
     widgets.part("sections", [Section(say("report.flags"), cards[:SHOWN_FLAGS])])
     st.page_link(widgets.page_file("bank"), label="Mend a key or a tag", icon=":material/edit:")

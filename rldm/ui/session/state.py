@@ -263,7 +263,7 @@ def has_tags() -> bool:
     """Whether any question in focus has one."""
     course = focused()
     asked = (name for quiz in course.counting.values() for name in quiz.responses.questions)
-    return not course.bank.tagged_questions.isdisjoint(asked)
+    return not course.bank_in_use.tagged_questions.isdisjoint(asked)
 
 
 def require_view() -> TeacherView:

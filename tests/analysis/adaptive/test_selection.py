@@ -6,7 +6,7 @@ from scipy.special import entr
 
 import rldm
 from rldm.analysis.adaptive.follow_up import follow_up
-from rldm.analysis.teaching.claims import Verdict
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.model.assumed import assumed
 from rldm.model.changes.quizzes import with_follow_up
 from rldm.model.diagnosing import diagnose

@@ -39,16 +39,16 @@ def test_another_method_gives_the_standard_ones_figures():
     assert one.equals(other)
 
 
-def test_a_gap_that_opens_over_a_course_is_seen_to():
-    taught = draw_course(Term(learners=300, quizzes=3, questions=18, gain=0, step=0, absent=0), 1)
-    items, quizzes = as_files(taught)
-    last = quizzes[max(quizzes)]
-    last.iloc[:100] *= np.random.default_rng(0).random((100, 18)) < 0.3
+def test_a_groups_line_moves_only_where_questions_asked_twice_show_it():
+    term = Term(300, quizzes=3, questions=18, gain=0, step=0, absent=0, easier=0.4, again=9)
+    items, quizzes = as_files(draw_course(term, 1))
+    quizzes[max(quizzes)].iloc[:100] *= np.random.default_rng(0).random((100, 27)) < 0.3
     quizzes[min(quizzes)].insert(0, "School", ["Elm"] * 100 + ["Oak"] * 200)
     figures = GroupFigures.of(rldm.diagnose(items, quizzes, group="School").view)
-    first, _, now = (each.gap.value[0, 0] for each in figures.over_time("School", [0, 1, 2]))
-    assert now == pytest.approx(figures.shares("School").gap.value[0, 0])
-    assert now < first - 0.1
+    elm, oak = figures.over_time("School", [0, 1, 2], 0).value.T
+    assert [elm[-1], oak[-1]] == pytest.approx(figures.shares("School").reached.value[:, 0])
+    assert elm[-1] < elm[0] - 0.1
+    assert np.ptp(oak) == 0
 
 
 def test_no_figure_rests_on_a_few_who_answered_a_concept():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rldm.analysis.teaching.claims import Verdict, verdicts
+from rldm.analysis.teaching.verdicts import Verdict, verdicts
 from rldm.reports.learner import learner_report
 from rldm.sentences.fit import separability
 from rldm.sentences.learner import level_sentence, level_word
@@ -48,7 +48,8 @@ def view_with(asked, answers, by_floor):
         ([3, 4], "00", [0.9, 0.1, 0], "Apply not shown yet; no easier question was asked"),
         ([1, 4], "00", [0.9, 0.1, 0], "Not shown yet"),
         ([2, 2, 4], "110", [0.1, 0.85, 0.05], "At least Understand; Apply was not tested"),
-        ([2, 4], "10", [0.05, 0.85, 0.1], "Most likely Understand; could be Analyze"),
+        ([2, 4], "10", [0.05, 0.75, 0.2], "Most likely Understand; could be Analyze"),
+        ([2, 4], "10", [0.05, 0.85, 0.1], "Probably at least Understand"),
         ([2, 3, 4], "110", [0.05, 0.3, 0.35, 0.3], "At least Understand; could be Apply"),
         ([2, 3, 4], "110", [0.05, 0.35, 0.3, 0.3], "At least Understand"),
         (
@@ -73,8 +74,8 @@ def test_wording_follows_the_evidence(asked, answers, by_floor, sentence):
     [
         ("11", 0.81, "REACHED"),
         ("11", 0.79, "CHECK"),
-        ("10", 0.19, "NOT_YET"),
-        ("10", 0.21, "CHECK"),
+        ("10", 0.14, "NOT_YET"),
+        ("10", 0.16, "CHECK"),
         ("10", 0.99, "CHECK"),
         ("1.", 0.01, "CHECK"),
     ],

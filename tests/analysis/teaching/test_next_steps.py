@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from benchmarks.courses import diagnosed
-from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.next_steps import groups, next_levels, priorities
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.reports.cohort import group_cards
 from rldm.sentences.learner import step_name
 from rldm.simulation.courses import Term, draw_course

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rldm.analysis.teaching.claims import Verdict
 from rldm.analysis.teaching.next_steps import groups
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.model.quiz import Judgement
 from rldm.sentences.cohort import headlines
 from rldm.sentences.learner import level_sentence, quiz_sentence
@@ -25,7 +25,7 @@ def test_a_target_is_always_a_tested_level(sample):
 
 def test_headlines_name_what_to_reteach(sample):
     lines = headlines(sample, sample.by_name)
-    assert lines[1].startswith("Reteach Fractions first")
+    assert lines[0].startswith("Reteach Fractions first")
     assert lines[-1] == f"{sample.labels[17]} answered nothing, and has no result."
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import rldm
-from rldm.analysis.teaching.claims import Verdict
+from rldm.analysis.teaching.verdicts import Verdict
 from tests.support import SHARED, bank, needs_shared, text
 
 pytestmark = needs_shared

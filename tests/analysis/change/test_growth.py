@@ -6,7 +6,7 @@ import pytest
 
 import rldm
 from benchmarks.courses import diagnosed
-from rldm.analysis.teaching.growth import since
+from rldm.analysis.change.growth import since
 from rldm.model.quiz import Judgement
 from rldm.reports.cohort import change
 from rldm.reports.learner import learner_report
@@ -50,7 +50,7 @@ def test_an_easier_quiz_is_not_growth_and_old_questions_are_suggested():
     _, lines, (_, again) = change(since(view), view.by_name)
     assert "cannot be told from easier questions" in lines[0]
     assert [len(card.lines) for card in again.cards] == [3, 3, 3]
-    assert [item < 24 for item in since(view).to_ask_again(0)] == [True] * 3
+    assert [item < 24 for item in since(view).asked_twice.to_ask_again(0)] == [True] * 3
 
 
 def test_one_learner_who_truly_leaps_is_named_alone():

@@ -1,0 +1,1 @@
+"""Change over a course, claimed only where the answers show it."""

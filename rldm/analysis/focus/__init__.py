@@ -1,0 +1,1 @@
+"""Which concept stands out for a class, where the marks show that one does."""
