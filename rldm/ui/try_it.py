@@ -20,6 +20,7 @@ from rldm.sentences.learner import level_sentence
 from rldm.ui import widgets
 
 APPLY = 3
+USUAL_NOISE = 15  # percent, of slips and of guesses
 BEHIND = 0.7  # standard deviations, which puts the middle of the class at Remember
 RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
@@ -27,9 +28,11 @@ RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 def settings() -> Calibration:
     slider: dict[str, Any] = {"format": "%d%%", "width": 240, "persist_state": "session"}
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        slip = st.slider("Slip: knows it, but gets it wrong", 1, 45, 15, key="try slip", **slider)
+        slip = st.slider(
+            "Slip: knows it, but gets it wrong", 1, 45, USUAL_NOISE, key="try slip", **slider
+        )
         guess = st.slider(
-            "Guess: does not, but gets it right", 1, 50, 15, key="try guess", **slider
+            "Guess: does not, but gets it right", 1, 50, USUAL_NOISE, key="try guess", **slider
         )
         width = widgets.step_width()
     without_apply = st.toggle(

@@ -4,12 +4,14 @@ import pytest
 import rldm
 from benchmarks.courses import as_files
 from benchmarks.domains import invented, with_domains
-from rldm.analysis.teaching.by_domain import by_domain
+from rldm.analysis.teaching.by_domain import by_domain, domains_in
 from rldm.analysis.teaching.teacher_view import TeacherView
+from rldm.analysis.teaching.verdicts import Verdict
 from rldm.model.bank import About
 from rldm.model.changes.concepts import with_concept_renamed, with_concepts_merged
 from rldm.model.diagnosing import diagnose
 from rldm.model.quiz import Judgement
+from rldm.reports.cohort import grid
 from rldm.reports.learner import learner_report
 from rldm.reports.table_files import bank_csv
 from rldm.reports.writer import ReportWriter
@@ -94,3 +96,16 @@ def test_merged_concepts_keep_the_higher_tag_and_every_other_judgement():
     merged = with_concept_renamed(with_concepts_merged(course, "B", "A"), "A", "C")
     assert (merged.bank.concepts, merged.bank.required.tolist()) == (("C",), [[3], [2]])
     assert merged.judgements == {("Ana", "C"): Judgement(1), ("Bo", "C"): Judgement(4)}
+
+
+def test_a_teachers_levels_count_in_the_domains_grid(view):
+    (name, concepts), *_ = domains_in(view).items()
+    row = int(np.argmax(by_domain(view).verdict[:, 0] == Verdict.NOT_YET))
+    course, stars = view.course, []
+    for at in concepts:
+        course = course.judged(view.roster.ids[row], view.concepts[at], Judgement(5))
+        judged = TeacherView(course, view.diagnosis)
+        stars.append(grid(by_domain(judged), np.array([row])).rows[0].cells[0].word)
+    assert stars == ["Not yet"] * 2 + ["Reached ★"] * 3
+    page, *_ = pdf_pages(ReportWriter(judged).cohort_pdf(np.array([row])))
+    assert all(each in page for each in (name, "Reached ★", f"{view.concepts[at]}: Evaluate"))

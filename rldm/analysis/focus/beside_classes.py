@@ -11,6 +11,7 @@ from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.models.needs import membership
 
 FEWEST_OTHERS = 8  # learners outside the class who answered a question, for it to compare
+SWAYS = 0.05  # the share of the learners from which one class sways the yardstick
 OWN_NOISE = 0.85  # the part of an answer's variance that the learner's standing leaves
 LEAST_RELIABILITY = 0.3
 NEWTON_STEPS = 4
@@ -23,7 +24,7 @@ class _Classes:
     def __init__(self, class_of: Ints, count: int) -> None:
         self.class_of, self._members = class_of, membership(class_of, count)
         self.sizes = np.bincount(class_of, minlength=count)
-        self.freedom = (self.sizes - 1).clip(0)
+        self.freedom = max(len(class_of) - int(np.count_nonzero(self.sizes)), 1)
 
     def total(self, values: Floats | Bools) -> Floats:
         return np.asarray(self._members @ values.astype(np.float32), dtype=float)
@@ -31,11 +32,8 @@ class _Classes:
     def mean(self, values: Floats) -> Floats:
         return self.total(values) / self.sizes.clip(1)
 
-    def squares_within(self, values: Floats) -> Floats:
-        return self.total((values - self.mean(values)[self.class_of]) ** 2)
-
     def variance_within(self, values: Floats) -> float:
-        return float(self.squares_within(values).sum()) / max(int(self.freedom.sum()), 1)
+        return float(((values - self.mean(values)[self.class_of]) ** 2).sum()) / self.freedom
 
 
 def _standing(sums: Floats, classes: _Classes) -> tuple[Floats, Floats]:
@@ -71,29 +69,45 @@ def _expected(
     return expit(ease + slope * standing[:, None]), slope
 
 
-def chances_of_being_behind(shares: Floats, uses: Bools, class_of: Ints) -> Floats:
-    """(classes, concepts), by a score test; NaN where nobody else answered the same questions.
+def compare_classes(shares: Floats, uses: Bools, class_of: Ints, false_alarms: float) -> Floats:
+    """(classes, concepts): the chance of lying so far behind by luck; NaN with nobody beside.
 
     `shares` are (learners, questions) shares of full marks or NaN, and `uses` flags each question's
-    concepts. A miss weighs more where the learner was expected to be right.
+    concepts. A large class's weak concept would make the others seem behind on the rest, so the
+    clearest one is set aside before they are judged, and then the next.
     """
+    luck, sizes = _by_luck(shares, uses, class_of), np.bincount(class_of)
+    is_open = np.ones(len(sizes), dtype=bool)
+    while (swaying := is_open & (sizes >= SWAYS * len(class_of))).any() and is_open.sum() > 1:
+        candidates = np.where(swaying[:, None], np.nan_to_num(luck, nan=1), 1)
+        cohort, concept = np.unravel_index(candidates.argmin(), candidates.shape)
+        if candidates.min() >= false_alarms / uses.shape[1]:
+            break
+        is_open[cohort] = False
+        shares = np.where((class_of == cohort)[:, None] & uses[:, concept], np.nan, shares)
+        luck[is_open] = _by_luck(shares, uses, class_of)[is_open]
+    return luck
+
+
+def _by_luck(shares: Floats, uses: Bools, class_of: Ints) -> Floats:
+    """A score test, in which a miss weighs more where the learner was expected to be right."""
     answered, marks = ~np.isnan(shares), np.nan_to_num(shares)
     usual = ((marks.sum(axis=0) + 0.5) / (answered.sum(axis=0) + 1)).astype(np.float32)
     residual = answered * (marks - usual)
     parts = residual, residual**2, answered * usual * (1 - usual)
     elsewhere = np.array([part @ (~uses).astype(np.float32) for part in parts])
     count = int(class_of.max()) + 1
-    chances = np.full((count, uses.shape[1]), np.nan)
+    luck = np.full((count, uses.shape[1]), np.nan)
     for concept, asked in enumerate(uses.T):
         sat = answered[:, asked].any(axis=1)
         if sat.any() and not asked.all():
             classes, cells = _Classes(class_of[sat], count), np.ix_(sat, asked)
             standing, doubt = _standing(elsewhere[:, sat, concept], classes)
             chance, slope = _expected(marks[cells], answered[cells], usual[asked], standing)
-            chances[:, concept] = _tested(
+            luck[:, concept] = _tested(
                 marks[cells], answered[cells], chance, slope**2 * doubt, classes
             )
-    return chances
+    return luck
 
 
 def _tested(
@@ -106,19 +120,10 @@ def _tested(
     compared = answered.sum(axis=0) - classes.total(answered) >= FEWEST_OTHERS
     by_question = classes.total(weight * information)
     whole = by_question.sum(axis=0).clip(1e-9)
-    # A learner's answers go together, so the variance is scaled to that of the others' sums.
-    squares, freedom, sizes, assumed = (
-        (each.sum() - each).clip(1e-9)
-        for each in (
-            classes.squares_within(excess.sum(axis=1)),
-            classes.freedom,
-            classes.sizes,
-            by_question.sum(axis=1),
-        )
-    )
-    dispersion = squares / freedom * sizes / assumed
+    # A learner's answers go together, so the variance is scaled to that of learners' sums.
+    dispersion = classes.variance_within(excess.sum(axis=1)) * len(marks) / whole.sum()
     variance = dispersion * (compared * by_question * (1 - by_question / whole)).sum(axis=1)
     variance += doubt * (compared * classes.total(information)).sum(axis=1) ** 2
-    shortfall = -(compared * classes.total(excess)).sum(axis=1)
-    score = shortfall / np.sqrt(np.where(variance > 1e-9, variance, np.nan))
-    return np.asarray(stdtr(freedom, score))
+    surplus = (compared * classes.total(excess)).sum(axis=1)
+    score = surplus / np.sqrt(np.where(variance > 1e-9, variance, np.nan))
+    return np.asarray(stdtr(classes.freedom, score))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from rldm.analysis.focus.beside_classes import FEWEST_OTHERS, chances_of_being_behind
+from rldm.analysis.focus.beside_classes import FEWEST_OTHERS, compare_classes
 from rldm.analysis.focus.beside_concepts import Questions, compare_concepts
 from rldm.analysis.focus.recent import Marks, calibration_marks, recent_marks
 from rldm.analysis.teaching.teacher_view import TeacherView
@@ -96,13 +96,13 @@ def _is_distinct(uses: Bools, concept: int) -> bool:
 
 
 def _beside_others(
-    marks: Marks, chance: Floats, others: Floats, beside: Beside, false_alarms: float
+    marks: Marks, luck: Floats, others: Floats, beside: Beside, false_alarms: float
 ) -> Finding:
-    """`others` is their mean share on each column, or NaN."""
-    compared = np.count_nonzero(~np.isnan(chance))
-    if not compared or 1 - np.nanmax(chance) > false_alarms / compared:
+    """`luck` is as `compare_classes` gives it, and `others` their mean share by column, or NaN."""
+    chance, compared = 1 - luck, np.count_nonzero(~np.isnan(luck))
+    if not compared or np.nanmin(luck) > false_alarms / compared:
         return Finding(chance, None)
-    concept, shared = int(np.nanargmax(chance)), ~np.isnan(others) & (marks.answers() > 0)
+    concept, shared = int(np.nanargmin(luck)), ~np.isnan(others) & (marks.answers() > 0)
     asked, rest = shared & marks.uses[:, concept], shared & ~marks.uses[:, concept]
     both = marks.success(), np.nan_to_num(others)
     figures = [_marks_share(marks, each, among) for among in (asked, rest) for each in both]
@@ -114,10 +114,10 @@ def _beside_others(
 
 @remembered
 def _classes_compared(diagnosis: Diagnosis, class_of: Ints) -> tuple[Floats, Floats, Ints]:
-    """Each class's chances; and everyone's sum of shares and count of answers, by column."""
+    """Those of `compare_classes`; and everyone's sum of shares and count of answers, by column."""
     marks = recent_marks(diagnosis)
-    chances = chances_of_being_behind(marks.shares, marks.uses, class_of)
-    return chances, np.nansum(marks.shares, axis=0, dtype=float), marks.answers()
+    luck = compare_classes(marks.shares, marks.uses, class_of, FALSE_BESIDE_CLASSES)
+    return luck, np.nansum(marks.shares, axis=0, dtype=float), marks.answers()
 
 
 def _beside_classes(view: TeacherView, rows: Ints, false_alarms: float) -> Finding:
@@ -126,12 +126,12 @@ def _beside_classes(view: TeacherView, rows: Ints, false_alarms: float) -> Findi
     if not (marks.answers() >= FEWEST_LEARNERS).any():
         return Finding(np.full(len(view.concepts), np.nan), None)
     if len(view.cohorts) > 1 and (class_of[rows] == class_of[rows[0]]).all():
-        chances, sums, answers = _classes_compared(view.diagnosis, class_of)
+        by_class, sums, answers = _classes_compared(view.diagnosis, class_of)
         count = answers - marks.answers()
         others = sums - np.nansum(marks.shares, axis=0)
         others /= np.where(count >= FEWEST_OTHERS, count, np.nan)
-        if not np.isnan(chance := chances[class_of[rows[0]]]).all():
-            return _beside_others(marks, chance, others, "classes", false_alarms)
+        if not np.isnan(luck := by_class[class_of[rows[0]]]).all():
+            return _beside_others(marks, luck, others, "classes", false_alarms)
     return _beside_calibration(view.diagnosis, marks, false_alarms)
 
 
@@ -145,12 +145,10 @@ def _beside_calibration(diagnosis: Diagnosis, marks: Marks, false_alarms: float)
     others = imagined.mean(axis=0)
     shared, sizes = ~np.isnan(others), np.array([len(marks.shares), len(imagined)])
     together = np.vstack([marks.shares, imagined])[:, shared]
-    chance, _ = chances_of_being_behind(together, marks.uses[shared], np.repeat([0, 1], sizes))
+    luck, _ = compare_classes(together, marks.uses[shared], np.repeat([0, 1], sizes), 0)
     # However many are imagined, the calibration knows only as many learners as it was made from.
     widening = np.sqrt(1 + 1 / calibration.learners / (1 / sizes).sum())
-    return _beside_others(
-        marks, ndtr(ndtri(chance) / widening), others, "calibration", false_alarms
-    )
+    return _beside_others(marks, ndtr(ndtri(luck) / widening), others, "calibration", false_alarms)
 
 
 def _class_marks(view: TeacherView, rows: Ints) -> Marks:

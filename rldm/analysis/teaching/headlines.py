@@ -7,6 +7,7 @@ import numpy as np
 
 from rldm.analysis.answers.scripts import scripts_of
 from rldm.analysis.focus.findings import Standout, classes_behind, find_focus, find_strongest
+from rldm.analysis.items.flags import Fault, find_flags
 from rldm.analysis.teaching.check_again import stale_concepts
 from rldm.analysis.teaching.next_steps import SMALLEST_GROUP, Group, groups
 from rldm.analysis.teaching.share import Share
@@ -17,6 +18,7 @@ from rldm.engine.arrays import Ints
 MOST = 2 / 3  # at the target, past which one or two learners behind call for no reteaching
 MOST_QUESTIONS = 3
 MOST_CLASSES = 3
+COMMON = 5  # a question that under one in so many answered speaks for no class
 
 
 class Loss(NamedTuple):
@@ -72,7 +74,7 @@ def _away(view: TeacherView, rows: Ints) -> Ints:
 
 
 def greatest_losses(view: TeacherView, rows: Ints) -> list[Loss]:
-    """The questions of their last quiz on which these learners lost most marks."""
+    """The soundly keyed questions of their last quiz on which these learners lost most marks."""
     scripts = scripts_of(view.diagnosis)
     answers, won = scripts.answered[rows].sum(axis=0), np.nansum(scripts.shares[rows], axis=0)
     counts = scripts.for_all & (answers > 0)
@@ -83,7 +85,10 @@ def greatest_losses(view: TeacherView, rows: Ints) -> list[Loss]:
         np.bincount(place, each[counts])
         for each in (answers, won * scripts.full, answers * scripts.full)
     )
-    lost = (full - won).round(2)
+    doubted = [flag.item for flag in find_flags(view.diagnosis) if flag.fault is Fault.WRONG_KEY]
+    is_sound = ~np.isin(np.array(view.diagnosis.bank.ids)[items], doubted)
+    is_common = COMMON * answers >= answers.max(initial=0)
+    lost = ((full - won) / answers).round(4) * is_sound * is_common
     return [
         Loss(int(items[at]), float(won[at] / answers[at]), float(full[at] / answers[at]))
         for at in np.argsort(-lost, kind="stable")[:MOST_QUESTIONS]

@@ -20,7 +20,7 @@ from rldm.model.diagnosis import Diagnosis
 
 SURE = 0.8  # the probability of having a level from which it is reached
 UNLIKELY = 0.15  # and up to which it is not yet. One hard question often explains a miss
-OUTVOTED = 3  # to one, for an open verdict to follow those of learners with fewer marks
+OUTVOTED = 2  # to one, for an open verdict to follow those of learners with fewer marks
 COMPARED_AT_ONCE = 256  # sets of marks
 
 
@@ -50,7 +50,7 @@ def backed(diagnosis: Diagnosis) -> Settled:
 class _Ranking:
     """Who has more marks than whom on one concept, among those who answered the same questions.
 
-    In a course, that takes at least as many in every quiz.
+    In a course, that also takes at least as many in every quiz.
     """
 
     def __init__(self, scripts: Scripts, concept: int) -> None:
@@ -61,7 +61,7 @@ class _Ranking:
         _, paper = _distinct(np.packbits(scripts.answered[:, asked], axis=1))
         first, self.place = _distinct(np.column_stack([paper, marks]).astype(">i4"))
         self.paper, self.marks = paper[first], marks[first].T.copy()
-        self.ties_count = len(np.unique(scripts.quiz)) > 1
+        self._members = membership(self.place, len(first))
 
     def _above(self) -> Iterator[tuple[slice, slice, Floats]]:
         """Blocks of the matrix that says whether one set of marks is above another."""
@@ -71,14 +71,16 @@ class _Ranking:
             above = papers[:, None] == self.paper[columns]
             for marks in self.marks:
                 above &= marks[rows, None] >= marks[columns]
-            if not self.ties_count:
-                np.fill_diagonal(above[:, rows.start - columns.start :], False)
+            np.fill_diagonal(above[:, rows.start - columns.start :], False)
             yield rows, columns, above.astype(np.float32)
+
+    def level_with(self, flags: Bools) -> Floats:
+        """For each learner: how many who are flagged have the very same marks."""
+        return np.asarray(self._members @ flags.astype(np.float32))[self.place]
 
     def count(self, lower: Bools, higher: Bools) -> tuple[Floats, Floats]:
         """For each learner: how many flagged `lower` are below them, and flagged `higher` above."""
-        members = membership(self.place, len(self.paper))
-        low, high = (members @ flags.astype(np.float32) for flags in (lower, higher))
+        low, high = (self._members @ flags.astype(np.float32) for flags in (lower, higher))
         lower_below, higher_above = np.zeros_like(low), np.zeros_like(high)
         for rows, columns, above in self._above():
             lower_below[rows] += above @ low[columns]
@@ -106,8 +108,10 @@ def _following(ranking: _Ranking, proposed: Settled, allowed: Settled) -> Settle
 
     reached, not_yet = proposed
     reached_below, others_below, others_above, not_yet_above = neighbours(reached, not_yet)
-    reached = reached | allowed.reached & (reached_below >= OUTVOTED * (others_above + 1))
-    not_yet = not_yet | allowed.not_yet & (not_yet_above >= OUTVOTED * (others_below + 1))
+    others_above += ranking.level_with(~reached)
+    others_below += ranking.level_with(~not_yet)
+    reached = reached | allowed.reached & (reached_below >= OUTVOTED * others_above)
+    not_yet = not_yet | allowed.not_yet & (not_yet_above >= OUTVOTED * others_below)
     _, others_below, others_above, _ = neighbours(reached, not_yet)
     return Settled(reached & (others_above == 0), not_yet & (others_below == 0))
 

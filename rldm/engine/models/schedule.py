@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from rldm.engine.arrays import Bools, Floats, Ints
 from rldm.engine.models.needs import Links, Needs, membership
 
-FEWEST_TO_MOVE = 2  # questions put to the class on a concept, since it last could move there
+FEWEST_TO_MOVE = 3  # questions put to the class, since it last could move on a concept
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +49,13 @@ class Schedule:
     def leader(self) -> Ints:
         """(nodes,) each one's own place if the class may move there, and else its forerunner's.
 
-        One question alone, such as a warm-up, says too little of where a class stands.
+        A quiz of a question or two, such as a warm-up, says too little of where a class stands.
         """
         for_all = np.broadcast_to(self.for_all, self.item.shape)
+        sizes = np.bincount(self.occasion[for_all], minlength=len(self.weeks))
+        asked = (self.needs.required > 0)[for_all].any(axis=0) * sizes[self.nodes[1]]
         leads, waiting = np.diff(self.nodes[0], prepend=-1) > 0, 0
-        for node, questions in enumerate((self.needs.required > 0)[for_all].sum(axis=0).tolist()):
+        for node, questions in enumerate(asked.tolist()):
             waiting += questions
             leads[node] |= waiting >= FEWEST_TO_MOVE
             waiting *= not leads[node]

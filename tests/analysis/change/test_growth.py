@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import rldm
-from benchmarks.courses import diagnosed
+from benchmarks.courses import as_files, diagnosed
 from rldm.analysis.change.growth import since
 from rldm.model.quiz import Judgement
 from rldm.reports.cohort import change
@@ -30,18 +30,30 @@ def test_the_class_moved_where_it_was_retaught_by_its_own_marks(spring):
     assert changes[2][2:4] == pytest.approx(
         [np.nanmean(each[(before + now).notna()]) for each in (before, now)]
     )
-    assert set(spring.growth.query("change == 'moved up'")["concept"]) == {"Fractions"}
 
 
-def test_no_sentence_contradicts_a_teachers_level(spring):
-    view = spring.view
-    row = int(np.argmax(since(view).moves[:, 2] > 0))
-    assert "moved up" in str(learner_report(view, row).concepts[2].asides)
-    judged = replace(
-        view, course=view.course.judged(view.roster.ids[row], "Fractions", Judgement(1))
-    )
-    assert "moved" not in str(learner_report(judged, row).concepts[2].asides)
-    assert view.labels[row] not in str(change(since(judged), judged.by_name))
+def test_where_the_class_has_moved_a_smaller_gain_names_a_learner():
+    named = []
+    for gain in 0, 1.5:
+        term = Term(quizzes=2, questions=24, again=24, gain=gain, step=0, absent=0)
+        items, quizzes = as_files(draw_course(term, 0))
+        for quiz, right in zip(quizzes.values(), (1, 7), strict=True):
+            asked = quiz.columns[:24:3]
+            quiz.loc["L00000", asked] = [1] * right + [0] * (8 - right)
+        twice = {date: quiz.iloc[:, :24] for date, quiz in quizzes.items()}
+        named.append(rldm.diagnose(items, twice).growth["change"][0])
+    assert named == ["too few questions to tell", "moved up"]
+
+
+def test_no_sentence_contradicts_a_teachers_level():
+    view = diagnosed(draw_course(Term(quizzes=2, questions=36, again=36, gain=1.5), 0)).view
+    row, at = np.argwhere(since(view).moves > 0)[0]
+    assert "moved up" in str(learner_report(view, row).concepts[at].asides)
+    course = view.course.judged(view.roster.ids[row], view.concepts[at], Judgement(1))
+    judged = replace(view, course=course)
+    assert "moved" not in str(learner_report(judged, row).concepts[at].asides)
+    cards = change(since(judged), judged.by_name).sections[0].cards
+    assert view.labels[row] not in str([each for each in cards if each.title == view.concepts[at]])
 
 
 def test_an_easier_quiz_is_not_growth_and_old_questions_are_suggested():

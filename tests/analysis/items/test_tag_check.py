@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import rldm
 from rldm.analysis.items.flags import find_flags
+from rldm.model.changes.editing import with_details
+from rldm.model.diagnosing import diagnose
 from rldm.reports.cohort import flag_cards
 from rldm.samples import SAMPLES
-from tests.support import ROOT, simulated
+from tests.support import ROOT, SHARED, needs_shared, simulated
 
 
 def test_the_workshop_samples_three_faults_are_found():
@@ -35,3 +39,27 @@ def test_the_check_judges_under_the_standard_method_whichever_is_chosen():
         rldm.tag_check(rldm.diagnose(*files, own).diagnosis) for own in ("standard", "dina")
     )
     assert one == other
+
+
+def test_tags_two_levels_off_are_sent_back_and_never_further():
+    items, responses = simulated(2, learners=1000, items=40, levels=(1, 2, 3, 4), mixed=0)
+    wrong, true = items.copy(), {}
+    for concept, level, tag in zip(items, (2, 1, 4, 3), (4, 3, 2, 1), strict=True):
+        item = items.index[items[concept] == level][0]
+        wrong.loc[item, concept], true[item] = tag, level
+    found = rldm.tag_check(rldm.diagnose(wrong, responses).diagnosis)
+    assert {each.item for each in found} == set(true)
+    assert all(abs(each.level - true[each.item]) < 2 for each in found)
+
+
+@needs_shared
+def test_the_four_wrong_tags_of_the_shared_class_are_put_right():
+    files = (SHARED / "classes/wrong_tags" / name for name in ("bank.csv", "results.csv"))
+    found = rldm.tag_check(rldm.diagnose(*files).diagnosis)
+    assert {each.item: each.level for each in found} == {"Q04": 4, "Q06": 4, "Q07": 3, "Q13": 2}
+
+
+def test_mending_one_fault_does_not_hide_the_other():
+    course = SAMPLES["science"].open()
+    mended = diagnose(replace(course, bank=with_details(course.bank, "S14", key="D")))
+    assert [(each.item, each.fault) for each in find_flags(mended)] == [("S07", "high_slip")]

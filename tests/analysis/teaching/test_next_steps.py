@@ -5,6 +5,7 @@ from benchmarks.courses import diagnosed
 from rldm.analysis.teaching.next_steps import groups, next_levels, priorities
 from rldm.analysis.teaching.verdicts import Verdict
 from rldm.reports.cohort import group_cards
+from rldm.reports.learner import learner_report
 from rldm.sentences.learner import step_name
 from rldm.simulation.courses import Term, draw_course
 
@@ -60,3 +61,27 @@ def test_few_who_work_alone_are_sent_past_their_next_step(view):
         for group in groups(view, view.by_name, concept):
             passed = next_levels(view, group.learners, concept) < group.level
             assert group.kind != "go_on" or passed.mean() <= 0.25
+
+
+def test_priorities_are_the_concepts_not_yet_reached_in_the_banks_order(view):
+    for row, verdicts in enumerate(view.verdict):
+        concepts = [each.concept for each in priorities(view, row)]
+        assert concepts == sorted(concepts)
+        if not_yet := np.flatnonzero(verdicts == Verdict.NOT_YET).tolist():
+            assert {*concepts} <= {*not_yet}
+            page = str(learner_report(view, row).priorities)
+            assert [at for at, name in enumerate(view.concepts) if name in page] == not_yet
+
+
+def test_the_question_to_go_over_is_on_its_concept_and_within_reach(view):
+    diagnosis, predicted = view.diagnosis, view.diagnosis.predict()
+    chosen, missed = [], []
+    for row in range(28):
+        for concept, _, asking in priorities(view, row):
+            if asking is not None:
+                item, asks = diagnosis.askings.item[asking], diagnosis.required[:, concept] > 0
+                assert asks[item]
+                chosen.append(predicted[row, item])
+                missed.append(predicted[row, asks & (diagnosis.answers[row] == 0)].max())
+    assert np.mean(chosen) > np.mean(missed) - 0.03
+    assert min(chosen) > 0.2
