@@ -21,7 +21,7 @@ from rldm.ui import widgets
 
 APPLY = 3
 USUAL_NOISE = 15  # percent, of slips and of guesses
-BEHIND = 0.7  # standard deviations, which puts the middle of the class at Remember
+BEHIND = 0.6  # standard deviations, which puts the middle of the class at Remember
 RIGHT_AT_FIRST = 4, 3, 1  # the level up to which each concept starts ticked
 
 

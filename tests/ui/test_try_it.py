@@ -25,4 +25,5 @@ def test_noisier_questions_raise_no_level(width):
         for rate in (USUAL_NOISE / 100, 0.3)
     )
     assert (noisy <= usual).all()
-    assert set(usual.flat) == {0, 1, 2, 3, 4}
+    flawless_to = [right_by_level.index((2,) * level + (0,) * (4 - level)) for level in range(5)]
+    assert usual[flawless_to, 0].tolist() == [0, 1, 2, 3, 4]

@@ -4,7 +4,6 @@ Questions differ in difficulty whatever their concept. So a concept stands out o
 concepts to the questions at random, within each level, would seldom set one as far apart.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,12 +61,6 @@ def _unit(columns: Floats) -> Floats:
     return columns / np.where(length > 1e-6, length, np.nan)
 
 
-@lru_cache(maxsize=4)
-def _deals(levels: tuple[int, ...]) -> Ints:
-    """(deals, questions): orders of questions that stand by level, shuffled within each."""
-    return np.argsort(levels + np.random.default_rng(0).random((DEALS, len(levels))), axis=1)
-
-
 def compare_concepts(shares: Floats, questions: Questions, sign: int = 1) -> Comparison | None:
     """A permutation test on one class's (learners, questions) shares of full marks, or NaN.
 
@@ -79,7 +72,8 @@ def compare_concepts(shares: Floats, questions: Questions, sign: int = 1) -> Com
     if np.isnan(concepts).all():
         return None
     order = np.argsort(questions.level, kind="stable")
-    deals = _deals(tuple(questions.level[order].tolist()))
+    luck = np.random.default_rng(0).random((DEALS, len(order)))
+    deals = np.argsort(questions.level[order] + luck, axis=1)
     dealt, seen = success[order][deals] @ concepts[order], success @ concepts
     chance = 0.5 + np.sign((dealt - seen).round(9)).sum(axis=0) / (DEALS + 1) / 2
     lowest = int(np.nanargmin(seen))

@@ -30,7 +30,7 @@
       row.name,
       ..columns.map(at => row.cells.at(at)).map(cell => table.cell(
         fill: rgb(cell.fill),
-        text(fill: rgb(cell.ink), cell.word + h(1fr) + cell.tally),
+        text(fill: rgb(cell.ink), cell.word + h(2pt) + h(1fr) + text(size: 7.5pt, cell.tally)),
       )),
     )).flatten(),
   )

@@ -16,8 +16,8 @@ def show() -> None:
     found = added_value(view.diagnosis)
     st.write(
         "Does a learner's score on a concept tell you more about that concept than their total "
-        "score does? On a short test it seldom does. Verdicts hold either way, but read no "
-        "profile of strengths into them."
+        "score does? On a short test it seldom does. Where it does not, the verdicts still hold, "
+        "but they are no profile of a learner's strengths."
     )
     shown = {
         "Concept": found["concept"],
