@@ -45,6 +45,18 @@ class Askings:
     def repeats(self) -> bool:
         return len(self.item) > self.item.max() + 1
 
+    @property
+    def by_most(self) -> Bools:
+        """(askings,) those for all, on a date when most of the learners so far were asked.
+
+        What one class gains must not be handed to the classes that did not sit.
+        """
+        answered = self.answers != EMPTY
+        dates = (self.occasion == at for at in range(len(self.occasions)))
+        sat = np.array([answered[:, date].any(axis=1) for date in dates])
+        is_most = 2 * sat.sum(axis=1) > np.logical_or.accumulate(sat).sum(axis=1)
+        return self.for_all & is_most[self.occasion]
+
     def graded(self, counts_shares: bool) -> Askings:
         """For a method that counts marks in between, or for one that does not."""
         if counts_shares and self.credit is not None:
@@ -91,7 +103,7 @@ def score_course(course: Course) -> tuple[Scored, Askings]:
         at: score(bank, course.marked(quiz), quiz.corrections)
         for at, quiz in (ready or quizzes).items()
     }
-    occasions, occasion_of = timeline(ready, len(roster))
+    occasions, occasion_of = timeline(ready, roster)
     if len(course.quizzes) == 1:
         return parts[0], Askings.at_once(parts[0], occasions[0])
     ids = [item for part in parts.values() for item in part.bank.ids]
@@ -107,7 +119,7 @@ def score_course(course: Course) -> tuple[Scored, Askings]:
             credit[cells] = part.shares()
     row = {item: at for at, item in enumerate(covered.ids)}
     item, occasion = np.array([row[each] for each in ids]), [occasion_of[at] for at in quiz]
-    for_all = np.array([is_for_all(ready[at], len(roster)) for at in quiz])
+    for_all = np.isin(quiz, [at for at, each in ready.items() if is_for_all(each, roster)])
     askings = Askings(item, quiz, np.array(occasion), for_all, occasions, answers, credit)
     remarks = [*dict.fromkeys(remark for part in parts.values() for remark in part.remarks)]
     if waiting := [each.responses.source for at, each in quizzes.items() if at not in ready]:

@@ -149,7 +149,7 @@ def _over_time(problem: Problem, askings: Askings, items: Ints, with_unanswered:
         item[order],
         askings.occasion[order],
         askings.weeks,
-        askings.for_all[order],
+        askings.by_most[order],
     )
     credit = None if askings.credit is None else askings.credit.take(order, axis=1)
     answers = askings.answers.take(order, axis=1)

@@ -6,11 +6,13 @@ from itertools import compress
 from typing import NamedTuple
 
 from rldm.model.quiz import Quiz
+from rldm.model.responses import Roster
 
 UNKNOWN_GAP = 8.0  # weeks, beside a quiz without a date
 SOON = datetime.timedelta(days=14)  # for a late sitting
 SAME_WEEK = datetime.timedelta(days=7)  # for classes that sit one paper on different days
 FEW = 4  # learners in a file, who are then taken for late sitters
+A_CLASS = 15  # learners, who speak for a class however many the course has
 STALE = 3.0  # weeks, after which a concept is worth a check and a question worth asking again
 
 
@@ -20,10 +22,14 @@ class Occasion(NamedTuple):
     week: float  # since the first
 
 
-def is_for_all(quiz: Quiz, learners: int) -> bool:
-    """Whether it says where the class stands, as neither a follow-up nor a few stragglers do."""
-    sat = len(quiz.responses.roster)
-    return not quiz.follow_up and (sat > FEW or sat * FEW >= learners)
+def is_for_all(quiz: Quiz, roster: Roster) -> bool:
+    """Whether it says where a class stands, as no follow-up, few stragglers or small resit does."""
+    ids = quiz.responses.roster.ids
+    if quiz.follow_up or len(ids) >= A_CLASS:
+        return not quiz.follow_up
+    cohorts = {roster.cohorts[roster.row[id_]] for id_ in ids}
+    classmates = sum(len(roster.cohort_rows[cohort]) for cohort in cohorts)
+    return 3 * len(ids) >= (classmates if len(ids) > FEW else len(roster))
 
 
 def _is_next_sitting(quiz: Quiz, sittings: Sequence[Quiz]) -> bool:
@@ -41,7 +47,7 @@ def _sitters(quiz: Quiz) -> set[str]:
     return set(compress(quiz.responses.roster.ids, quiz.responses.present))
 
 
-def timeline(quizzes: Mapping[int, Quiz], learners: int) -> tuple[list[Occasion], dict[int, int]]:
+def timeline(quizzes: Mapping[int, Quiz], roster: Roster) -> tuple[list[Occasion], dict[int, int]]:
     """The occasions, and each quiz's.
 
     One that is not for all belongs to the occasion before it. So does another class's sitting.
@@ -52,7 +58,7 @@ def timeline(quizzes: Mapping[int, Quiz], learners: int) -> tuple[list[Occasion]
     for at, quiz in quizzes.items():
         if not occasions:
             occasions.append(Occasion(at, quiz.date, 0.0))
-        elif is_for_all(quiz, learners) and not _is_next_sitting(quiz, sittings):
+        elif is_for_all(quiz, roster) and not _is_next_sitting(quiz, sittings):
             _, before, week = occasions[-1]
             if gap := (quiz.date - before).days / 7 if quiz.date and before else UNKNOWN_GAP:
                 occasions.append(Occasion(at, quiz.date, week + gap))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from rldm.analysis.fit.added_value import MOST_ADDED, measure_added_value
+from rldm.analysis.fit.added_value import measure_added_value
 from rldm.analysis.fit.comparison import Comparison, compare_methods
 from rldm.analysis.fit.model_fit import ModelFit, measure_fit
 from rldm.analysis.fit.separability import COLUMNS, measure_separability
@@ -82,9 +82,9 @@ def added_value(diagnosis: Diagnosis) -> pd.DataFrame:
     def verdict(finding: str, more_questions: float) -> str:
         if finding in ("more", "too_few") or more_questions == 0:
             return say(f"added.{finding}")
-        needs = "added.too_many" if pd.isna(more_questions) else "added.needs"
-        count = MOST_ADDED if pd.isna(more_questions) else int(more_questions)
-        return f"{say(f'added.{finding}')} {say(needs, count=count)}"
+        if pd.isna(more_questions):
+            return f"{say(f'added.{finding}')} {say('added.too_many')}"
+        return f"{say(f'added.{finding}')} {say('added.needs', count=int(more_questions))}"
 
     table = measure_added_value(diagnosis)
     rows = table[["finding", "more_questions"]].itertuples(index=False)

@@ -12,6 +12,7 @@ from rldm.model.course import Course
 from rldm.model.keys import is_label, likeness
 from rldm.model.quiz import Quiz
 from rldm.model.responses import MASK, Answer, Given, Responses, Roster
+from rldm.model.timeline import is_for_all
 from rldm.words import say
 
 
@@ -96,7 +97,7 @@ def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
     """These learners alone, in the view's quizzes, with their levels frozen as they are."""
     frozen, roster = _frozen(view), view.roster.only(rows)
     quizzes = (  # a title starts as a file's name, which may be another class's
-        replace(_sat_by(quiz, roster), title=say("report.hidden_quiz", number=number))
+        replace(_sat_by(quiz, roster, view.roster), title=say("report.hidden_quiz", number=number))
         for number, quiz in enumerate(frozen.quizzes, 1)
     )
     alone = _without_sources(replace(frozen, quizzes=tuple(quizzes), ratings=None))
@@ -104,10 +105,10 @@ def for_cohort(view: TeacherView, rows: Sequence[int]) -> Course:
     return with_codes(alone) if view.hide_names else alone
 
 
-def _sat_by(quiz: Quiz, roster: Roster) -> Quiz:
+def _sat_by(quiz: Quiz, roster: Roster, everyone: Roster) -> Quiz:
     """If none of them sat it, with them as absent: the levels depend on every date of the fit."""
     own = quiz.responses
-    if quiz.follow_up or not own.roster.row.keys().isdisjoint(roster.ids):
+    if not is_for_all(quiz, everyone) or not own.roster.row.keys().isdisjoint(roster.ids):
         return quiz
     marks = np.full((len(roster), len(own.questions)), np.nan)
     absent = Responses(roster, own.questions, marks, own.full, marks > 0, {}, own.scoring)

@@ -150,7 +150,7 @@ class TestOnSharedData:
 
     def test_a_class_that_averages_43_percent_has_something_to_reteach(self):
         view = view_of(*unsteady("noreteach"))
-        assert headlines(view, view.by_name)[1].endswith("so start with those questions.")
+        assert headlines(view, view.by_name)[1].endswith("the one to reteach to everyone.")
 
     @pytest.mark.parametrize("name", ["ecpe", "timss11_aut"])
     def test_halves_of_a_real_test_agree(self, name):

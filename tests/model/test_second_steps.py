@@ -105,3 +105,19 @@ def test_questions_with_concepts_alone_stay_until_they_have_their_levels():
     )
     whole = diagnose(replace(course, bank=tagged(course.bank, items.index[:10], None, 2)))
     assert (len(whole.bank), set(whole.required.flat)) == (20, {0, 2, 3})
+
+
+@pytest.mark.parametrize(("resitters", "most"), [(6, 0.1), (28, 0.15)])
+def test_one_classs_gain_in_a_resit_is_not_handed_to_the_others(resitters, most):
+    others, changes = np.arange(28, 84), []
+    for rng in map(np.random.default_rng, range(4)):
+        items, answers, _ = three_pl(rng, 0.7, (1, 2, 3, 4), 84)
+        named = answers.assign(**{"class": np.repeat(["7A", "7B", "7C"], 28)})
+        resit = named[:resitters].copy()
+        resit[items.index] = 1 * (rng.random((resitters, len(items))) < 0.85)
+        before = rldm.diagnose(items, named).view
+        after = rldm.diagnose(items, {DAY: named, DAY + WEEK: resit}).view
+        changes.append(after.share_reached(others) - before.share_reached(others))
+    assert np.abs(changes).mean() < most
+    pack = for_cohort(after, others[:28].tolist())
+    np.testing.assert_allclose(diagnose(pack).reached, after.diagnosis.reached[28:56], atol=1e-3)

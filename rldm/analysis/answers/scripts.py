@@ -1,6 +1,6 @@
 """The marks on learners' scripts, for the questions that a diagnosis rests on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,23 @@ class Scripts:
     @cached_property
     def answered(self) -> Bools:
         return ~np.isnan(self.shares)
+
+    @cached_property
+    def by_sitting(self) -> Scripts:
+        """With each learner's first sitting of a paper under the first quiz that set it, and so on.
+
+        Classes that sat one paper on different days, and late sitters, then share their columns.
+        """
+        papers: dict[bytes, list[Ints]] = {}
+        for quiz in np.unique(self.quiz):
+            asked = np.flatnonzero(self.quiz == quiz)
+            paper = self.question[asked].tobytes() + self.full[asked].tobytes()
+            papers.setdefault(paper, []).append(asked)
+        shares = self.shares.copy()
+        for columns in (np.array(each) for each in papers.values() if len(each) > 1):
+            order = np.argsort(~self.answered[:, columns].any(axis=2), axis=1, kind="stable")
+            shares[:, columns] = np.take_along_axis(shares[:, columns], order[..., None], axis=1)
+        return replace(self, shares=shares)
 
 
 @remembered

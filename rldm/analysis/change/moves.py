@@ -14,8 +14,8 @@ from rldm.analysis.change.asked_twice import AskedTwice
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.engine.arrays import Floats, Ints
 
-FALSE_ALARM = 0.001  # for one learner, over all their concepts and dates
-WITH_THE_CLASS = 2.5  # standard deviations that suffice where the class surely moved that way
+FALSE_ALARM = 0.0005  # for one learner, over all their concepts and dates
+WITH_THE_CLASS = 2.75  # standard deviations that suffice where the class surely moved that way
 EASE = 1.5  # a middling learner's marks follow a quiz's ease more steeply than the class's mean
 BEYOND_EASE = 0.75  # the part of the evidence that must be left after allowing for it
 

@@ -155,11 +155,27 @@ def _class_marks(view: TeacherView, rows: Ints) -> Marks:
     return recent_marks(view.diagnosis).only(rows, slice(None))
 
 
-def find_weakest(view: TeacherView, rows: Ints, fewest: int = FEWEST_LEARNERS) -> Finding:
-    """Beside their other concepts. A question counts if the `fewest` of them answered it."""
+def _lowest(view: TeacherView, rows: Ints, fewest: int) -> Finding:
     marks = _class_marks(view, rows)
     counts = marks.answers() >= fewest
     return _beside_concepts(marks.only(slice(None), counts), 1, FALSE_BESIDE_CONCEPTS)
+
+
+def find_weakest(view: TeacherView, rows: Ints, fewest: int = FEWEST_LEARNERS) -> Finding:
+    """Beside their other concepts. A question counts if the `fewest` of them answered it.
+
+    Of several classes, it must also show without those that are behind the others on it.
+    """
+    finding = _lowest(view, rows, fewest)
+    if not (standout := finding.standout) or not np.ptp(view.cohort_of[rows]):
+        return finding
+    others = rows
+    for name, theirs in classes_behind(view).items():
+        if theirs.concept == standout.concept:
+            others = np.setdiff1d(others, view.cohorts[name])
+    without = standout if others is rows else _lowest(view, others, fewest).standout
+    is_shared = without and without.concept == standout.concept
+    return finding if is_shared else finding._replace(standout=None)
 
 
 def find_strongest(

@@ -18,7 +18,8 @@ from rldm.engine.arrays import Ints
 MOST = 2 / 3  # at the target, past which one or two learners behind call for no reteaching
 MOST_QUESTIONS = 3
 MOST_CLASSES = 3
-COMMON = 5  # a question that under one in so many answered speaks for no class
+COMMON = 5  # a question or a quiz with under a fifth of the most answers speaks for no class
+WELL = 2 / 3  # of the marks, from which a long question comes after those that went worse
 
 
 class Loss(NamedTuple):
@@ -37,6 +38,7 @@ class Headline(NamedTuple):
         "strong",
         "lost",
         "none_stands_out",
+        "not_compared",
         "no_reteach",
         "only",
         "check",
@@ -78,7 +80,10 @@ def greatest_losses(view: TeacherView, rows: Ints) -> list[Loss]:
     scripts = scripts_of(view.diagnosis)
     answers, won = scripts.answered[rows].sum(axis=0), np.nansum(scripts.shares[rows], axis=0)
     counts = scripts.for_all & (answers > 0)
-    counts &= scripts.occasion == scripts.occasion[counts].max(initial=0)
+    # A warm-up, or a quiz that only one of many classes sat, gives way to the one before it.
+    given = np.bincount(scripts.occasion, answers * counts)
+    fullest = np.flatnonzero(COMMON * given >= given.max())[-1]
+    counts &= scripts.occasion == fullest
     # Classes that sat one paper as two quizzes have a column each for a question.
     items, place = np.unique(scripts.question[counts], return_inverse=True)
     answers, won, full = (
@@ -91,9 +96,9 @@ def greatest_losses(view: TeacherView, rows: Ints) -> list[Loss]:
     lost = ((full - won) / answers).round(4) * is_sound * is_common
     return [
         Loss(int(items[at]), float(won[at] / answers[at]), float(full[at] / answers[at]))
-        for at in np.argsort(-lost, kind="stable")[:MOST_QUESTIONS]
+        for at in np.lexsort((-lost, won >= WELL * full))
         if lost[at] > 0
-    ]
+    ][:MOST_QUESTIONS]
 
 
 class Plan(NamedTuple):
@@ -124,20 +129,27 @@ def _to_teach(view: TeacherView, rows: Ints) -> list[Headline]:
     lost = [Headline("lost", losses=losses)] * bool(losses)
     if len(concepts) == 1:
         return [*lost, _only_concept(view, rows, concepts[0])]
-    if weakest := find_focus(view, rows).weakest:
-        found = [Headline("behind", weakest.concept, weakest)]
-        if _needs_teaching(view, rows, weakest.concept):
-            start = _group_to_teach(view, rows, weakest.concept)
-            found = [Headline("reteach", weakest.concept, weakest, start=start)]
-    else:
-        is_needed = any(_needs_teaching(view, rows, concept) for concept in concepts)
-        found = [*lost, Headline("none_stands_out" if is_needed else "no_reteach")]
+    found: list[Headline] = []
     if np.ptp(view.cohort_of[rows]):
         behind = list(classes_behind(view).items())[:MOST_CLASSES]
-        found += [Headline("class_behind", its.concept, its, cohort=name) for name, its in behind]
+        found = [Headline("class_behind", its.concept, its, cohort=name) for name, its in behind]
+    if not (weakest := find_focus(view, rows).weakest):
+        found += [*lost, _nothing_named(view, rows, concepts)]
+    elif _needs_teaching(view, rows, weakest.concept):
+        start = _group_to_teach(view, rows, weakest.concept)
+        found.insert(0, Headline("reteach", weakest.concept, weakest, start=start))
+    else:
+        found.insert(0, Headline("behind", weakest.concept, weakest))
     if strongest := find_strongest(view, rows, weakest):
         found.append(Headline("strong", strongest.concept, strongest))
     return found
+
+
+def _nothing_named(view: TeacherView, rows: Ints, concepts: list[int]) -> Headline:
+    if not any(_needs_teaching(view, rows, concept) for concept in concepts):
+        return Headline("no_reteach")
+    is_compared = any(np.isfinite(finding.chance).any() for finding in find_focus(view, rows))
+    return Headline("none_stands_out" if is_compared else "not_compared")
 
 
 def _only_concept(view: TeacherView, rows: Ints, concept: int) -> Headline:

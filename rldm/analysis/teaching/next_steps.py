@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rldm.analysis.change.growth import since
 from rldm.analysis.teaching.claims import NONE, next_tested
 from rldm.analysis.teaching.teacher_view import TeacherView
 from rldm.analysis.teaching.verdicts import Verdict
@@ -60,12 +61,15 @@ def groups(view: TeacherView, rows: Ints, concept: int) -> list[Group]:
 
 
 def to_work_on(view: TeacherView, learner: int) -> list[int]:
-    """The concepts that are not yet reached, in the bank's order; or else those still open."""
-    not_yet, open_ = (
-        np.flatnonzero(view.verdict[learner] == verdict).tolist()
-        for verdict in (Verdict.NOT_YET, Verdict.CHECK)
-    )
-    return not_yet or open_
+    """The concepts that are not yet reached, in the bank's order; or else those still open.
+
+    An open one on which the learner has surely slipped back is always among them.
+    """
+    verdict = view.verdict[learner]
+    is_open = verdict == Verdict.CHECK
+    if not (not_yet := verdict == Verdict.NOT_YET).any():
+        return np.flatnonzero(is_open).tolist()
+    return np.flatnonzero(not_yet | is_open & (since(view).moves[learner] < 0)).tolist()
 
 
 def _within_reach(view: TeacherView, learner: int) -> Floats:

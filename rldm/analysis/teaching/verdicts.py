@@ -118,7 +118,7 @@ def _following(ranking: _Ranking, proposed: Settled, allowed: Settled) -> Settle
 
 @remembered
 def settled(diagnosis: Diagnosis) -> Settled:
-    allowed, scripts = backed(diagnosis), scripts_of(diagnosis)
+    allowed, scripts = backed(diagnosis), scripts_of(diagnosis).by_sitting
     reached = allowed.reached & (diagnosis.reached >= SURE)
     not_yet = allowed.not_yet & (diagnosis.reached <= UNLIKELY)
     for concept in np.flatnonzero(scripts.uses.any(axis=0)).tolist():

@@ -14,6 +14,7 @@ from rldm.model.changes import concepts, editing
 from rldm.model.course import Course
 from rldm.model.scale import SCALES, Scale, scale_named
 from rldm.reports.table_files import bank_csv
+from rldm.sentences.answers import next_stage
 from rldm.ui import widgets
 from rldm.ui.bank import keys
 from rldm.ui.school import banks
@@ -238,7 +239,9 @@ def _table(course: Course) -> None:
 
 
 def _advice(course: Course) -> None:
-    bank = course.bank
+    bank = course.bank_in_use
+    if bank is not course.bank:
+        st.info(f"{next_stage(course)} Coverage and the download have only those with a level.")
     if bank.concepts and (untagged := np.array(bank.ids)[~bank.tagged].tolist()):
         st.info(
             widgets.plain(

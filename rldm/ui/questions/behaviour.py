@@ -26,7 +26,7 @@ def show() -> None:
     view = state.require_view()
     if len(view.cohorts) > 1:
         st.info(
-            f"These figures are for all {len(view.cohorts):,} classes together, as one class is "
+            "These figures are for all the classes together, as one class is "
             f"too few to judge a question by. *{state.ANSWERS}* has each class's own."
         )
     _flags(view)

@@ -37,7 +37,7 @@ def test_where_the_class_has_moved_a_smaller_gain_names_a_learner():
     for gain in 0, 1.5:
         term = Term(quizzes=2, questions=24, again=24, gain=gain, step=0, absent=0)
         items, quizzes = as_files(draw_course(term, 0))
-        for quiz, right in zip(quizzes.values(), (1, 7), strict=True):
+        for quiz, right in zip(quizzes.values(), (0, 7), strict=True):
             asked = quiz.columns[:24:3]
             quiz.loc["L00000", asked] = [1] * right + [0] * (8 - right)
         twice = {date: quiz.iloc[:, :24] for date, quiz in quizzes.items()}

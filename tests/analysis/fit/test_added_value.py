@@ -31,7 +31,7 @@ def test_the_figures_are_how_well_each_score_explains_the_true_one():
 
 def test_the_questions_that_it_asks_for_are_about_enough():
     short = first_concept(*sat([4, 15, 15], 0.9)[:2])
-    assert short.verdict == f"No. It would take about {short.more_questions:.0f} more questions."
+    assert short.verdict == f"No. With about {short.more_questions:.0f} more questions, it would."
     assert (
         first_concept(*sat([4 + 2 * int(short.more_questions), 15, 15], 0.9)[:2]).verdict == "Yes."
     )

@@ -143,3 +143,15 @@ def test_real_classes_are_seldom_told_of_a_concept_that_does_not_differ():
     drawn = real.classes(data_set("timss11_aut"), 28, 40, seed=0)
     named = [focus.rldm_alone(focus.dealt(items, rng), answers) for items, answers in drawn]
     assert np.mean([each is not None for each in named]) <= 0.3
+
+
+def test_one_classs_gap_is_not_put_to_the_whole_year():
+    items, answers = sat(84, behind=4)
+    result = rldm.diagnose(items, in_classes(answers))
+    assert said(result)[0].startswith("7A is behind on Light")
+    assert "No concept stands out" in pdf_pages(ReportWriter(result.view).summary_pdf())[0]
+
+
+def test_a_tiny_class_is_told_that_nothing_was_compared():
+    items, answers = sat(4, behind=4)
+    assert "too few learners" in said(rldm.diagnose(items, answers))[1]

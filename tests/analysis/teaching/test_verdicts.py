@@ -97,3 +97,9 @@ def test_the_file_and_the_grid_have_the_marks_on_the_script():
     assert table.iloc[1, 3:].isna().all()
     judged = result.assessment.judged("Bo", "Fractions", Judgement(4))
     assert replace(result, assessment=judged).verdicts["verdict"][2] == "reached"
+
+
+def test_classes_that_sat_one_paper_on_different_days_are_held_to_the_same_marks():
+    items, answers, _ = three_pl(np.random.default_rng(0), 0.6, (1, 2, 3, 4), 90)
+    days = {"2026-09-07": answers[:42], "2026-09-08": answers[42:84], "2026-09-25": answers[84:]}
+    assert pairs_against_the_marks(rldm.diagnose(items, days), items, [answers]) == 0
