@@ -27,7 +27,6 @@ from rldm.engine.inference.weights import Evidence
 from rldm.engine.models.ladder import SCALING, Ladder, logistic_step
 from rldm.engine.models.ladder_prior import offset_log_density
 from rldm.engine.patterns import Patterns
-from rldm.engine.records import Problem
 from rldm.model.bank import ItemBank, Tag
 from rldm.model.diagnosis import Diagnosis
 from rldm.model.rediagnosing import pooled, under_standard
@@ -183,9 +182,10 @@ def _best_changes(
     return changes
 
 
-def _fit_without(problem: Problem, items: Bools, progress: Progress) -> Fit:
-    credit = None if problem.credit is None else np.where(items, np.nan, problem.credit)
-    answers = np.where(items, np.int8(EMPTY), problem.answers)
+def _fit_without(diagnosis: Diagnosis, items: Bools, progress: Progress) -> Fit:
+    problem, rows = diagnosis.problem, diagnosis.sample(MOST_LEARNERS)
+    credit = None if problem.credit is None else np.where(items, np.nan, problem.credit[rows])
+    answers = np.where(items, np.int8(EMPTY), problem.answers[rows])
     return fit(replace(problem, answers=answers, credit=credit), progress=progress)
 
 
@@ -203,7 +203,7 @@ def suggest_tags(diagnosis: Diagnosis, progress: Progress = silent) -> list[Sugg
     suspects = [item for item in likeliest if changes[item][0] > SUSPICIOUS]
     if suspects := suspects[: math.ceil(SUSPECTS * len(every))]:
         set_aside = np.isin(every, suspects)
-        found = _fit_without(problem, set_aside, part_of(progress, 0.6, 0.8))
+        found = _fit_without(diagnosis, set_aside, part_of(progress, 0.6, 0.8))
         # On soft steps the suspects are only the scatter's tails, which sound items have too.
         if _ladder(found).width[0] < SHARP:
             changes = _best_changes(found, sample, set_aside, part_of(progress, 0.8, 1))
