@@ -19,7 +19,6 @@ from rldm.model.calibration import Calibration
 from rldm.model.course import Course
 from rldm.model.diagnosis import Diagnosis, occasion_names
 from rldm.model.echoes import without_echoes
-from rldm.model.scale import SHOWN
 from rldm.model.scoring import Scored, mostly_right
 from rldm.model.timeline import Occasion
 from rldm.progress import Progress, silent
@@ -44,15 +43,15 @@ def diagnose_scored(
 
     Without their `askings`, they are taken as one test.
     """
-    calibration = None if method else _calibration_for(scored.bank, course)
-    method = method or (calibration.method if calibration else method_named(course.method))
-    bank, answers = scored.bank, scored.answers
+    given = None if method else course.calibration
+    method = method or (given.method if given else method_named(course.method))
+    bank = scored.bank.concepts_alone() if method.ignores_levels else scored.bank
+    calibration, answers = given and _calibration_for(bank, course, given), scored.answers
+    method = calibration.method if calibration else method
     askings = askings or Askings.at_once(scored, Occasion(max(course.counting), None, 0))
     credit = scored.credit if method.model == "ladder" else None
     if credit is not None:
         answers = mostly_right(credit)
-    if method.ignores_levels:
-        bank = replace(bank, required=np.minimum(bank.required, 1), scale=SHOWN)
     left_out = course.left_out.union(calibration.dropped if calibration else ())
     counted = _counted(answers, np.isin(bank.ids, list(left_out)), course, method, calibration)
     # A part of a frozen course is scored on all its items and dates, also on those that it missed.
@@ -108,9 +107,9 @@ def diagnose_scored(
     )
 
 
-def _calibration_for(bank: ItemBank, course: Course) -> Calibration | None:
+def _calibration_for(bank: ItemBank, course: Course, calibration: Calibration) -> Calibration:
     """A course grows. The questions that its calibration never saw count as typical ones."""
-    if (calibration := course.calibration) is None or len(course.quizzes) == 1:
+    if len(course.quizzes) == 1:
         return calibration
     covered = {*calibration.bank.ids, *calibration.dropped, *course.left_out}
     if covered.issuperset(bank.ids):

@@ -40,7 +40,7 @@ def test_nothing_is_said_of_a_date_before_a_learners_first_answer():
         assert history["level"].isna().tolist() == [True] * 3 + [False] * 6
 
 
-@pytest.mark.parametrize("method", ["standard", "pa-dina"])
+@pytest.mark.parametrize("method", ["standard", "pa-dina", "dina"])
 def test_a_calibration_serves_a_course_that_has_outgrown_it(method):
     items, quizzes = as_files(taught := draw_course(Term(quizzes=3, questions=15), 4))
     known = rldm.diagnose(items, quizzes[min(quizzes)], method).calibration
