@@ -88,8 +88,10 @@ def test_progress_leads_with_the_class(server, visit):
     teacher.open_sample("a term later")
     teacher.click("Progress", "tab")
     teacher.sees("The class has moved up.")
+    teacher.sees("Too few questions to tell whether any one learner has moved.")
     teacher.go("Learner")
-    teacher.sees("moved up, and has now reached")
+    teacher.sees("The line stays level unless the marks clearly changed.")
+    assert "moved up" not in teacher.text()
 
 
 def test_trying_it_merges_two_levels(server, visit):
