@@ -190,7 +190,7 @@ def times() -> list[list[str]]:
     jobs = {
         "tag check, 1,000 × 40 × 5": lambda: len(tag_check(diagnosis)),
         "planner, 40 items on 5 concepts": lambda: len(outlook(diagnosis.bank)),
-        "agreement, 500 cells and 3 raters": lambda: len(agreement(ratings)),
+        "agreement, 500 cells and 3 raters": lambda: len(agreement(replace(ratings))),
     }
     return [[name, duration(timed(job)[0])] for name, job in jobs.items()]
 
