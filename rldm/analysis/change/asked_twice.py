@@ -88,4 +88,6 @@ class AskedTwice:
         lateness = askings.occasion / len(askings.occasions)
         cost = lateness + abs(right / answered.clip(1) - 0.5)[askings.item]
         order = np.argsort(cost, kind="stable")
-        return [*dict.fromkeys(askings.item[order[usable[order]]].tolist())][:TO_ASK_AGAIN]
+        ranked = order[usable[order]]
+        items: list[int] = askings.item[ranked].tolist()
+        return [*dict.fromkeys(items)][:TO_ASK_AGAIN]

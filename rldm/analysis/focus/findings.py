@@ -125,12 +125,13 @@ def _beside_classes(view: TeacherView, rows: Ints, false_alarms: float) -> Findi
     class_of, marks = view.cohort_of, _class_marks(view, rows)
     if not (marks.answers() >= FEWEST_LEARNERS).any():
         return Finding(np.full(len(view.concepts), np.nan), None)
-    if len(view.cohorts) > 1 and (class_of[rows] == class_of[rows[0]]).all():
+    own = int(class_of[rows[0]])
+    if len(view.cohorts) > 1 and (class_of[rows] == own).all():
         by_class, sums, answers = _classes_compared(view.diagnosis, class_of)
         count = answers - marks.answers()
         others = sums - np.nansum(marks.shares, axis=0)
         others /= np.where(count >= FEWEST_OTHERS, count, np.nan)
-        if not np.isnan(luck := by_class[class_of[rows[0]]]).all():
+        if not np.isnan(luck := by_class[own]).all():
             return _beside_others(marks, luck, others, "classes", false_alarms)
     return _beside_calibration(view.diagnosis, marks, false_alarms)
 
